@@ -1,0 +1,151 @@
+//! The command line's grammar.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use jiff::civil::DateTime;
+
+use crate::export::Destination;
+use crate::sketch::presets;
+
+/// A live-coding playground for WGSL and GLSL shaders.
+///
+/// With no command, opens a window on PATH and reloads it on every save.
+#[derive(Parser)]
+#[command(name = "wetpaint", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: Window,
+}
+
+#[derive(Args)]
+pub struct Window {
+    /// A sketch folder, a shader file or a Shadertoy .json [default: ./playground]
+    pub path: Option<PathBuf>,
+    /// Play a preset
+    #[arg(long, value_name = "NAME", conflicts_with = "path")]
+    pub preset: Option<String>,
+    /// The window's size in pixels
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<[u32; 2]>,
+    /// Show the picture alone; errors still show
+    #[arg(long)]
+    pub no_ui: bool,
+    /// Start on the first frame
+    #[arg(long)]
+    pub paused: bool,
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile and wire sketches, with no GPU
+    Check {
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Also translate every pass for Vulkan, Metal and Direct3D
+        #[arg(long)]
+        all_backends: bool,
+        /// A folder of Shadertoy's stock media
+        #[arg(long, value_name = "DIR")]
+        media: Option<PathBuf>,
+    },
+    /// Draw a sketch to a picture or a numbered sequence, with no window
+    Render {
+        /// picture.png takes the last frame, and out/%04d.png every frame
+        #[arg(short, long, value_name = "OUT", value_parser = Destination::parse)]
+        output: Destination,
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Print one pixel's stored value in the last frame, as JSON
+    Probe {
+        /// Counted from the bottom left
+        #[arg(long, value_name = "X,Y", value_parser = pixel)]
+        pixel: [u32; 2],
+        #[command(flatten)]
+        run: Run,
+    },
+    /// Start a sketch in a new folder
+    New {
+        dir: PathBuf,
+        #[arg(long, value_name = "NAME", default_value = presets::DEFAULT)]
+        preset: String,
+    },
+    /// List the presets
+    Presets,
+    /// Turn a Shadertoy .json into a sketch folder
+    Import { file: PathBuf, dir: PathBuf },
+}
+
+/// What to take from a sketch.
+#[derive(Args)]
+pub struct Selection {
+    /// The pass to show
+    #[arg(long, value_name = "NAME")]
+    pub target: Option<String>,
+    /// Which shader of a .json that holds several: its id, title or number
+    #[arg(long, value_name = "ID")]
+    pub shader: Option<String>,
+    /// Give a parameter a value, such as speed=2 or tint=1,0.5,0
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
+    pub assignments: Vec<(String, String)>,
+    /// A folder of Shadertoy's stock media
+    #[arg(long, value_name = "DIR")]
+    pub media: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Run {
+    /// A sketch folder, a shader file or a Shadertoy .json
+    pub path: PathBuf,
+    #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
+    pub size: [u32; 2],
+    /// How many frames to draw
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: u32,
+    #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = fps)]
+    pub fps: f64,
+    /// The first frame's iTime
+    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = seconds, allow_negative_numbers = true)]
+    pub time: f64,
+    /// iDate at time 0, such as 2024-03-09 or 2024-03-09T18:30:00 [default: 2000-01-01]
+    #[arg(long)]
+    pub date: Option<DateTime>,
+    /// Pointer and key events, as JSON Lines
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+    /// Generate a texture for any stock media that is missing
+    #[arg(long)]
+    pub stand_ins: bool,
+    #[command(flatten)]
+    pub selection: Selection,
+}
+
+fn pair(text: &str, separators: &[char]) -> Option<[u32; 2]> {
+    let (first, second) = text.split_once(separators)?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
+}
+
+fn size(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(text, &['x', 'X']).filter(|size| !size.contains(&0)).ok_or("expected a size such as 1280x720")
+}
+
+fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(text, &[',']).ok_or("expected two whole numbers such as 10,20")
+}
+
+fn fps(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|fps| (0.001..=100_000.0).contains(fps)).ok_or("expected a number from 0.001 to 100000")
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|secs: &f64| secs.is_finite()).ok_or("expected a number of seconds")
+}
+
+fn assignment(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.trim().into(), value.into())).ok_or("expected NAME=VALUE")
+}

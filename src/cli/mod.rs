@@ -1,0 +1,148 @@
+//! The commands.
+
+mod arguments;
+mod run;
+
+use std::fmt::Display;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::diagnostic::{Diagnostic, Faults};
+use crate::files::{Files, MemoryFolder, write_new_folder};
+use crate::load::{Choice, Loader, Request, with_deep_stack};
+use crate::shader::translate_for_all_backends;
+use crate::sketch::{Place, presets, shadertoy, stock};
+use arguments::{Arguments, Command, Selection};
+
+const DEFAULT_SKETCH: &str = "playground";
+
+/// Why a command failed, which decides the exit code.
+enum Failure {
+    Sketch(Faults),
+    CommandLine(Diagnostic),
+}
+
+impl<T: Into<Faults>> From<T> for Failure {
+    fn from(faults: T) -> Self {
+        Self::Sketch(faults.into())
+    }
+}
+
+pub fn main() -> ExitCode {
+    let Arguments { command, window } = Arguments::parse();
+    let outcome = match command {
+        None => open_window(window),
+        Some(Command::Check { paths, all_backends, media }) => check(&paths, all_backends, media),
+        Some(Command::Render { output, run }) => run::render(&run, &output),
+        Some(Command::Probe { pixel, run }) => run::probe(&run, pixel),
+        Some(Command::New { dir, preset }) => new(&dir, &preset),
+        Some(Command::Presets) => {
+            presets::all().try_for_each(|preset| print(format!("{:<20}{}", preset.name(), preset.description())))
+        }
+        Some(Command::Import { file, dir }) => import(&file, &dir),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Sketch(faults)) => {
+            crate::diagnostic::report(&faults.0);
+            ExitCode::FAILURE
+        }
+        Err(Failure::CommandLine(fault)) => {
+            crate::diagnostic::report(&[fault]);
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Prints a line of the command's result. A reader that has stopped listening is no fault.
+fn print(line: impl Display) -> Result<(), Failure> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Diagnostic::error(format!("cannot print: {cause}")).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+impl Selection {
+    fn request(&self, place: Place) -> Request {
+        Request {
+            shader: self.shader.clone(),
+            target: self.target.clone(),
+            media: self.media.clone(),
+            ..Request::new(place)
+        }
+    }
+}
+
+fn open_window(window: arguments::Window) -> Result<(), Failure> {
+    let place = match (window.path, window.preset) {
+        (Some(path), _) if !path.exists() => {
+            return Err(Diagnostic::cannot("open", &path, "there is no such file or folder").into());
+        }
+        (Some(path), _) => Some(Place::Path(path)),
+        (None, Some(name)) => Some(Place::Preset(presets::find(&name).map_err(Failure::CommandLine)?.name().into())),
+        (None, None) => Path::new(DEFAULT_SKETCH).is_dir().then(|| Place::Path(DEFAULT_SKETCH.into())),
+    };
+    Ok(crate::app::run(crate::app::Launch {
+        show_gallery: place.is_none(),
+        request: window.selection.request(place.unwrap_or_else(|| Place::Preset(presets::DEFAULT.into()))),
+        assignments: window.selection.assignments,
+        size_px: window.size,
+        show_panels: !window.no_ui,
+        paused: window.paused,
+    })?)
+}
+
+fn check(paths: &[PathBuf], all_backends: bool, media: Option<PathBuf>) -> Result<(), Failure> {
+    // Returns how many shaders the file holds.
+    let check_one = |path: &Path, number: usize| -> Result<usize, Faults> {
+        let request = Request {
+            shader: Some(number.to_string()),
+            choice: Choice::Everything,
+            media: media.clone(),
+            stand_ins: true,
+            ..Request::path(path)
+        };
+        let program = Loader::default().load(&request)?;
+        crate::diagnostic::report(&program.warnings);
+        Faults::gather(program.plan.passes.iter().filter(|_| all_backends).map(|pass| {
+            with_deep_stack(|| translate_for_all_backends(&pass.shader)).map_err(|cause| {
+                Diagnostic::error(format!("`{}` in {} cannot be translated for {cause}", pass.name, path.display()))
+            })
+        }))?;
+        Ok(program.sketch.collection.len())
+    };
+    let check_path = |path: &PathBuf| -> Result<(), Faults> {
+        let count = check_one(path, 1)?;
+        Faults::gather((2..=count).map(|number| check_one(path, number)))?;
+        _ = print(format!("{}: ok", path.display()));
+        Ok(())
+    };
+    Faults::gather(paths.iter().map(check_path))?;
+    Ok(())
+}
+
+fn new(dir: &Path, preset: &str) -> Result<(), Failure> {
+    write_new_folder(dir, &presets::find(preset).map_err(Failure::CommandLine)?.files())?;
+    print(format!("created {0}; open it with: wetpaint {0}", dir.display()))
+}
+
+/// A file of several shaders becomes a folder for each.
+fn import(file: &Path, dir: &Path) -> Result<(), Failure> {
+    let shaders = shadertoy::read(&Files::default().text(file)?)?;
+    let mut files = MemoryFolder::new();
+    for (number, shader) in (1..).zip(&shaders) {
+        let title = stock::file_name(&shader.info.name.replace(['/', '\\', '.'], "_"));
+        let folder = if shaders.len() == 1 { String::new() } else { format!("{number}-{title:.40}/") };
+        files.extend(shader.to_folder().into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)));
+    }
+    write_new_folder(dir, &files)?;
+    print(match shaders.len() {
+        1 => format!("created {0}; open it with: wetpaint {0}", dir.display()),
+        count => format!("created {count} sketches in {}", dir.display()),
+    })
+}

@@ -1,0 +1,105 @@
+//! Writes what a target holds to image files.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc;
+
+use image::ImageEncoder;
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+
+use crate::diagnostic::Diagnostic;
+use crate::files::{extension, write_atomically};
+use crate::render::{Blit, Gpu, Plane, Readback, Texels, Texture, TextureDesc};
+use crate::sketch::settings::Format;
+
+/// Frames that may be drawn ahead of the one being written.
+const FRAMES_IN_FLIGHT: usize = 2;
+
+/// Where frames go: one file, or a numbered file for each.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Destination {
+    Still(PathBuf),
+    Sequence { before: String, digits: usize, after: String },
+}
+
+impl Destination {
+    /// A name with `%d` or `%04d` in it is a sequence.
+    pub fn parse(text: &str) -> Result<Self, String> {
+        if extension(text) != "png" {
+            return Err("the extension must be .png".into());
+        }
+        let sequence = text.match_indices('%').rev().find_map(|(at, _)| {
+            let (digits, after) = text[at + 1..].split_once('d')?;
+            let digits = if digits.is_empty() {
+                0
+            } else {
+                digits.strip_prefix('0').unwrap_or(digits).parse::<u8>().ok().filter(|digits| *digits < 20)?
+            };
+            (!after.contains(std::path::is_separator)).then(|| Self::Sequence {
+                before: text[..at].into(),
+                digits: digits.into(),
+                after: after.into(),
+            })
+        });
+        Ok(sequence.unwrap_or_else(|| Self::Still(text.into())))
+    }
+
+    pub fn path(&self, frame: u32) -> PathBuf {
+        match self {
+            Self::Still(path) => path.clone(),
+            Self::Sequence { before, digits, after } => format!("{before}{frame:0digits$}{after}").into(),
+        }
+    }
+
+    /// Fails now, and not after a long render, if the folder is missing. A sequence's own folder is made.
+    pub fn prepare(&self) -> Result<(), Diagnostic> {
+        let path = self.path(0);
+        let folder = Path::new(".").join(path.with_file_name(""));
+        if matches!(self, Self::Sequence { .. }) {
+            _ = std::fs::create_dir(&folder);
+        }
+        if folder.is_dir() { Ok(()) } else { Err(Diagnostic::cannot("write", &path, "its folder does not exist")) }
+    }
+}
+
+/// Starts reading `plane` as the window shows it: 8 bits, opaque, top row first.
+pub fn read_as_shown(gpu: &Gpu, plane: &Plane) -> Readback {
+    let shown = Texture::new(gpu, "export", TextureDesc::flat(plane.size_px(), Format::Rgba8)).plane(0, 0);
+    let source = plane.flattened(gpu);
+    gpu.submit("export", |encoder| gpu.blit(encoder, Blit::Show, &source, &shown));
+    Readback::whole(gpu, &shown)
+}
+
+fn write_png(path: &Path, shown: &Texels) -> Result<(), Diagnostic> {
+    let rgb: Vec<[u8; 3]> =
+        shown.bytes.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+    let mut png = Vec::new();
+    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Adaptive)
+        .write_image(rgb.as_flattened(), shown.size[0], shown.size[1], image::ExtendedColorType::Rgb8)
+        .map_err(|cause| Diagnostic::cannot("encode", path, cause))?;
+    write_atomically(path, &png)
+}
+
+/// Writes each of `frames`, whose next ones are drawn while the last is encoded.
+pub fn write_frames(
+    gpu: &Gpu,
+    destination: &Destination,
+    frames: impl Iterator<Item = Result<(u32, Plane), Diagnostic>>,
+) -> Result<(), Diagnostic> {
+    let (sender, receiver) = mpsc::sync_channel::<(u32, Readback)>(FRAMES_IN_FLIGHT);
+    std::thread::scope(|scope| {
+        let writer = scope.spawn(|| {
+            receiver
+                .into_iter()
+                .try_for_each(|(frame, readback)| write_png(&destination.path(frame), &readback.wait(gpu)?))
+        });
+        let sender = sender;
+        for drawn in frames {
+            let (frame, plane) = drawn?;
+            if sender.send((frame, read_as_shown(gpu, &plane))).is_err() {
+                break;
+            }
+        }
+        drop(sender);
+        writer.join().unwrap_or_else(|_| Err(Diagnostic::error("the image encoder failed")))
+    })
+}

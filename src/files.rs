@@ -1,0 +1,193 @@
+//! The seam between sketches and the disk: cached reads, folders held in memory, atomic writes.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use crate::diagnostic::{Diagnostic, SourceFile};
+
+const MAX_TEXT_BYTES: usize = 16 << 20;
+const MAX_FILE_BYTES: u64 = 1 << 30;
+/// A file this young can change again within one tick of the file system's clock.
+const STAMP_TRUSTED_AFTER: Duration = Duration::from_secs(2);
+
+/// File names and their contents: a sketch that is not on disk.
+pub type MemoryFolder = BTreeMap<String, Arc<[u8]>>;
+
+struct Cached {
+    /// Modification time and length, when they can be trusted to change with the contents.
+    stamp: Option<(SystemTime, u64)>,
+    bytes: Arc<[u8]>,
+    text: Option<Arc<SourceFile>>,
+}
+
+/// Reads files and remembers which were asked for.
+///
+/// Unchanged contents come back as the same `Arc`, so later stages compare pointers to know what to redo.
+#[derive(Default)]
+pub struct Files {
+    mounted: BTreeMap<PathBuf, Arc<[u8]>>,
+    cache: HashMap<PathBuf, Cached>,
+    requested: BTreeSet<PathBuf>,
+}
+
+impl Files {
+    /// Starts a new round of reads, forgetting files that the last round did not ask for.
+    pub fn begin(&mut self) {
+        self.cache.retain(|path, _| self.requested.contains(path));
+        self.requested.clear();
+        self.mounted.clear();
+    }
+
+    /// Makes `folder` readable under `root` for this round.
+    pub fn mount(&mut self, root: &Path, folder: &MemoryFolder) {
+        self.mounted.extend(folder.iter().map(|(name, bytes)| (tidy(&root.join(name)), bytes.clone())));
+    }
+
+    /// The files and folders on disk, present or not, that this round depended on.
+    pub fn dependencies(&self) -> impl Iterator<Item = &PathBuf> {
+        self.requested.iter().filter(|path| !self.mounted.contains_key(*path))
+    }
+
+    /// The names of the files in `folder`, sorted, without hidden ones.
+    pub fn list(&mut self, folder: &Path) -> Result<Vec<String>, Diagnostic> {
+        let folder = tidy(folder);
+        let mut paths: Vec<PathBuf> =
+            self.mounted.keys().filter(|path| path.parent() == Some(&folder)).cloned().collect();
+        if paths.is_empty() {
+            self.requested.insert(folder.clone());
+            let entries = fs::read_dir(Path::new(".").join(&folder))
+                .map_err(|cause| Diagnostic::cannot("open", &folder, cause))?;
+            paths = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+        }
+        let names = paths.iter().filter_map(|path| path.file_name()?.to_str());
+        let mut names: Vec<String> = names.filter(|name| !name.starts_with('.')).map(String::from).collect();
+        names.sort();
+        Ok(names)
+    }
+
+    pub fn exists(&mut self, path: &Path) -> bool {
+        let path = tidy(path);
+        let found = self.mounted.contains_key(&path) || path.is_file();
+        self.requested.insert(path);
+        found
+    }
+
+    pub fn bytes(&mut self, path: &Path) -> Result<Arc<[u8]>, Diagnostic> {
+        Ok(self.refresh(path)?.bytes.clone())
+    }
+
+    pub fn text(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+        let cached = self.refresh(path)?;
+        if let Some(text) = &cached.text {
+            return Ok(text.clone());
+        }
+        if cached.bytes.len() > MAX_TEXT_BYTES {
+            return Err(Diagnostic::cannot("read", path, "it is larger than the limit of 16 MiB"));
+        }
+        if cached.bytes.starts_with(b"\xff\xfe") || cached.bytes.starts_with(b"\xfe\xff") {
+            return Err(Diagnostic::cannot("read", path, "it is saved as UTF-16; save it as UTF-8"));
+        }
+        let text = String::from_utf8_lossy(&cached.bytes);
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Ok(cached.text.insert(Arc::new(SourceFile { path: tidy(path), text })).clone())
+    }
+
+    fn refresh(&mut self, path: &Path) -> Result<&mut Cached, Diagnostic> {
+        let path = tidy(path);
+        // Each file is read once a round, so that every pass sees the same version of an include.
+        let first_in_round = self.requested.insert(path.clone());
+        let known = self.cache.remove(&path);
+        let cached = match known {
+            Some(cached) if !first_in_round => cached,
+            known => self.read(&path, known).map_err(|cause| Diagnostic::cannot("read", &path, cause))?,
+        };
+        Ok(self.cache.entry(path).insert_entry(cached).into_mut())
+    }
+
+    fn read(&self, path: &Path, known: Option<Cached>) -> io::Result<Cached> {
+        let (stamp, bytes) = match self.mounted.get(path) {
+            Some(bytes) => (None, bytes.clone()),
+            None => {
+                let metadata = fs::metadata(path)?;
+                if !metadata.is_file() {
+                    return Err(io::Error::other("it is not a file"));
+                }
+                if metadata.len() > MAX_FILE_BYTES {
+                    return Err(io::Error::other("it is larger than the limit of 1 GiB"));
+                }
+                let modified = metadata.modified()?;
+                let trusted = modified.elapsed().is_ok_and(|age| age > STAMP_TRUSTED_AFTER);
+                let stamp = trusted.then_some((modified, metadata.len()));
+                match &known {
+                    Some(known) if trusted && known.stamp == stamp => (stamp, known.bytes.clone()),
+                    _ => (stamp, fs::read(path)?.into()),
+                }
+            }
+        };
+        Ok(match known {
+            Some(known) if Arc::ptr_eq(&known.bytes, &bytes) || known.bytes == bytes => Cached { stamp, ..known },
+            _ => Cached { stamp, bytes, text: None },
+        })
+    }
+}
+
+/// `path` without `.` and `folder/..` parts, so that one file has one name.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            // The parent of a link is not the folder that holds the link.
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
+            _ => tidy.push(part),
+        }
+    }
+    tidy
+}
+
+/// The extension of `path` in lower case, or nothing.
+pub fn extension(path: impl AsRef<Path>) -> String {
+    path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub fn stem(path: impl AsRef<Path>) -> String {
+    path.as_ref().file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Replaces `path` by `bytes` in one step: a failure leaves the old file as it was.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let write = || -> io::Result<()> {
+        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let folder = destination.parent().unwrap_or(Path::new("."));
+        let mut draft =
+            tempfile::Builder::new().prefix(".wetpaint").make_in(folder, |path| fs::File::create_new(path))?;
+        if let Ok(old) = fs::metadata(&destination) {
+            if !old.is_file() {
+                return Err(io::Error::other("it is not a file"));
+            }
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+        draft.as_file_mut().write_all(bytes)?;
+        draft.persist(&destination)?;
+        Ok(())
+    };
+    write().map_err(|cause| Diagnostic::cannot("write", path, cause))
+}
+
+/// Writes `files` into `folder`, which must be new or empty.
+pub fn write_new_folder(folder: &Path, files: &MemoryFolder) -> Result<(), Diagnostic> {
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Diagnostic::cannot("create", folder, "it is not empty").note("choose a new or an empty folder"));
+    }
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        let parent = path.parent().unwrap_or(folder);
+        fs::create_dir_all(parent).map_err(|cause| Diagnostic::cannot("create", parent, cause))?;
+        write_atomically(&path, bytes)?;
+    }
+    Ok(())
+}

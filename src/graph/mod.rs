@@ -1,0 +1,194 @@
+//! A frame as data: which passes run in what order, what each reads, and how large their targets are.
+
+mod order;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::shader::{Dimension, Shader};
+use crate::sketch::pixels::Pixels;
+use crate::sketch::settings::{Blend, Count, Filter, Format, Mode, Positive, Resize, TrailSettings, Wrap};
+use crate::sketch::text::Sheet;
+
+/// How large a texture is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    /// A multiple of the picture's size.
+    Scaled(f64),
+    Fixed([u32; 2]),
+}
+
+impl Extent {
+    pub fn from_settings(scale: Option<Positive<16>>, size: Option<[Count<65_536>; 2]>) -> Option<Self> {
+        size.map(|size| Self::Fixed(size.map(|side| side.0))).or(scale.map(|scale| Self::Scaled(scale.0)))
+    }
+
+    pub fn size_px(self, picture_px: [u32; 2]) -> [u32; 2] {
+        match self {
+            Self::Scaled(scale) => picture_px.map(|side| ((f64::from(side) * scale).round() as u32).max(1)),
+            Self::Fixed(size) => size,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    pub dimension: Dimension,
+    pub format: Format,
+    pub extent: Extent,
+    pub start: [f64; 4],
+    pub resize: Resize,
+}
+
+/// What a pass draws. One that has no vertex shader draws a triangle over its whole target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Draw {
+    pub mode: Mode,
+    pub count: u32,
+    pub instances: u32,
+    pub blend: Blend,
+    pub depth: bool,
+    pub ground: Ground,
+}
+
+/// What a target holds when its pass starts to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ground {
+    /// Whatever it has: the pass covers it.
+    Untouched,
+    Cleared([f64; 4]),
+    PreviousFrame,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub filter: Filter,
+    pub wrap: Wrap,
+}
+
+/// What a texture name is wired to. Indices count the plan's passes and assets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wire {
+    Pass(usize),
+    Asset(usize),
+    Trail,
+    Keyboard,
+    /// Reads opaque black.
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Read {
+    pub wire: Wire,
+    pub sampling: Sampling,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub name: String,
+    pub shader: Arc<Shader>,
+    pub target: Target,
+    pub draw: Draw,
+    /// By the name that the shader uses.
+    pub reads: BTreeMap<String, Read>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Content {
+    Pixels(Arc<Pixels>),
+    Text(Arc<Sheet>, Extent),
+}
+
+impl Content {
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Pixels(a), Self::Pixels(b)) => Arc::ptr_eq(a, b),
+            (Self::Text(a, a_extent), Self::Text(b, b_extent)) => Arc::ptr_eq(a, b) && a_extent == b_extent,
+            _ => false,
+        }
+    }
+}
+
+/// A texture that no pass draws.
+#[derive(Clone, Debug)]
+pub struct Asset {
+    pub name: String,
+    pub content: Content,
+    /// Shadertoy gives its stock cube maps an `iChannelResolution` of zero.
+    pub hides_size: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    /// In the order that they run.
+    pub passes: Vec<Pass>,
+    pub assets: Vec<Asset>,
+    /// For each pass, whether its last frame is read, so that it needs a second texture.
+    pub feedback: Vec<bool>,
+    /// For each pass, whether it advances at `rate` and not once a frame.
+    pub simulated: Vec<bool>,
+    pub rate: Option<f64>,
+    pub trail: TrailSettings,
+    /// Every read of every pass.
+    reads: Vec<Read>,
+}
+
+impl Plan {
+    /// Orders `passes`, which come by preference: the first `listed` as `sketch.toml` orders them, then by name.
+    pub fn new(passes: Vec<Pass>, listed: usize, assets: Vec<Asset>, rate: Option<f64>, trail: TrailSettings) -> Self {
+        let order = order::run_order(passes.len(), listed, &pass_reads(&passes));
+        let mut places = vec![0; order.len()];
+        order.iter().enumerate().for_each(|(place, pass)| places[*pass] = place);
+        let mut passes: Vec<Pass> = order.iter().map(|pass| passes[*pass].clone()).collect();
+        for read in passes.iter_mut().flat_map(|pass| pass.reads.values_mut()) {
+            if let Wire::Pass(writer) = &mut read.wire {
+                *writer = places[*writer];
+            }
+        }
+
+        let mut feedback: Vec<bool> = passes.iter().map(|pass| pass.draw.ground == Ground::PreviousFrame).collect();
+        let mut stateful: Vec<usize> = (0..passes.len()).filter(|pass| feedback[*pass]).collect();
+        for (reader, writer) in
+            pass_reads(&passes).into_iter().filter(|(reader, writer)| reads_previous_frame(*reader, *writer))
+        {
+            feedback[writer] = true;
+            stateful.extend([reader, writer]);
+        }
+        let mut simulated = vec![false; passes.len()];
+        while let Some(pass) = stateful.pop().filter(|_| rate.is_some()) {
+            if !std::mem::replace(&mut simulated[pass], true) {
+                stateful.extend(passes[pass].writers());
+            }
+        }
+        let reads = passes.iter().flat_map(|pass| pass.reads.values().copied()).collect();
+        Self { passes, assets, feedback, simulated, rate, trail, reads }
+    }
+
+    pub fn is_read(&self, wire: Wire) -> bool {
+        self.reads.iter().any(|read| read.wire == wire)
+    }
+
+    pub fn needs_mipmaps(&self, wire: Wire) -> bool {
+        self.reads.iter().any(|read| read.wire == wire && read.sampling.filter == Filter::Mipmap)
+    }
+
+    pub fn trail_size_px(&self, [width, height]: [u32; 2]) -> [u32; 2] {
+        let across = self.trail.size.0;
+        [across, ((f64::from(across) * f64::from(height) / f64::from(width)).round() as u32).clamp(1, 8192)]
+    }
+}
+
+impl Pass {
+    fn writers(&self) -> impl Iterator<Item = usize> {
+        self.reads.values().filter_map(|read| if let Wire::Pass(writer) = read.wire { Some(writer) } else { None })
+    }
+}
+
+/// A read of oneself or of a later pass gives the previous frame.
+pub fn reads_previous_frame(reader: usize, writer: usize) -> bool {
+    writer >= reader
+}
+
+fn pass_reads(passes: &[Pass]) -> Vec<(usize, usize)> {
+    passes.iter().enumerate().flat_map(|(reader, pass)| pass.writers().map(move |writer| (reader, writer))).collect()
+}

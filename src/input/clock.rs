@@ -1,0 +1,124 @@
+//! Two sources of [`FrameInput`]s: a fixed script for exports, and the wall clock for the window.
+
+use std::time::Instant;
+
+use jiff::civil::{DateTime, date};
+
+use super::{Action, Event, FrameInput, Moment, SAME_TIME_SECS, date_after};
+
+const USUAL_FPS: f64 = 60.0;
+/// A stall is not the sketch's time passing; Shadertoy uses the same cap.
+const MAX_DELTA_SECS: f64 = 0.5;
+const FPS_WINDOW_SECS: f64 = 0.5;
+
+/// A run that is the same every time.
+#[derive(Clone, Debug)]
+pub struct Script {
+    pub fps: f64,
+    pub start_secs: f64,
+    pub date: DateTime,
+    /// Sorted, with times counted from the first frame.
+    pub events: Vec<Event>,
+}
+
+impl Default for Script {
+    fn default() -> Self {
+        Self { fps: USUAL_FPS, start_secs: 0.0, date: date(2000, 1, 1).into(), events: Vec::new() }
+    }
+}
+
+impl Script {
+    pub fn frame(&self, frame: u32) -> FrameInput {
+        let due_by = |frame: u32| {
+            self.events.partition_point(|event| event.time_secs <= f64::from(frame) / self.fps + SAME_TIME_SECS)
+        };
+        let events = &self.events[frame.checked_sub(1).map_or(0, due_by)..due_by(frame)];
+        let time_secs = self.start_secs + f64::from(frame) / self.fps;
+        FrameInput {
+            moment: Moment {
+                frame,
+                time_secs,
+                delta_secs: 1.0 / self.fps,
+                frames_per_sec: self.fps,
+                date: date_after(self.date, time_secs),
+            },
+            events: events
+                .iter()
+                .map(|event| Event { time_secs: self.start_secs + event.time_secs, ..*event })
+                .collect(),
+        }
+    }
+}
+
+/// Follows the wall clock while it plays.
+#[derive(Debug)]
+pub struct LiveClock {
+    /// When the last frame was taken; absent after a pause, when that says nothing about the next.
+    last_tick: Option<Instant>,
+    frames_per_sec: f64,
+    counted: (u32, f64),
+}
+
+impl Default for LiveClock {
+    fn default() -> Self {
+        Self { last_tick: None, frames_per_sec: USUAL_FPS, counted: (0, 0.0) }
+    }
+}
+
+impl LiveClock {
+    /// The time until the next frame does not count.
+    pub fn rest(&mut self) {
+        self.last_tick = None;
+    }
+
+    pub fn frames_per_sec(&self) -> f64 {
+        self.frames_per_sec
+    }
+
+    /// The frame after `last`. A window gets its events in a batch, so they are spread over the frame's time.
+    pub fn tick(&mut self, now: Instant, last: Option<Moment>, actions: &[Action]) -> FrameInput {
+        let elapsed_secs = self.last_tick.replace(now).map(|then| (now - then).as_secs_f64());
+        if let Some(elapsed_secs) = elapsed_secs {
+            self.counted = (self.counted.0 + 1, self.counted.1 + elapsed_secs);
+            if self.counted.1 > FPS_WINDOW_SECS {
+                let (frames, secs) = std::mem::take(&mut self.counted);
+                self.frames_per_sec = f64::from(frames) / secs;
+            }
+        }
+        let delta_secs = elapsed_secs.unwrap_or(1.0 / USUAL_FPS).clamp(1e-4, MAX_DELTA_SECS);
+        let (frame, time_secs) = last.map_or((0, 0.0), |last| (last.frame + 1, last.time_secs + delta_secs));
+        let spread = |(index, action): (usize, &Action)| Event {
+            time_secs: time_secs - delta_secs * (1.0 - (index + 1) as f64 / actions.len() as f64),
+            action: *action,
+        };
+        FrameInput {
+            moment: Moment {
+                frame,
+                time_secs,
+                delta_secs,
+                frames_per_sec: self.frames_per_sec,
+                date: jiff::Zoned::now().datetime(),
+            },
+            events: actions.iter().enumerate().map(spread).collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_pause_adds_no_time_and_a_frame_never_takes_none() {
+        let (mut clock, start) = (LiveClock::default(), Instant::now());
+        let first = clock.tick(start, None, &[]).moment;
+        let second = clock.tick(start, Some(first), &[]).moment;
+        assert_eq!((first.frame, first.time_secs, second.frame), (0, 0.0, 1));
+        assert!(second.delta_secs > 0.0);
+        clock.rest();
+        let third = clock.tick(start + Duration::from_secs(100), Some(second), &[]).moment;
+        assert_eq!(third.time_secs, second.time_secs + 1.0 / 60.0);
+    }
+}

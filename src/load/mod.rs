@@ -1,0 +1,356 @@
+//! Files become a [`Program`]: scanned, wired, compiled and planned, with no GPU. Only what changed is redone.
+
+mod assets;
+mod choose;
+mod memo;
+mod scan;
+mod wiring;
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, LazyLock};
+
+use rayon::prelude::*;
+
+use crate::diagnostic::{Diagnostic, Faults};
+use crate::files::Files;
+use crate::graph::{Asset, Draw, Extent, Ground, Pass, Plan, Read, Target, Wire};
+use crate::params::{self, Param};
+use crate::shader::{self, Dimension, Entry, Options, Provider, Shader, Source, names};
+use crate::sketch::settings::{Blend, Clear, Format, Mode, PassSettings};
+use crate::sketch::{Place, Sketch};
+use assets::{AssetCache, AssetKey};
+use memo::{Memo, Same};
+use scan::{Scanned, Scanner};
+use wiring::{Origin, Wiring};
+
+const MAX_PASSES: usize = 4096;
+const CUBE_SIDE: u32 = 1024;
+const DEFAULT_POINT_COUNT: u32 = 1000;
+
+/// Compilers recurse as deep as an expression is long. Untouched stack costs only address space.
+static COMPILERS: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
+    rayon::ThreadPoolBuilder::new().stack_size(256 << 20).thread_name(|_| "compiler".into()).build().ok()
+});
+
+/// Runs `job`, and any parallel iterators in it, on threads with room for the deepest shader that is accepted.
+pub fn with_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
+    match &*COMPILERS {
+        Some(pool) => pool.install(job),
+        None => job(),
+    }
+}
+
+/// Which pass to show when none is named and none is called `image`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    /// The most recently saved one that no other reads.
+    Newest,
+    /// The one that no other reads; it is a fault if there are several.
+    Only,
+    /// Any, with every pass loaded whether or not it is connected.
+    Everything,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Request {
+    pub place: Place,
+    /// Picks from a `.json` that holds several shaders.
+    pub shader: Option<String>,
+    pub target: Option<String>,
+    pub choice: Choice,
+    /// The first place to look for stock media.
+    pub media: Option<PathBuf>,
+    /// Whether missing stock media is a warning and not a fault.
+    pub stand_ins: bool,
+    /// An image that feeds `iChannel0` in place of whatever did.
+    pub dropped_image: Option<PathBuf>,
+}
+
+impl Request {
+    pub fn new(place: Place) -> Self {
+        Self {
+            place,
+            shader: None,
+            target: None,
+            choice: Choice::Only,
+            media: None,
+            stand_ins: false,
+            dropped_image: None,
+        }
+    }
+
+    pub fn path(path: impl Into<PathBuf>) -> Self {
+        Self::new(Place::Path(path.into()))
+    }
+}
+
+/// One whole, valid version of a sketch.
+#[derive(Debug, Default)]
+pub struct Program {
+    pub sketch: Sketch,
+    pub plan: Arc<Plan>,
+    /// The index of the pass to show.
+    pub shown: usize,
+    pub params: Vec<Param>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+type ShaderInputs = (Same<Source>, Option<Same<Source>>, Options);
+
+#[derive(Default)]
+pub struct Loader {
+    files: Files,
+    scanner: Scanner,
+    shaders: Memo<String, ShaderInputs, Arc<Shader>>,
+    assets: AssetCache,
+}
+
+impl Loader {
+    pub fn load(&mut self, request: &Request) -> Result<Program, Faults> {
+        self.files.begin();
+        let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files)?;
+        let Self { files, scanner, shaders, assets } = self;
+        let mut round = Round {
+            request,
+            sketch: &sketch,
+            files,
+            scanner,
+            assets,
+            loaded: HashMap::new(),
+            plan_assets: Vec::new(),
+            warnings: Vec::new(),
+        };
+        let roots = round.roots()?;
+        let mut found = round.connected(&roots)?;
+        let order = &sketch.settings.order;
+        let rank = |name: &str| order.iter().position(|listed| listed.get_ref() == name);
+        found.sort_by_cached_key(|pass| rank(&pass.name).unwrap_or(order.len()));
+        let compiled = compile(&found, shaders)?;
+        let indices: HashMap<&str, usize> =
+            found.iter().enumerate().map(|(index, pass)| (pass.name.as_str(), index)).collect();
+        let passes =
+            Faults::gather(found.iter().zip(compiled).map(|(pass, shader)| round.describe(pass, shader, &indices)))?;
+
+        let Round { plan_assets, warnings, .. } = round;
+        let listed = found.iter().filter(|pass| rank(&pass.name).is_some()).count();
+        let plan =
+            Plan::new(passes, listed, plan_assets, sketch.settings.rate.map(|rate| rate.0), sketch.settings.trail);
+        let shown = plan.passes.iter().position(|pass| pass.name == roots[0]).unwrap_or_default();
+        let params = params::collect(&plan, &sketch)?;
+        self.scanner.sweep();
+        self.shaders.sweep();
+        self.assets.sweep();
+        Ok(Program { sketch, plan: Arc::new(plan), shown, params, warnings })
+    }
+
+    /// The files and folders whose change could alter the outcome of the last load.
+    pub fn dependencies(&self) -> Vec<PathBuf> {
+        self.files.dependencies().cloned().collect()
+    }
+}
+
+/// A pass with its textures wired, ready to compile.
+struct Found {
+    name: String,
+    scanned: Scanned,
+    settings: PassSettings,
+    wirings: BTreeMap<String, Wiring>,
+}
+
+impl Found {
+    fn inputs(&self) -> ShaderInputs {
+        let channels =
+            names::CHANNELS.map(|channel| self.wirings.get(channel).map(|wiring| wiring.dimension).unwrap_or_default());
+        let options = Options {
+            entry: self.scanned.entry,
+            channels,
+            points: self.settings.mode.is_none_or(|mode| mode == Mode::Points),
+        };
+        (Same(self.scanned.source.clone()), self.scanned.vertex.clone().map(Same), options)
+    }
+
+    fn target(&self) -> Target {
+        let PassSettings { format, scale, size, start, resize, .. } = self.settings;
+        let extent = Extent::from_settings(scale, size);
+        let (dimension, usual_format, extent) = match (self.scanned.entry, extent) {
+            (Entry::MainCubemap, Some(Extent::Fixed([side, _]))) => {
+                (Dimension::Cube, Format::Rgba16f, Extent::Fixed([side; 2]))
+            }
+            (Entry::MainCubemap, _) => (Dimension::Cube, Format::Rgba16f, Extent::Fixed([CUBE_SIDE; 2])),
+            _ => (Dimension::Flat, Format::Rgba32f, extent.unwrap_or(Extent::Scaled(1.0))),
+        };
+        Target {
+            dimension,
+            format: format.unwrap_or(usual_format),
+            extent,
+            start: start.map_or([0.0; 4], |color| color.0),
+            resize,
+        }
+    }
+
+    fn draw(&self, shader: &Shader) -> Draw {
+        let PassSettings { mode, count, instances, blend, depth, clear, .. } = self.settings;
+        let ground = match clear {
+            Some(Clear::To(color)) => Ground::Cleared(color.0),
+            Some(Clear::Enabled(false)) => Ground::PreviousFrame,
+            None if shader.vertex.is_none() && blend == Blend::None => Ground::Untouched,
+            _ => Ground::Cleared(self.target().start),
+        };
+        if shader.vertex.is_none() {
+            return Draw { mode: Mode::Triangles, count: 3, instances: 1, blend, depth: false, ground };
+        }
+        let mode = mode.unwrap_or(if shader.sized_points { Mode::Points } else { Mode::Triangles });
+        let usual_count = match mode {
+            _ if shader.covers_target => 3,
+            Mode::Points => DEFAULT_POINT_COUNT,
+            _ => 6,
+        };
+        Draw {
+            mode,
+            count: count.map_or(usual_count, |count| count.0),
+            instances: instances.map_or(1, |count| count.0),
+            blend,
+            depth,
+            ground,
+        }
+    }
+}
+
+fn compile(found: &[Found], memo: &mut Memo<String, ShaderInputs, Arc<Shader>>) -> Result<Vec<Arc<Shader>>, Faults> {
+    let known: Vec<Option<Arc<Shader>>> =
+        found.iter().map(|pass| memo.get(&pass.name, |old| *old == pass.inputs())).collect();
+    let compile_one = |(pass, known): (&Found, Option<Arc<Shader>>)| match known {
+        Some(shader) => Ok(shader),
+        None => shader::compile(&pass.scanned.source, pass.scanned.vertex.as_deref(), &pass.inputs().2).map(Arc::new),
+    };
+    let results: Vec<Result<Arc<Shader>, Faults>> =
+        with_deep_stack(|| found.par_iter().zip(known).map(compile_one).collect());
+    Faults::gather(
+        found
+            .iter()
+            .zip(results)
+            .map(|(pass, result)| result.map(|shader| memo.put(pass.name.clone(), pass.inputs(), shader))),
+    )
+}
+
+/// The state of one load.
+struct Round<'a> {
+    request: &'a Request,
+    sketch: &'a Sketch,
+    files: &'a mut Files,
+    scanner: &'a mut Scanner,
+    assets: &'a mut AssetCache,
+    loaded: HashMap<AssetKey, Wire>,
+    plan_assets: Vec<Asset>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Round<'_> {
+    fn scan(&mut self, name: &str) -> Result<Option<Scanned>, Diagnostic> {
+        self.scanner.pass(self.sketch, name, self.files)
+    }
+
+    fn warn(&mut self, warning: Diagnostic) {
+        if !self.warnings.iter().any(|known| known.message == warning.message) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// `roots` and every pass that they declare a texture for, near or far, by name.
+    fn connected(&mut self, roots: &[String]) -> Result<Vec<Found>, Faults> {
+        let mut results: BTreeMap<String, Result<Found, Diagnostic>> = BTreeMap::new();
+        let mut waiting = roots.to_vec();
+        while let Some(name) = waiting.pop() {
+            if results.contains_key(&name) {
+                continue;
+            }
+            if results.len() == MAX_PASSES {
+                return Err(Diagnostic::error(format!("a sketch may have {MAX_PASSES} passes at most")).into());
+            }
+            let result = self.find(&name);
+            for wiring in result.iter().flat_map(|pass| pass.wirings.values()) {
+                if let Origin::Pass(writer) = &wiring.origin {
+                    waiting.push(writer.clone());
+                }
+            }
+            results.insert(name, result);
+        }
+        Faults::gather(results.into_values())
+    }
+
+    fn find(&mut self, name: &str) -> Result<Found, Diagnostic> {
+        let scanned = self.scan(name)?.ok_or_else(|| Diagnostic::error(format!("there is no pass named `{name}`")))?;
+        let settings = self.sketch.settings.pass.get(name).cloned().unwrap_or_default();
+        let is_wired = |channel: &&str| {
+            settings.inputs.contains_key(*channel) || self.sketch.settings.inputs.contains_key(*channel)
+        };
+        let channels: Vec<&str> = names::CHANNELS.into_iter().filter(is_wired).collect();
+        let mut wirings = BTreeMap::new();
+        for (texture, span) in scanned
+            .textures()
+            .map(|(name, span)| (name.as_str(), Some(span)))
+            .chain(channels.into_iter().map(|channel| (channel, None)))
+        {
+            if !wirings.contains_key(texture) {
+                wirings.insert(texture.to_owned(), self.wire(name, texture, span)?);
+            }
+        }
+        Ok(Found { name: name.into(), scanned, settings, wirings })
+    }
+
+    fn describe(
+        &mut self,
+        pass: &Found,
+        shader: Arc<Shader>,
+        indices: &HashMap<&str, usize>,
+    ) -> Result<Pass, Diagnostic> {
+        let is_sizes = |uniform: &shader::Uniform| uniform.provider == Provider::Host(names::Feed::ChannelResolution);
+        let asks_sizes = shader.stages().flat_map(|stage| &stage.uniforms).any(is_sizes);
+        let measured = names::CHANNELS.into_iter().filter(|channel| asks_sizes && pass.wirings.contains_key(*channel));
+        let mut reads = BTreeMap::new();
+        for (texture, declared) in
+            shader.textures().map(|(name, dimension)| (name, Some(dimension))).chain(measured.map(|name| (name, None)))
+        {
+            let wiring = match pass.wirings.get(texture) {
+                Some(wiring) => wiring.clone(),
+                None => self.wire(&pass.name, texture, None)?,
+            };
+            let wire = match &wiring.origin {
+                Origin::Unwired => {
+                    self.warn(self.unwired(&pass.name, texture, wiring.span.clone()));
+                    Wire::Nothing
+                }
+                _ if declared.is_some_and(|declared| declared != wiring.dimension) => {
+                    let is = match wiring.dimension {
+                        Dimension::Flat => "a 2D texture",
+                        Dimension::Cube => "a cube map",
+                        Dimension::Volume => "a volume",
+                    };
+                    return Err(Diagnostic::error(format!(
+                        "`{texture}` is {is}, but `{}` declares another type",
+                        pass.name
+                    ))
+                    .at(wiring.span));
+                }
+                Origin::Pass(writer) => indices.get(writer.as_str()).map_or(Wire::Nothing, |index| Wire::Pass(*index)),
+                Origin::Trail => Wire::Trail,
+                Origin::Keyboard => Wire::Keyboard,
+                _ => self.asset_wire(&wiring)?,
+            };
+            reads.insert(texture.to_owned(), Read { wire, sampling: wiring.sampling });
+        }
+        Ok(Pass { name: pass.name.clone(), target: pass.target(), draw: pass.draw(&shader), shader, reads })
+    }
+
+    fn asset_wire(&mut self, wiring: &Wiring) -> Result<Wire, Diagnostic> {
+        if let Some(wire) = self.loaded.get(&wiring.asset_key()) {
+            return Ok(*wire);
+        }
+        let asset = self.asset(wiring)?;
+        let wire = if asset.is_some() { Wire::Asset(self.plan_assets.len()) } else { Wire::Nothing };
+        self.plan_assets.extend(asset);
+        self.loaded.insert(wiring.asset_key(), wire);
+        Ok(wire)
+    }
+}

@@ -1,0 +1,125 @@
+//! Says what a texture's name stands for.
+
+use std::path::PathBuf;
+
+use super::{Round, scan};
+use crate::diagnostic::{Diagnostic, Span, quoted_list};
+use crate::graph::Sampling;
+use crate::shader::names::{self, HostTexture};
+use crate::shader::{Dimension, Entry};
+use crate::sketch::settings::InputTable;
+use crate::sketch::{Medium, stock};
+
+const WEBCAM: &str = "iWebcam";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Pass(String),
+    File(PathBuf),
+    Stock(String),
+    Text(String),
+    Trail,
+    Keyboard,
+    Audio,
+    Webcam,
+    Unwired,
+}
+
+#[derive(Clone, Debug)]
+pub struct Wiring {
+    pub origin: Origin,
+    pub dimension: Dimension,
+    pub sampling: Sampling,
+    pub flip: bool,
+    /// The line of `sketch.toml` that says so, or else the shader's declaration.
+    pub span: Option<Span>,
+}
+
+impl Round<'_> {
+    /// What `texture` is in `pass`: what `sketch.toml` says, or else whatever has that name.
+    pub(super) fn wire(&mut self, pass: &str, texture: &str, declared: Option<&Span>) -> Result<Wiring, Diagnostic> {
+        let settings = &self.sketch.settings;
+        let input = settings.pass.get(pass).and_then(|pass| pass.inputs.get(texture)).or(settings.inputs.get(texture));
+        let span = input.and_then(|input| self.sketch.span_of(input)).or(declared.cloned());
+        let dropped = self.request.dropped_image.clone().filter(|_| texture == names::CHANNELS[0]);
+        let table = input.filter(|_| dropped.is_none()).map(|input| input.get_ref().0.clone()).unwrap_or_default();
+        let origin = match (dropped, &table) {
+            (Some(image), _) => Origin::File(image),
+            (_, InputTable { stock: Some(name), .. }) => Origin::Stock(stock::file_name(name)),
+            (_, InputTable { source: Some(source), .. }) => match self.named(pass, source, &span)? {
+                Origin::Unwired if Medium::of(source).is_some() => Origin::File(self.sketch.folder.join(source)),
+                Origin::Unwired => {
+                    let fault = Diagnostic::error(format!("there is no pass, image or text named `{source}`")).at(span);
+                    return Err(fault.suggest(source, self.readable_names().iter().map(String::as_str)));
+                }
+                origin => origin,
+            },
+            _ => self.named(pass, texture, &span)?,
+        };
+        let dimension = match &origin {
+            Origin::Pass(name) if self.scan(name)?.is_some_and(|pass| pass.entry == Entry::MainCubemap) => {
+                Dimension::Cube
+            }
+            Origin::File(_) | Origin::Stock(_) | Origin::Unwired if table.cube => Dimension::Cube,
+            Origin::File(path) if Medium::of(path) == Some(Medium::Volume) => Dimension::Volume,
+            Origin::Stock(name) if Medium::of(name) == Some(Medium::Volume) => Dimension::Volume,
+            _ => Dimension::Flat,
+        };
+        if table.flip && !matches!(origin, Origin::File(_) | Origin::Stock(_) | Origin::Webcam) {
+            return Err(Diagnostic::error("only an image can be flipped").at(span));
+        }
+        Ok(Wiring {
+            origin,
+            dimension,
+            sampling: Sampling { filter: table.filter, wrap: table.wrap },
+            flip: table.flip,
+            span,
+        })
+    }
+
+    fn named(&mut self, reader: &str, name: &str, span: &Option<Span>) -> Result<Origin, Diagnostic> {
+        if self.scan(name)?.is_some() {
+            return Ok(Origin::Pass(name.into()));
+        }
+        if self.sketch.settings.text.contains_key(name) {
+            return Ok(Origin::Text(name.into()));
+        }
+        match self.sketch.media.get(name).map(Vec::as_slice) {
+            Some([file]) => return Ok(Origin::File(file.clone())),
+            Some(files) => {
+                return Err(Diagnostic::error(format!(
+                    "`{name}` could be any of {}",
+                    quoted_list(files.iter().map(|file| file.display()))
+                ))
+                .at(span.clone())
+                .note("rename one, or name the whole file under [inputs] in sketch.toml"));
+            }
+            None => {}
+        }
+        if let Some(library) = self.sketch.shaders.get(name) {
+            return Err(scan::no_entry_point(&library[0], self.files).label(span.clone(), "read here as a pass"));
+        }
+        Ok(match names::host_texture(name) {
+            Some(HostTexture::Previous) => Origin::Pass(reader.into()),
+            Some(HostTexture::Trail) => Origin::Trail,
+            Some(HostTexture::Keyboard) => Origin::Keyboard,
+            Some(HostTexture::Audio) => Origin::Audio,
+            _ if name == WEBCAM => Origin::Webcam,
+            Some(HostTexture::Channel) | None => Origin::Unwired,
+        })
+    }
+
+    /// The names that a texture could take.
+    pub(super) fn readable_names(&self) -> Vec<String> {
+        let own = self.sketch.shaders.keys().chain(self.sketch.media.keys()).chain(self.sketch.settings.text.keys());
+        let hosted = names::undeclared_textures().filter(|name| !names::CHANNELS.contains(name));
+        hosted.map(String::from).chain(own.cloned()).collect()
+    }
+
+    pub(super) fn unwired(&self, pass: &str, texture: &str, span: Option<Span>) -> Diagnostic {
+        Diagnostic::warning(format!("`{texture}` is unwired in `{pass}`, so it reads black"))
+            .at(span)
+            .note(format!("it could be named {}", quoted_list(self.readable_names())))
+            .note(format!("or wire it in sketch.toml: [inputs] {texture} = \"NAME\""))
+    }
+}

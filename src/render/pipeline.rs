@@ -1,0 +1,159 @@
+//! The GPU objects that draw one pass.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::Gpu;
+use super::texture::{view_dimension, wgpu_format};
+use crate::diagnostic::Diagnostic;
+use crate::graph::{Draw, Pass};
+use crate::shader::{Binding, Shader, Stage};
+use crate::sketch::settings::{Blend, Format, Mode};
+
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+#[derive(Debug)]
+pub struct Pipeline {
+    pub shader: Arc<Shader>,
+    pub format: Format,
+    draw: Draw,
+    raw: wgpu::RenderPipeline,
+    /// One for each of the shader's stages.
+    pub layouts: Vec<wgpu::BindGroupLayout>,
+    indices: Option<wgpu::Buffer>,
+}
+
+pub fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    use wgpu::BlendFactor::{One, OneMinusSrc};
+    let both = |dst_factor, operation| {
+        let component = wgpu::BlendComponent { src_factor: One, dst_factor, operation };
+        Some(wgpu::BlendState { color: component, alpha: component })
+    };
+    match blend {
+        Blend::None => None,
+        Blend::Alpha => Some(wgpu::BlendState::ALPHA_BLENDING),
+        Blend::Premultiplied => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Blend::Add => both(One, wgpu::BlendOperation::Add),
+        Blend::Screen => both(OneMinusSrc, wgpu::BlendOperation::Add),
+        Blend::Max => both(One, wgpu::BlendOperation::Max),
+    }
+}
+
+/// The topology, and the indices for what wgpu cannot draw as it is: sized points, loops and fans.
+fn primitives(draw: &Draw, sized_points: bool) -> (wgpu::PrimitiveTopology, Option<Vec<u32>>) {
+    use wgpu::PrimitiveTopology::{LineList, LineStrip, PointList, TriangleList, TriangleStrip};
+    let count = draw.count;
+    match draw.mode {
+        Mode::Points if sized_points => (
+            TriangleList,
+            Some((0..count).flat_map(|point| [0, 1, 2, 2, 1, 3].map(|corner| 4 * point + corner)).collect()),
+        ),
+        Mode::Points => (PointList, None),
+        Mode::Lines => (LineList, None),
+        Mode::LineStrip => (LineStrip, None),
+        Mode::LineLoop => (LineList, Some((0..count).flat_map(|start| [start, (start + 1) % count]).collect())),
+        Mode::TriangleFan if count >= 3 => {
+            (TriangleList, Some((2..count).flat_map(|last| [0, last - 1, last]).collect()))
+        }
+        Mode::Triangles | Mode::TriangleFan => (TriangleList, None),
+        Mode::TriangleStrip => (TriangleStrip, None),
+    }
+}
+
+fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) -> wgpu::BindGroupLayout {
+    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let resources = stage.bindings.iter().map(|binding| match binding {
+        Binding::Texture(_, dimension) => wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: view_dimension(*dimension),
+            multisampled: false,
+        },
+        Binding::Sampler(_) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+    });
+    let types = std::iter::once(buffer(wgpu::BufferBindingType::Uniform)).chain(resources);
+    let entries: Vec<_> = (0..)
+        .zip(types)
+        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+        .collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(name), entries: &entries })
+}
+
+impl Pipeline {
+    pub fn new(gpu: &Gpu, pass: &Pass) -> Result<Self, Diagnostic> {
+        gpu.checked(&format!("the pass `{}`", pass.name), || Self::build(gpu, pass))
+    }
+
+    pub fn serves(&self, gpu: &Gpu, pass: &Pass) -> bool {
+        Arc::ptr_eq(&self.shader, &pass.shader)
+            && self.draw == pass.draw
+            && self.format == gpu.usable_format(pass.target.format, pass.draw.blend)
+    }
+
+    fn build(gpu: &Gpu, Pass { name, shader, target, draw, .. }: &Pass) -> Self {
+        let (device, label) = (&gpu.device, Some(name.as_str()));
+        let format = gpu.usable_format(target.format, draw.blend);
+        let visibilities = [wgpu::ShaderStages::FRAGMENT, wgpu::ShaderStages::VERTEX];
+        let layouts: Vec<_> =
+            shader.stages().zip(visibilities).map(|(stage, visibility)| layout(gpu, name, stage, visibility)).collect();
+        let module = |stage: &Stage| {
+            device.create_shader_module(wgpu::ShaderModuleDescriptor {
+                label,
+                source: wgpu::ShaderSource::Naga(Cow::Owned(stage.module.clone())),
+            })
+        };
+        let vertex = shader.vertex.as_ref().map(module);
+        let (topology, indices) = primitives(draw, shader.sized_points);
+        let raw = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+                label,
+                bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
+                immediate_size: 0,
+            })),
+            vertex: match &vertex {
+                Some(module) => wgpu::VertexState { module, entry_point: None, ..gpu.covering_vertices() },
+                None => gpu.covering_vertices(),
+            },
+            // Targets are stored upside down, which turns anticlockwise triangles clockwise.
+            primitive: wgpu::PrimitiveState { topology, front_face: wgpu::FrontFace::Cw, ..Default::default() },
+            depth_stencil: draw.depth.then(|| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(wgpu::CompareFunction::Less),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: Default::default(),
+            fragment: Some(wgpu::FragmentState {
+                module: &module(&shader.fragment),
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState {
+                    blend: blend_state(draw.blend),
+                    ..wgpu_format(format).into()
+                })],
+            }),
+            multiview_mask: None,
+            cache: None,
+        });
+        let indices = indices.map(|indices| {
+            let buffer = gpu.buffer(name, 4 * indices.len(), wgpu::BufferUsages::INDEX);
+            gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&indices));
+            buffer
+        });
+        Self { shader: shader.clone(), format, draw: *draw, raw, layouts, indices }
+    }
+
+    /// `inputs` has a group for each stage.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup]) {
+        pass.set_pipeline(&self.raw);
+        (0..).zip(inputs).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+        match &self.indices {
+            Some(indices) => {
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, 0..self.draw.instances);
+            }
+            None => pass.draw(0..self.draw.count, 0..self.draw.instances),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! Every texture that one version of a sketch needs at one size.
+
+use std::collections::HashMap;
+
+use super::target::Target;
+use super::texture::{Texture, TextureDesc};
+use super::{Gpu, Version, trail};
+use crate::diagnostic::Diagnostic;
+use crate::graph::{Asset, Content, Pass, Wire, reads_previous_frame};
+use crate::input::KEYBOARD_SIZE;
+use crate::shader::Dimension;
+use crate::sketch::pixels::Pixels;
+use crate::sketch::settings::Format;
+
+const MAX_TARGET_BYTES: u64 = 8 << 30;
+/// A typo in a texture's name disconnects a pass for a moment; this many keep their feedback meanwhile.
+const MAX_RETIRED: usize = 8;
+
+#[derive(Default)]
+pub struct Resources {
+    pub version: Version,
+    pub picture_px: [u32; 2],
+    pub targets: Vec<Target>,
+    pub assets: Vec<Texture>,
+    pub trail: Option<Texture>,
+    pub keyboard: Option<Texture>,
+    blanks: HashMap<Dimension, Texture>,
+    /// Newest first.
+    pub retired: Vec<(String, Target)>,
+}
+
+impl Resources {
+    /// Leaves `old` as it is, so that a failure changes nothing.
+    pub fn new(gpu: &Gpu, version: Version, picture_px: [u32; 2], old: &Self) -> Result<Self, Diagnostic> {
+        let plan = version.plan.clone();
+        let descs = target_descs(gpu, &version, picture_px)?;
+        let assets = plan.assets.iter().enumerate().map(|(index, asset)| match &version.images[index] {
+            Some(image) => Ok(image.clone()),
+            None => old.text(gpu, asset, picture_px, plan.needs_mipmaps(Wire::Asset(index))),
+        });
+        let assets = assets.collect::<Result<_, _>>()?;
+        let mut blanks = old.blanks.clone();
+        for (_, dimension) in plan.passes.iter().flat_map(|pass| pass.shader.textures()) {
+            if !blanks.contains_key(&dimension) && plan.is_read(Wire::Nothing) {
+                let black =
+                    Pixels::from_fn([1, 1, if dimension == Dimension::Cube { 6 } else { 1 }], dimension, |_| {
+                        [0, 0, 0, 255]
+                    });
+                blanks.insert(dimension, Texture::upload(gpu, "unwired", &black, false)?);
+            }
+        }
+        let old_names = old.version.plan.passes.iter().map(|pass| &pass.name);
+        let old_targets: Vec<(&String, &Target)> =
+            old_names.zip(&old.targets).chain(old.retired.iter().map(|(name, target)| (name, target))).collect();
+        let by_name: HashMap<&String, &Target> = old_targets.iter().copied().collect();
+        let retired = old_targets
+            .iter()
+            .filter(|(name, target)| target.previous.is_some() && plan.passes.iter().all(|pass| pass.name != **name));
+        let retired = retired.take(MAX_RETIRED).map(|(name, target)| ((*name).clone(), (*target).clone())).collect();
+
+        gpu.checked("the sketch's targets", || {
+            let mut targets = Vec::new();
+            gpu.submit("new targets", |encoder| {
+                for ((pass, desc), feedback) in plan.passes.iter().zip(descs).zip(&plan.feedback) {
+                    targets.push(Target::new(gpu, encoder, pass, desc, *feedback, by_name.get(&pass.name).copied()));
+                }
+            });
+            let input = |wire, name, old: &Option<Texture>, size, format| {
+                let desc = TextureDesc { mipmapped: plan.needs_mipmaps(wire), ..TextureDesc::flat(size, format) };
+                plan.is_read(wire).then(|| {
+                    old.clone().filter(|old| old.desc == desc).unwrap_or_else(|| Texture::new(gpu, name, desc))
+                })
+            };
+            let trail = input(Wire::Trail, "iTrail", &old.trail, plan.trail_size_px(picture_px), trail::FORMAT);
+            let keyboard = input(Wire::Keyboard, "iKeyboard", &old.keyboard, KEYBOARD_SIZE, Format::Rgba8);
+            Self { version, picture_px, targets, assets, trail, keyboard, blanks, retired }
+        })
+    }
+
+    /// The texture for a text asset: this one's own if it still fits.
+    fn text(&self, gpu: &Gpu, asset: &Asset, picture_px: [u32; 2], mipmapped: bool) -> Result<Texture, Diagnostic> {
+        let Content::Text(sheet, extent) = &asset.content else {
+            return Err(Diagnostic::error("an image was not uploaded"));
+        };
+        let size = extent.size_px(picture_px);
+        let desc = TextureDesc { mipmapped, ..TextureDesc::flat(size, Format::Rgba8) };
+        desc.check(gpu, &asset.name)?;
+        let mut old = self.version.plan.assets.iter().zip(&self.assets);
+        match old.find(|(old, texture)| old.content.is_same_as(&asset.content) && texture.desc == desc) {
+            Some((_, texture)) => Ok(texture.clone()),
+            None => Texture::upload(gpu, &asset.name, &sheet.rasterise(size), mipmapped),
+        }
+    }
+
+    /// What pass `reader` sees through `wire`; nothing if it is unwired.
+    pub fn wired(&self, reader: usize, wire: Wire) -> Option<&Texture> {
+        match wire {
+            Wire::Pass(writer) if reads_previous_frame(reader, writer) => self.targets[writer].previous.as_ref(),
+            Wire::Pass(writer) => Some(&self.targets[writer].current),
+            Wire::Asset(index) => Some(&self.assets[index]),
+            Wire::Trail => self.trail.as_ref(),
+            Wire::Keyboard => self.keyboard.as_ref(),
+            Wire::Nothing => None,
+        }
+    }
+
+    pub fn wired_or_blank(&self, reader: usize, wire: Wire, dimension: Dimension) -> &Texture {
+        self.wired(reader, wire).unwrap_or_else(|| &self.blanks[&dimension])
+    }
+}
+
+fn target_descs(gpu: &Gpu, version: &Version, picture_px: [u32; 2]) -> Result<Vec<TextureDesc>, Diagnostic> {
+    let plan = &version.plan;
+    let describe = |(index, pass): (usize, &Pass)| {
+        let ([width, height], dimension) = (pass.target.extent.size_px(picture_px), pass.target.dimension);
+        let size = [width, height, if dimension == Dimension::Cube { 6 } else { 1 }];
+        let desc = TextureDesc {
+            dimension,
+            size,
+            format: version.pipelines[index].format,
+            mipmapped: plan.needs_mipmaps(Wire::Pass(index)),
+        };
+        desc.check(gpu, &pass.name).map(|()| desc)
+    };
+    let descs: Vec<TextureDesc> = plan.passes.iter().enumerate().map(describe).collect::<Result<_, _>>()?;
+    let bytes: u64 = descs.iter().zip(&plan.feedback).map(|(desc, feedback)| desc.bytes() << u8::from(*feedback)).sum();
+    if bytes > MAX_TARGET_BYTES {
+        return Err(Diagnostic::error(format!(
+            "the targets would take {} MiB, and the limit is {} MiB",
+            bytes >> 20,
+            MAX_TARGET_BYTES >> 20
+        ))
+        .note("use a smaller size, or a smaller `scale` or `format` in sketch.toml"));
+    }
+    Ok(descs)
+}

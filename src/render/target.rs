@@ -1,0 +1,80 @@
+//! A pass's textures, whose contents outlive reloads and resizes.
+
+use super::Gpu;
+use super::blit::Blit;
+use super::pipeline::DEPTH_FORMAT;
+use super::texture::{Texture, TextureDesc, extent};
+use crate::graph::Pass;
+use crate::sketch::settings::Resize;
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub current: Texture,
+    /// Only where the last frame is read.
+    pub previous: Option<Texture>,
+    pub depth: Option<wgpu::TextureView>,
+    /// Whether the two textures have changed places since they were made.
+    pub swapped: bool,
+}
+
+impl Target {
+    /// Takes over `old`'s textures if they fit, and otherwise as much of their contents as it can.
+    pub fn new(
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        pass: &Pass,
+        desc: TextureDesc,
+        feedback: bool,
+        old: Option<&Self>,
+    ) -> Self {
+        let mut carry_over = |old: Option<&Texture>, reusable: bool| {
+            if let Some(old) = old.filter(|old| reusable && old.desc == desc) {
+                return old.clone();
+            }
+            let texture = Texture::new(gpu, &pass.name, desc);
+            if pass.target.start != [0.0; 4] {
+                texture.clear(encoder, pass.target.start);
+            }
+            if let Some(old) = old.filter(|old| old.desc.dimension == desc.dimension) {
+                let blit = if pass.target.resize == Resize::Stretch && old.desc.size != desc.size {
+                    Blit::Resample
+                } else {
+                    Blit::Copy
+                };
+                old.planes(0).zip(texture.planes(0)).for_each(|(from, to)| gpu.blit(encoder, blit, &from, &to));
+                texture.generate_mipmaps(gpu, encoder);
+            }
+            texture
+        };
+        let (old_current, old_previous) = (old.map(|old| &old.current), old.and_then(|old| old.previous.as_ref()));
+        let current = carry_over(old_current, true);
+        let previous = feedback.then(|| carry_over(old_previous.or(old_current), old_previous.is_some()));
+        Self { current, previous, depth: pass.draw.depth.then(|| depth_buffer(gpu, &pass.name, desc)), swapped: false }
+    }
+
+    /// What was current becomes the previous frame.
+    pub fn swap(&mut self) {
+        if let Some(previous) = &mut self.previous {
+            std::mem::swap(previous, &mut self.current);
+            self.swapped = !self.swapped;
+        }
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        std::iter::once(&self.current).chain(&self.previous)
+    }
+}
+
+fn depth_buffer(gpu: &Gpu, name: &str, desc: TextureDesc) -> wgpu::TextureView {
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(name),
+        size: extent([desc.size[0], desc.size[1], 1]),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: DEPTH_FORMAT,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}

@@ -1,0 +1,119 @@
+//! GLSL of any version: tokens, then glslang, then repairs to its SPIR-V, then naga.
+
+mod assemble;
+mod glslang;
+mod log;
+mod spelling;
+mod spirv;
+mod syntax;
+mod zeroing;
+
+use naga::{Expression, Module, ShaderStage, Statement};
+
+use super::ir::{HostVariable, Parsed, Role};
+use super::text::{Token, Unit, text_at};
+use super::{Entry, Options, Outline, names};
+use crate::diagnostic::Diagnostic;
+
+const ENTRIES: [Entry; 4] = [Entry::Main, Entry::MainImage, Entry::MainCubemap, Entry::MainSound];
+
+fn entry_name(entry: Entry) -> &'static str {
+    match entry {
+        Entry::Main => "main",
+        Entry::MainImage => "mainImage",
+        Entry::MainCubemap => "mainCubemap",
+        Entry::MainSound => "mainSound",
+    }
+}
+
+fn is_es(version: u32) -> bool {
+    matches!(version, 100 | 300 | 310 | 320)
+}
+
+/// With no `#version`, a shader with its own `main` is WebGL 1 and any other is Shadertoy's.
+pub fn predefined_macros(version: Option<u32>, has_main: bool) -> Vec<(&'static str, u32)> {
+    let version = version.unwrap_or(if has_main { 100 } else { 300 });
+    let mut macros =
+        vec![("__VERSION__", version), ("__FILE__", 0), ("GL_FRAGMENT_PRECISION_HIGH", 1), ("HW_PERFORMANCE", 1)];
+    if is_es(version) {
+        macros.push(("GL_ES", 1));
+    }
+    if version == 100 {
+        macros.extend([("GL_OES_standard_derivatives", 1), ("GL_EXT_shader_texture_lod", 1)]);
+    }
+    macros
+}
+
+/// Everything runs at full precision, as it does in desktop browsers.
+pub fn drop_precision(tokens: &mut Vec<Token>) {
+    let is_qualifier = |text: &str| matches!(text, "highp" | "mediump" | "lowp");
+    let mut keep: Vec<bool> = tokens.iter().map(|token| !is_qualifier(&token.text)).collect();
+    for (index, statement) in tokens.windows(4).enumerate() {
+        if statement[0].is("precision") && is_qualifier(&statement[1].text) && statement[3].is(";") {
+            keep[index..index + 4].fill(false);
+        }
+    }
+    let mut keep = keep.into_iter();
+    tokens.retain(|_| keep.next().unwrap_or(true));
+}
+
+pub fn outline(unit: &Unit) -> Outline {
+    let tokens = &unit.tokens;
+    let mut outline = Outline::default();
+    // Not through the grammar: a pass must stay a pass while its brackets are half typed.
+    for pair in tokens.windows(2).filter(|pair| pair[0].is("void") || pair[0].is("vec2")) {
+        outline.entries.extend(ENTRIES.into_iter().filter(|entry| pair[1].is(entry_name(*entry))));
+    }
+    let declarations = syntax::top_level(tokens).declarations;
+    let samplers =
+        declarations.iter().filter(|declaration| syntax::is_sampler_type(text_at(tokens, declaration.ty.start)));
+    let declared = samplers.flat_map(|declaration| &declaration.declarators).map(|declarator| &tokens[declarator.name]);
+    let built_in = names::undeclared_textures().filter_map(|name| tokens.iter().find(|token| token.is(name)));
+    outline.textures =
+        declared.chain(built_in).map(|token| (token.text.to_string(), unit.files.span(token.origin))).collect();
+    outline
+}
+
+pub fn parse(unit: &Unit, stage: ShaderStage, options: &Options) -> Result<Parsed, Diagnostic> {
+    if let Some(stray) = unit.tokens.iter().find(|token| !token.text.is_ascii() || token.is("#")) {
+        return Err(unit.files.error(stray, format!("`{}` cannot appear here in GLSL", stray.text)));
+    }
+    let assembled = assemble::assemble(unit, stage, options);
+    let generated = &assembled.generated;
+    let words = glslang::compile(&generated.text, stage).map_err(|log| log::first_error(&log, &assembled))?;
+    let unsupported =
+        |cause: String| Diagnostic::error(format!("this shader uses something that wetpaint cannot run: {cause}"));
+    let prepared = spirv::prepare(&words).map_err(unsupported)?;
+    let line_starts = generated.line_starts();
+    let map = generated
+        .map
+        .through(prepared.lines.iter().map(|(offset, line)| (*offset, line_starts.get(line.wrapping_sub(1)).copied())));
+    let front_options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
+    let mut module = naga::front::spv::Frontend::new(prepared.words.into_iter(), &front_options)
+        .parse()
+        .map_err(|cause| unsupported(cause.to_string()))?;
+    for variable in assembled.variables.iter().filter(|variable| variable.role == Role::Uniform && variable.initialised)
+    {
+        hoist_default(&mut module, variable)?;
+    }
+    Ok(Parsed { module, map, variables: assembled.variables })
+}
+
+/// glslang initialises globals at the top of `main`, which would overwrite the host's value.
+fn hoist_default(module: &mut Module, variable: &HostVariable) -> Result<(), Diagnostic> {
+    let mut hoist = || {
+        let global = variable.find(module)?;
+        let (_, main) = module.functions.iter_mut().find(|(_, function)| function.name.as_deref() == Some("main"))?;
+        let (index, value) = main.body.iter().enumerate().find_map(|(index, statement)| match statement {
+            Statement::Store { pointer, value } if main.expressions[*pointer] == Expression::GlobalVariable(global) => {
+                Some((index, *value))
+            }
+            _ => None,
+        })?;
+        let Expression::Constant(constant) = main.expressions[value] else { return None };
+        main.body.cull(index..=index);
+        module.global_variables[global].init = Some(module.constants[constant].init);
+        Some(())
+    };
+    hoist().ok_or_else(|| Diagnostic::error("a uniform's default must be a constant").at(variable.span.clone()))
+}

@@ -1,0 +1,51 @@
+//! Makes glslang's SPIR-V into SPIR-V that naga reads correctly and that behaves as it would in a browser.
+
+mod editor;
+mod inverse;
+mod repairs;
+mod samplers;
+
+use rspirv::binary::Assemble;
+use rspirv::dr::{self, Operand};
+use rspirv::spirv::Op;
+
+use super::spelling::unmark;
+use editor::Editor;
+
+pub struct Prepared {
+    pub words: Vec<u32>,
+    /// Byte offsets in `words`, each with the line of the GLSL that starts there.
+    pub lines: Vec<(usize, usize)>,
+}
+
+pub fn prepare(words: &[u32]) -> Result<Prepared, String> {
+    let mut module = dr::load_words(words).map_err(|cause| cause.to_string())?;
+    for name in module.debug_names.iter_mut().filter_map(|instruction| instruction.operands.last_mut()) {
+        if let Operand::LiteralString(name) = name {
+            *name = unmark(name.split('(').next().unwrap_or_default());
+        }
+    }
+    module.debug_string_source.clear();
+    module.debug_module_processed.clear();
+    let mut editor = Editor::new(module);
+    samplers::split(&mut editor)?;
+    repairs::repair(&mut editor);
+    Ok(take_lines(&editor.finish().assemble()))
+}
+
+/// naga's spans are offsets into its input, and it drops `OpLine`, so the lines go into a table.
+fn take_lines(words: &[u32]) -> Prepared {
+    const HEADER_WORDS: usize = 5;
+    let (header, mut rest) = words.split_at(HEADER_WORDS);
+    let mut prepared = Prepared { words: header.to_vec(), lines: Vec::new() };
+    while let Some(first) = rest.first() {
+        let (instruction, after) = rest.split_at((first >> 16) as usize);
+        match Op::from_u32(first & 0xffff) {
+            Some(Op::Line) => prepared.lines.push((4 * prepared.words.len(), instruction[2] as usize)),
+            Some(Op::NoLine) => {}
+            _ => prepared.words.extend_from_slice(instruction),
+        }
+        rest = after;
+    }
+    prepared
+}

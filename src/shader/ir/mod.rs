@@ -1,0 +1,216 @@
+//! What both languages share once they are a `naga::Module`: validation, bindings and the real entry points.
+
+mod body;
+mod entry;
+mod uniforms;
+
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, Module, ResourceBinding, TypeInner};
+
+use super::names::{self, Attribute};
+use super::{Binding, Dimension, Language, Options, Shader, SourceMap, Stage};
+use crate::diagnostic::{Diagnostic, Span};
+use entry::{Link, Varying};
+
+/// A function that, if a module has it, runs after its uniforms are filled.
+pub const DERIVE_FUNCTION: &str = "wetpaint_derive";
+
+/// What the host does with a private variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Uniform,
+    Attribute,
+    /// Carried from the vertex stage to the variable of the same name in the fragment stage.
+    Varying {
+        flat: bool,
+    },
+    Color,
+    PointSize,
+    PointCoord,
+}
+
+#[derive(Clone, Debug)]
+pub struct HostVariable {
+    pub name: String,
+    pub role: Role,
+    pub initialised: bool,
+    /// The name in the author's declaration.
+    pub span: Option<Span>,
+    /// The end of that declaration, where a comment may describe a control.
+    pub end: Option<Span>,
+}
+
+impl HostVariable {
+    pub fn built_in(name: &str, role: Role) -> Self {
+        Self { name: name.into(), role, initialised: false, span: None, end: None }
+    }
+
+    pub fn find(&self, module: &Module) -> Option<Handle<GlobalVariable>> {
+        let is_it =
+            |global: &GlobalVariable| global.space == AddressSpace::Private && global.name.as_ref() == Some(&self.name);
+        module.global_variables.fetch_if(is_it)
+    }
+}
+
+/// A front end's result: one entry point, and private variables where the host has something to give or take.
+pub struct Parsed {
+    pub module: Module,
+    pub map: SourceMap,
+    pub variables: Vec<HostVariable>,
+}
+
+/// A [`HostVariable`] found in its module.
+struct Hosted {
+    variable: HostVariable,
+    global: Handle<GlobalVariable>,
+    used: bool,
+}
+
+/// A stage that is valid as the author wrote it.
+struct Checked {
+    module: Module,
+    map: SourceMap,
+    hosted: Vec<Hosted>,
+}
+
+impl Checked {
+    fn new(Parsed { mut module, map, variables }: Parsed) -> Result<Self, Diagnostic> {
+        bind_resources(&mut module, 0);
+        let info = validate(&module, &map)?;
+        let host = |variable: HostVariable| {
+            let global = variable.find(&module)?;
+            Some(Hosted { variable, global, used: !info.get_entry_point(0)[global].is_empty() })
+        };
+        let hosted = variables.into_iter().filter_map(host).collect();
+        Ok(Self { module, map, hosted })
+    }
+
+    fn used(&self, role: Role) -> impl Iterator<Item = &Hosted> {
+        self.hosted.iter().filter(move |hosted| hosted.used && hosted.variable.role == role)
+    }
+
+    fn finish(mut self, link: &Link, group: u32) -> Result<Stage, Diagnostic> {
+        let uniforms = entry::wrap(&mut self, link)?;
+        naga::compact::compact(&mut self.module, naga::compact::KeepUnused::No);
+        bind_resources(&mut self.module, group);
+        let bindings = self.reflect_bindings()?;
+        let info = validate(&self.module, &self.map)?;
+        Ok(Stage { module: self.module, info, map: self.map, uniforms, bindings })
+    }
+
+    fn reflect_bindings(&self) -> Result<Vec<Binding>, Diagnostic> {
+        let globals = &self.module.global_variables;
+        let resources =
+            globals.iter().filter(|(_, global)| global.binding.is_some() && global.space != AddressSpace::Uniform);
+        let reflect = |(handle, global): (Handle<GlobalVariable>, &GlobalVariable)| {
+            let name = global.name.clone().unwrap_or_default();
+            let float = ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false };
+            let dimension = match self.module.types[global.ty].inner {
+                TypeInner::Sampler { comparison: false } => {
+                    return Ok(Binding::Sampler(name.strip_suffix("Sampler").map(String::from)));
+                }
+                TypeInner::Image { dim, arrayed: false, class } if class == float && dim != ImageDimension::D1 => dim,
+                _ => {
+                    let span = globals.get_span(handle).to_range().and_then(|bytes| self.map.span(bytes));
+                    return Err(Diagnostic::error(format!("wetpaint has nothing of this type to bind to `{name}`"))
+                        .at(span)
+                        .note("a pass can read 2D, cube and 3D textures of floats"));
+                }
+            };
+            Ok(Binding::Texture(
+                name,
+                match dimension {
+                    ImageDimension::Cube => Dimension::Cube,
+                    ImageDimension::D3 => Dimension::Volume,
+                    _ => Dimension::Flat,
+                },
+            ))
+        };
+        resources.map(reflect).collect()
+    }
+}
+
+pub fn link(
+    fragment: Parsed,
+    vertex: Option<Parsed>,
+    language: Language,
+    options: &Options,
+) -> Result<Shader, Diagnostic> {
+    let fragment = Checked::new(fragment)?;
+    let vertex = vertex.map(Checked::new).transpose()?;
+    let mut link = Link {
+        has_vertex: vertex.is_some(),
+        sized_points: false,
+        depth_from_minus_one: language == Language::Glsl,
+        varyings: Vec::new(),
+    };
+    let mut covers_target = false;
+    if let Some(vertex) = &vertex {
+        let sized = vertex.used(Role::PointSize).chain(fragment.used(Role::PointCoord)).next().is_some();
+        link.sized_points = sized && options.points;
+        link.varyings = shared_varyings(vertex, &fragment)?;
+        covers_target = vertex
+            .used(Role::Attribute)
+            .any(|hosted| names::attribute(&hosted.variable.name) == Some(Attribute::Position));
+    }
+    Ok(Shader {
+        entry: options.entry,
+        fragment: fragment.finish(&link, 0)?,
+        vertex: vertex.map(|vertex| vertex.finish(&link, 1)).transpose()?,
+        sized_points: link.sized_points,
+        covers_target,
+    })
+}
+
+/// The varyings that the fragment stage reads and the vertex stage declares.
+fn shared_varyings(vertex: &Checked, fragment: &Checked) -> Result<Vec<Varying>, Diagnostic> {
+    let mut shared = Vec::new();
+    for input in fragment.hosted.iter().filter(|hosted| hosted.used) {
+        let Role::Varying { flat } = input.variable.role else { continue };
+        let name = &input.variable.name;
+        let is_output =
+            |hosted: &&Hosted| matches!(hosted.variable.role, Role::Varying { .. }) && hosted.variable.name == *name;
+        let Some(output) = vertex.hosted.iter().find(is_output) else { continue };
+        let leaves = |stage: &Checked, hosted: &Hosted| {
+            body::leaves(&stage.module, stage.module.global_variables[hosted.global].ty)
+        };
+        if leaves(vertex, output) != leaves(fragment, input) {
+            return Err(Diagnostic::error(format!("`{name}` has different types in the two stages"))
+                .at(input.variable.span.clone())
+                .label(output.variable.span.clone(), "the vertex shader declares it here"));
+        }
+        shared.push(Varying { name: name.clone(), flat });
+    }
+    Ok(shared)
+}
+
+/// Numbers the resources, whatever the author wrote: the uniform buffer is 0, and the rest follow in order.
+fn bind_resources(module: &mut Module, group: u32) {
+    let mut last = 0;
+    for (_, global) in module.global_variables.iter_mut() {
+        let binding = match global.space {
+            AddressSpace::Uniform => 0,
+            AddressSpace::Handle | AddressSpace::Storage { .. } => {
+                last += 1;
+                last
+            }
+            _ => continue,
+        };
+        global.binding = Some(ResourceBinding { group, binding });
+    }
+}
+
+fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, Diagnostic> {
+    let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+    Validator::new(ValidationFlags::all(), capabilities).validate(module).map_err(|error| {
+        // The innermost cause and span say what is wrong; the outer ones only say where.
+        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
+        let message = causes.last().map(ToString::to_string).unwrap_or_default();
+        let spans =
+            error.spans().filter_map(|(span, _)| span.to_range()).filter(|bytes| map.span(bytes.clone()).is_some());
+        match spans.last() {
+            Some(bytes) => map.label(Diagnostic::error(message), bytes, ""),
+            None => Diagnostic::error(message),
+        }
+    })
+}

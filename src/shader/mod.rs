@@ -1,0 +1,197 @@
+//! Shader text becomes validated `naga` modules with their reflection and source map.
+//!
+//! 1. [`text`] expands includes and macros into tokens, and [`Source`] notes what they declare.
+//! 2. [`glsl`] or [`wgsl`] compiles them, with everything that the host feeds turned into private variables.
+//! 3. [`ir`] gives the module a new entry point that fills those variables, the same way for both languages.
+
+mod backends;
+mod glsl;
+mod ir;
+pub mod names;
+mod text;
+mod value;
+mod wgsl;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use backends::translate_for_all_backends;
+pub use text::{ReadFile, SourceMap};
+pub use value::{Number, Shape};
+
+use crate::diagnostic::{Diagnostic, Faults, SourceFile, Span};
+use crate::files::extension;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Glsl,
+    Wgsl,
+}
+
+impl Language {
+    pub fn of(path: &Path) -> Self {
+        if extension(path) == "wgsl" { Self::Wgsl } else { Self::Glsl }
+    }
+}
+
+/// How a pass's code is entered. A shader with several takes the first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Entry {
+    /// GLSL's `main`, or a WGSL `@fragment` function.
+    Main,
+    MainImage,
+    MainCubemap,
+    MainSound,
+}
+
+/// What a shader's tokens tell before it is compiled.
+#[derive(Debug, Default)]
+pub struct Outline {
+    pub entries: BTreeSet<Entry>,
+    /// Textures that the shader declares, and built-in ones that it mentions.
+    pub textures: Vec<(String, Span)>,
+}
+
+/// One preprocessed shader file.
+#[derive(Debug)]
+pub struct Source {
+    language: Language,
+    unit: text::Unit,
+    pub outline: Outline,
+}
+
+impl Source {
+    pub fn read(file: &Arc<SourceFile>, common: Option<&Arc<SourceFile>>, read: ReadFile) -> Result<Self, Diagnostic> {
+        let language = Language::of(&file.path);
+        let mut unit = text::preprocess(file, common, language, read)?;
+        let outline = match language {
+            Language::Glsl => {
+                glsl::drop_precision(&mut unit.tokens);
+                glsl::outline(&unit)
+            }
+            Language::Wgsl => wgsl::outline(&unit),
+        };
+        Ok(Self { language, unit, outline })
+    }
+
+    /// The shader's own file, then everything that it includes.
+    pub fn files(&self) -> &[Arc<SourceFile>] {
+        &self.unit.files.0
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    #[default]
+    Flat,
+    Cube,
+    Volume,
+}
+
+/// What a shader needs to know of its sketch.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub entry: Entry,
+    /// The types of `iChannel0..3`, which follow what is wired to them.
+    pub channels: [Dimension; 4],
+    /// Whether a vertex shader that sets a point size is drawn as points.
+    pub points: bool,
+}
+
+/// Where a uniform's value comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Provider {
+    Host(names::Feed),
+    /// A control in the window. The comment says which kind.
+    Parameter {
+        default: Vec<f64>,
+        comment: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Uniform {
+    pub name: String,
+    pub shape: Shape,
+    /// The first of its 16-byte slots in the stage's buffer: one for each vector.
+    pub slot: usize,
+    pub provider: Provider,
+    pub span: Option<Span>,
+}
+
+/// A texture or a sampler that a stage uses. Its binding is its index in [`Stage::bindings`], plus one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Texture(String, Dimension),
+    /// The sampler that goes with the named texture, or one that belongs to none.
+    Sampler(Option<String>),
+}
+
+/// A module with one entry point. Binding 0 of its bind group is the uniform buffer.
+#[derive(Debug)]
+pub struct Stage {
+    pub module: naga::Module,
+    pub info: naga::valid::ModuleInfo,
+    pub map: SourceMap,
+    pub uniforms: Vec<Uniform>,
+    pub bindings: Vec<Binding>,
+}
+
+impl Stage {
+    pub fn slot_count(&self) -> usize {
+        self.uniforms.last().map_or(0, |uniform| uniform.slot + uniform.shape.vectors())
+    }
+}
+
+/// A compiled pass.
+#[derive(Debug)]
+pub struct Shader {
+    pub entry: Entry,
+    pub fragment: Stage,
+    /// Absent in a pass that covers its whole target.
+    pub vertex: Option<Stage>,
+    /// The vertex stage makes four corners for each point, because wgpu's own points have no size.
+    pub sized_points: bool,
+    /// The vertex stage reads the positions of one triangle that covers the target.
+    pub covers_target: bool,
+}
+
+impl Shader {
+    /// The stages in the order of their bind groups.
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        std::iter::once(&self.fragment).chain(&self.vertex)
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = (&str, Dimension)> {
+        self.stages().flat_map(|stage| &stage.bindings).filter_map(|binding| match binding {
+            Binding::Texture(name, dimension) => Some((name.as_str(), *dimension)),
+            Binding::Sampler(_) => None,
+        })
+    }
+}
+
+/// Compiles one pass. `vertex` is the `.vert` file beside a GLSL `source`.
+pub fn compile(source: &Source, vertex: Option<&Source>, options: &Options) -> Result<Shader, Faults> {
+    let path = &source.files()[0].path;
+    let attempt = || {
+        let (fragment, vertex) = match source.language {
+            Language::Wgsl => wgsl::parse(&source.unit, options)?,
+            Language::Glsl => (
+                glsl::parse(&source.unit, naga::ShaderStage::Fragment, options)?,
+                vertex.map(|vertex| glsl::parse(&vertex.unit, naga::ShaderStage::Vertex, options)).transpose()?,
+            ),
+        };
+        Ok(ir::link(fragment, vertex, source.language, options)?)
+    };
+    // naga asserts where its input surprises it, and half-typed code does.
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
+    outcome.unwrap_or_else(|_| Err(Diagnostic::error("the shader compiler failed on this code").into())).map_err(
+        |faults: Faults| {
+            let locate = |fault: Diagnostic| {
+                if fault.labels.is_empty() { fault.note(format!("in {}", path.display())) } else { fault }
+            };
+            Faults(faults.0.into_iter().map(locate).collect())
+        },
+    )
+}

@@ -1,0 +1,137 @@
+//! Every name that the host feeds: wetpaint's own, and other hosts' usual ones.
+
+/// A value that the host computes for each pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feed {
+    Resolution,
+    Time,
+    TimeDelta,
+    Frame,
+    FrameRate,
+    Mouse,
+    Date,
+    ChannelResolution,
+    ChannelTime,
+    SampleRate,
+    Pointer,
+    /// The hover position from 0 to 1.
+    PointerUv,
+    VertexCount,
+    /// The matrices of a camera that leaves positions as they are.
+    Identity,
+    CubeFace,
+}
+
+/// A uniform that needs no declaration.
+pub struct BuiltIn {
+    pub name: &'static str,
+    pub glsl_type: &'static str,
+    pub wgsl_type: &'static str,
+    pub feed: Feed,
+    /// Names that get the same value when a shader declares them.
+    pub aliases: &'static [&'static str],
+}
+
+const fn built_in(
+    name: &'static str,
+    [glsl_type, wgsl_type]: [&'static str; 2],
+    feed: Feed,
+    aliases: &'static [&'static str],
+) -> BuiltIn {
+    BuiltIn { name, glsl_type, wgsl_type, feed, aliases }
+}
+
+const FLOAT: [&str; 2] = ["float", "f32"];
+const INT: [&str; 2] = ["int", "i32"];
+const VEC4: [&str; 2] = ["vec4", "vec4f"];
+pub const CUBE_FACE: &str = "wetpaint_face";
+
+pub const UNIFORMS: &[BuiltIn] = &[
+    built_in("iResolution", ["vec3", "vec3f"], Feed::Resolution, &["resolution", "uResolution", "u_resolution"]),
+    built_in("iTime", FLOAT, Feed::Time, &["time", "uTime", "u_time", "iGlobalTime"]),
+    built_in("iTimeDelta", FLOAT, Feed::TimeDelta, &["delta", "deltaTime", "uDelta", "uDeltaTime", "u_delta"]),
+    built_in("iFrame", INT, Feed::Frame, &["frame", "uFrame", "u_frame"]),
+    built_in("iFrameRate", FLOAT, Feed::FrameRate, &[]),
+    built_in("iMouse", VEC4, Feed::Mouse, &[]),
+    built_in("iDate", VEC4, Feed::Date, &["uDate", "u_date"]),
+    built_in("iChannelResolution", ["vec3[4]", "array<vec3f, 4>"], Feed::ChannelResolution, &[]),
+    built_in("iChannelTime", ["float[4]", "array<f32, 4>"], Feed::ChannelTime, &[]),
+    built_in("iSampleRate", FLOAT, Feed::SampleRate, &[]),
+    built_in("iPointer", VEC4, Feed::Pointer, &["u_mouse"]),
+    built_in("iPointerUv", ["vec2", "vec2f"], Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
+    built_in("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
+    built_in(CUBE_FACE, INT, Feed::CubeFace, &[]),
+];
+
+/// The matrices that three.js declares for every material.
+pub const CAMERA: [(&str, &str); 5] = [
+    ("projectionMatrix", "mat4"),
+    ("modelViewMatrix", "mat4"),
+    ("modelMatrix", "mat4"),
+    ("viewMatrix", "mat4"),
+    ("normalMatrix", "mat3"),
+];
+
+pub fn feed(name: &str) -> Option<Feed> {
+    let known = UNIFORMS.iter().find(|uniform| uniform.name == name || uniform.aliases.contains(&name));
+    known.map(|uniform| uniform.feed).or(CAMERA.iter().any(|(matrix, _)| *matrix == name).then_some(Feed::Identity))
+}
+
+/// A texture that needs no declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HostTexture {
+    Previous,
+    Trail,
+    Keyboard,
+    Audio,
+    /// Fed by `sketch.toml` alone.
+    Channel,
+}
+
+pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
+
+/// Each texture's own name, then its aliases.
+pub const TEXTURES: &[(HostTexture, &[&str])] = &[
+    (HostTexture::Previous, &["iPrev", "uPrev", "u_prev", "backbuffer", "u_backbuffer"]),
+    (HostTexture::Trail, &["iTrail", "uTrail", "u_trail"]),
+    (HostTexture::Keyboard, &["iKeyboard"]),
+    (HostTexture::Audio, &["iAudio"]),
+    (HostTexture::Channel, &[CHANNELS[0]]),
+    (HostTexture::Channel, &[CHANNELS[1]]),
+    (HostTexture::Channel, &[CHANNELS[2]]),
+    (HostTexture::Channel, &[CHANNELS[3]]),
+];
+
+pub fn host_texture(name: &str) -> Option<HostTexture> {
+    TEXTURES.iter().find(|(_, names)| names.contains(&name)).map(|(texture, _)| *texture)
+}
+
+pub fn undeclared_textures<'a>() -> impl Iterator<Item = &'a str> {
+    TEXTURES.iter().map(|(_, names)| names[0])
+}
+
+/// What a vertex shader's input holds, although there is no vertex data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Attribute {
+    VertexIndex,
+    InstanceIndex,
+    /// The corners of one triangle that covers the target.
+    Position,
+    Uv,
+    Normal,
+}
+
+/// Each attribute's GLSL type and the names that need no declaration, then the names that do.
+pub const ATTRIBUTES: &[(Attribute, &str, &[&str], &[&str])] = &[
+    (Attribute::VertexIndex, "int", &["gl_VertexID", "gl_VertexIndex"], &["vertexId"]),
+    (Attribute::InstanceIndex, "int", &["gl_InstanceID", "gl_InstanceIndex"], &["instanceId"]),
+    (Attribute::Position, "vec3", &["position"], &["a_position", "aPosition", "aVertexPosition"]),
+    (Attribute::Uv, "vec2", &["uv"], &["a_texcoord", "a_texCoord", "aTexCoord", "aTextureCoord"]),
+    (Attribute::Normal, "vec3", &["normal"], &[]),
+];
+
+pub fn attribute(name: &str) -> Option<Attribute> {
+    let found =
+        ATTRIBUTES.iter().find(|(_, _, undeclared, declared)| undeclared.contains(&name) || declared.contains(&name));
+    found.map(|(attribute, ..)| *attribute)
+}
