@@ -1,0 +1,23 @@
+// A disc at the pointer: its colour in rgb, and its shape in alpha.
+// A quick stroke leaves a row of dots. The watercolor preset cures that with iTrail.
+precision highp float;
+
+varying vec2 vUv;
+uniform vec4 uResolution;
+uniform vec2 uMouse;
+uniform float uTime;
+
+uniform float radius = 0.035;  // 0.01..0.2 as a share of the shorter side
+uniform float hueSpeed = 45.0; // 0..360 degrees a second
+
+void main() {
+    vec2 shape = uResolution.xy / min(uResolution.x, uResolution.y);
+    float disc = 1.0 - smoothstep(0.6 * radius, radius, length((vUv - uMouse) * shape));
+
+    // uMouse waits at (0, 0) until the pointer first moves.
+    if (uMouse == vec2(0.0)) disc = 0.0;
+
+    // Red, green and blue follow one wave, a third of a turn apart.
+    vec3 wave = cos(radians(190.0 + hueSpeed * uTime - vec3(0.0, 120.0, 240.0)));
+    gl_FragColor = vec4(vec3(0.6, 0.52, 0.58) + 0.37 * wave, disc);
+}
