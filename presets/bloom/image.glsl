@@ -2,7 +2,7 @@
 uniform sampler2D scene;
 uniform sampler2D up2;
 
-uniform float bloom = 0.5;    // 0..2 how much the highlights spill
+uniform float bloom = 0.8;    // 0..2 how much the highlights spill
 uniform float exposure = 1.0; // 0.2..4
 
 void mainImage(out vec4 color, in vec2 pixel) {

@@ -1,8 +1,8 @@
 // A pierced metal shell around a flame. Raymarching draws it from one function
 // that says how far away the nearest surface is.
-uniform float holes = 6.5;                 // 3..12 how fine the piercing is
+uniform float holes = 9.0;                 // 4..16 how fine the piercing is
 uniform float spin = 0.3;                  // -2..2 radians a second
-uniform vec3 flame = vec3(1.0, 0.42, 0.13); // color
+uniform vec3 flame = vec3(1.0, 0.30, 0.07); // color
 
 const float FLOOR = -1.25;
 
@@ -11,7 +11,7 @@ float weave(vec3 p) {
     float c = cos(spin * iTime), s = sin(spin * iTime);
     p.xz = mat2(c, s, -s, c) * p.xz;
     p.xy = mat2(0.8, 0.6, -0.6, 0.8) * p.xy;
-    return abs(dot(sin(p * holes), cos(p.zxy * holes))) - 0.5;
+    return abs(dot(sin(p * holes), cos(p.zxy * holes))) - 0.36;
 }
 
 // The distance to the shell: a hollow ball, cut by the weave with rounded edges.
@@ -21,7 +21,7 @@ float shell(vec3 p) {
 }
 
 vec3 background(vec3 eye, vec3 ray) {
-    vec3 sky = vec3(0.004, 0.008, 0.022) * (1.0 + 1.5 * exp(-8.0 * abs(ray.y)));
+    vec3 sky = vec3(0.002, 0.004, 0.014) * (1.0 + 1.5 * exp(-8.0 * abs(ray.y)));
     if (ray.y > -0.01) return sky;
 
     // Light reaches the floor if the way to the flame passes through a hole.
@@ -34,8 +34,8 @@ vec3 background(vec3 eye, vec3 ray) {
 void mainImage(out vec4 color, in vec2 pixel) {
     vec2 screen = (pixel - 0.5 * iResolution.xy) / min(iResolution.x, iResolution.y);
     vec3 eye = vec3(0.0, 1.3, 4.6);
-    vec3 ahead = normalize(vec3(0.0, -0.3, 0.0) - eye);
-    vec3 ray = normalize(vec3(screen.x, 0.0, 0.0) + screen.y * cross(vec3(1.0, 0.0, 0.0), ahead) + 1.4 * ahead);
+    vec3 ahead = normalize(vec3(0.0, -0.22, 0.0) - eye);
+    vec3 ray = normalize(vec3(screen.x, 0.0, 0.0) + screen.y * cross(vec3(1.0, 0.0, 0.0), ahead) + 1.6 * ahead);
     vec3 light = background(eye, ray);
 
     // Only march the stretch of the ray that is inside the shell's bounding ball.
@@ -61,13 +61,13 @@ void mainImage(out vec4 color, in vec2 pixel) {
         float moon = max(dot(bounce, vec3(-0.6, 0.74, 0.3)), 0.0);
         float fire = smoothstep(-0.55, 0.9, dot(normal, -p));
         light = vec3(0.1, 0.22, 0.45) * (0.04 + 0.07 * normal.y * normal.y + 0.3 * moon * moon + 3.0 * pow(moon + 1e-4, 24.0));
-        light += flame * (1.6 * fire * fire + 0.12 * smoothstep(0.2, 1.0, -bounce.y));
+        light += flame * (2.4 * fire * fire * fire + 0.12 * smoothstep(0.2, 1.0, -bounce.y));
     }
 
     // The flame shows unless the near side of the shell is in the way.
     if (!hit || t > middle) {
         float breath = 1.0 + 0.12 * sin(2.3 * iTime) + 0.06 * sin(7.1 * iTime);
-        light += breath * (flame + 0.04) * 22.0 * exp(-9.0 * miss * miss);
+        light += breath * (flame + 0.04) * 30.0 * exp(-13.0 * miss * miss);
     }
     color = vec4(light, 1.0);
 }

@@ -35,14 +35,14 @@ fn place(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u
     let phase = 0.6 * ring - 2.0 * speed * iTime;
     let orbit = 0.075 * pow(1.22, ring) * (1.0 + 0.04 * sin(phase));
     let turns = (disc + twist * ring + 0.25 * cos(phase)) / discs + 0.01 * speed * iTime;
-    let swell = 0.5 + 0.5 * sin(phase + 3.0 * TAU * disc / discs);
-    let p = orbit * (around(turns) + local * size * mix(0.035, 0.115, swell));
+    let swell = 0.5 + 0.5 * sin(phase + 5.0 * TAU * (disc + twist * ring) / discs);
+    let p = orbit * (around(turns) + local * size * mix(0.05, 0.118, swell));
 
     // Clip space runs from -1 to 1 both ways, so squeeze the longer side.
     let aspect = min(iResolution.x, iResolution.y) / iResolution.xy;
     var color = mix(vec3f(1.0, 0.85, 0.45), vec3f(1.0, 0.33, 0.42), smoothstep(3.0, 10.0, ring - 2.0 * swell));
     color = mix(color, vec3f(0.25, 0.4, 0.95), smoothstep(8.0, 15.0, ring - 2.0 * swell));
-    color *= mix(0.6, 1.0, swell) * select(1.0, 0.7, facets && slice % 2u == 0u);
+    color *= mix(0.7, 1.0, swell) * select(1.0, 0.7, facets && slice % 2u == 0u);
     return Corner(vec4f(p * aspect, 0.0, 1.0), local, color);
 }
 

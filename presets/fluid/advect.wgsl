@@ -1,7 +1,7 @@
 // Moves the flow along itself, and applies the forces.
 var velocity: texture_2d<f32>;
 
-override swirl: f32 = 7.0; // 0..20 how much small eddies are wound up
+override swirl: f32 = 6.0; // 0..20 how much small eddies are wound up
 override drag: f32 = 0.35; // 0.05..3 how soon the flow comes to rest
 override jets: f32 = 1.0;  // 0..2 the strength of the three jets
 
@@ -22,9 +22,9 @@ fn mainImage(pixel: vec2f) -> vec4f {
     v += swirl * iTimeDelta * here.z * vec2f(inward.y, -inward.x) / (length(inward) + 0.001);
 
     for (var i = 0; i < 3; i++) {
-        v = mix(v, 0.75 * jet(i).zw, 0.2 * jets * blob(p, jet(i).xy, 0.045));
+        v = mix(v, 0.8 * jet(i).zw, 0.25 * jets * blob(p, jet(i).xy, 0.05));
     }
-    v = mix(v, stir(), 0.6 * min(length(stir()), 1.0) * blob(p, place(iPointer.xy), 0.07));
+    v = mix(v, stir(), 0.3 * min(length(stir()), 1.0) * blob(p, place(iPointer.xy), 0.07));
 
     // Start with a few broad whirls.
     if (iFrame == 0) {

@@ -26,7 +26,7 @@ fn blob(p: vec2f, centre: vec2f, radius: f32) -> f32 {
 
 // Three jets wander about, to keep the tank alive. xy is the place, and zw the aim.
 fn jet(i: i32) -> vec4f {
-    let angle = 2.094 * f32(i) + 0.3 * iTime + 0.4;
+    let angle = 2.094 * f32(i) + 0.4 * iTime + 0.4;
     let aim = angle + 2.7 + 0.7 * sin(1.3 * iTime + 2.0 * f32(i));
     return vec4f(0.33 * extent() * vec2f(cos(angle), sin(angle)), cos(aim), sin(aim));
 }

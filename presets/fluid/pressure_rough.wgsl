@@ -16,5 +16,5 @@ fn mainImage(pixel: vec2f) -> vec4f {
     let outflow = 0.5 * (flow(p + DX).x - flow(p - DX).x + flow(p + DY).y - flow(p - DY).y);
     let around = guess(p + DX) + guess(p - DX) + guess(p + DY) + guess(p - DY);
     // Letting a little leak away keeps old pressure from sloshing about.
-    return vec4f((0.97 * around - outflow) / 4.0, outflow, 0.0, 1.0);
+    return vec4f((0.997 * around - outflow) / 4.0, outflow, 0.0, 1.0);
 }

@@ -29,7 +29,7 @@ void mainImage(out vec4 color, in vec2 pixel) {
     vec3 row = random(vec2(-2.0, block.y), tick);
     float tear = step(row.x, 0.05 + 0.2 * storm) * (row.y - 0.5);
     float broken = step(random(block + 100.0, tick).x, 0.06 + 0.2 * storm + abs(tear));
-    float slip = strength * mix(0.014, 0.16, broken);
+    float slip = strength * mix(0.012, 0.2, broken);
 
     // Red, green and blue each take an offset of their own.
     vec3 dx = slip * (random(block + 200.0, tick) - 0.5) + 0.2 * strength * tear;

@@ -18,7 +18,7 @@ vec2 onSign(vec2 pixel, vec2 window) {
 // The tubes follow the contour where the softened letters are half covered.
 // This is 0 on a tube's axis and 1 at its wall.
 float offAxis(vec4 letters) {
-    return abs(letters.a - 0.52) / 0.36;
+    return abs(letters.a - 0.53) / 0.34;
 }
 
 // The colour of the gas. Text is premultiplied, so divide the coverage out.

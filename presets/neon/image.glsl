@@ -4,7 +4,7 @@ uniform sampler2D blur_y;
 uniform sampler2D haze;
 
 uniform float glow = 1.0;                     // 0..3 how much light spills out
-uniform float smoke = 0.5;                    // 0..2 how thick the haze is
+uniform float smoke = 0.7;                    // 0..2 how thick the haze is
 uniform vec3 smokeColor = vec3(0.8, 0.1, 0.75); // color
 
 float bricks(vec2 uv) {
@@ -27,8 +27,8 @@ void mainImage(out vec4 color, in vec2 pixel) {
 
     // The tubes stand off the wall, so they cast a faint shadow on it.
     float shadow = smoothstep(0.2, 1.4, offAxis(texture(tubes, uv + vec2(-0.004, 0.016))));
-    vec3 light = bricks(uv) * (vec3(0.006, 0.006, 0.016) + 0.03 * pool * smokeColor + 0.9 * wash);
-    light = (light + 0.9 * halo * sqrt(max(halo.b, 0.0))) * mix(0.6, 1.0, shadow);
+    vec3 light = bricks(uv) * (vec3(0.006, 0.006, 0.016) + 0.03 * pool * smokeColor + 1.5 * wash);
+    light = (light + 1.5 * halo * sqrt(max(halo.b, 0.0))) * mix(0.6, 1.0, shadow);
     float cloud = texture(haze, pixel / iResolution.xy).r;
     light += smoke * cloud * cloud * (smokeColor * smokeColor * (0.03 + 0.2 * pool) + 0.5 * wash);
 

@@ -10,7 +10,7 @@ const float HORIZON = -0.2;
 
 // The night above the horizon. The ground shows the same, upside down.
 vec3 night(vec2 p, vec2 lamp) {
-    vec3 sky = mix(vec3(0.09, 0.19, 0.27), vec3(0.015, 0.03, 0.08), smoothstep(HORIZON - 0.1, 0.5, p.y));
+    vec3 sky = mix(vec3(0.1, 0.23, 0.36), vec3(0.03, 0.05, 0.14), smoothstep(HORIZON - 0.1, 0.5, p.y));
     vec2 q = p - lamp;
     float cone = smoothstep(0.55, 0.95, -q.y / (length(q) + 0.001));
     sky += lampColor * (0.022 + 0.07 * cone) / (length(q) + 0.05 + cone * 0.1);
@@ -30,7 +30,7 @@ void main() {
     vec2 mirrored = vec2(p.x + 0.05 * below * wobble, HORIZON + 2.1 * below);
     vec3 color = night(below > 0.0 ? mirrored : p, lamp) * mix(1.0, 0.6, smoothstep(0.0, 0.02, below));
 
-    vec3 lit = vec3(0.3, 0.45, 0.62) + 2.2 * lampColor * exp(-3.5 * length((p - lamp) * vec2(1.0, 0.5)));
+    vec3 lit = vec3(0.4, 0.58, 0.78) + 2.2 * lampColor * exp(-3.5 * length((p - lamp) * vec2(1.0, 0.5)));
     color += lit * texture2D(drops, gl_FragCoord.xy / resolution).r;
     gl_FragColor = vec4(color, 1.0);
 }

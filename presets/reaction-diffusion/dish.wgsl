@@ -2,9 +2,9 @@
 // make more of itself. Both spread, but food spreads faster: that is all it
 // takes to get spots, stripes and coral.
 
-override feed: f32 = 0.046; // 0.02..0.07 how fast food is added
-override kill: f32 = 0.062; // 0.055..0.068 how fast the eater dies
-override vary: f32 = 0.5;   // 0..1 from one pattern to spots at the rim
+override feed: f32 = 0.04; // 0.02..0.07 how fast food is added
+override kill: f32 = 0.06; // 0.055..0.068 how fast the eater dies
+override vary: f32 = 0.5;  // 0..1 how much the pattern changes toward the rim
 
 fn previous(pixel: vec2f) -> vec2f {
     return textureSampleLevel(iPrev, iPrevSampler, pixel / iResolution.xy, 0.0).rg;
@@ -17,7 +17,7 @@ fn mainImage(pixel: vec2f) -> vec4f {
     // Start with wavy, broken rings of the eater.
     if (iFrame == 0) {
         let angle = atan2(p.y, p.x + 0.0001);
-        let seed = smoothstep(0.5, 0.8, sin(62.0 * r + 1.4 * sin(7.0 * angle + 9.0 * r))) * step(r, 0.27);
+        let seed = smoothstep(0.5, 0.8, sin(85.0 * r + 1.4 * sin(7.0 * angle + 9.0 * r))) * step(r, 0.36);
         return vec4f(1.0 - 0.6 * seed, 0.3 * seed, 0.0, 1.0);
     }
 
@@ -29,9 +29,9 @@ fn mainImage(pixel: vec2f) -> vec4f {
     // A slow tide in the death rate keeps the pattern from ever settling.
     let death = kill + vary * (0.014 * r - 0.002 + 0.002 * sin(0.4 * iTime - 12.0 * r));
     let eaten = here.r * here.g * here.g;
-    let change = vec2f(0.6, 0.3) * (around - here)
+    let change = vec2f(0.42, 0.21) * (around - here)
                + vec2f(feed * (1.0 - here.r) - eaten, eaten - (feed + death) * here.g);
-    var next = here + 1.6 * change;
+    var next = here + 2.0 * change;
 
     // The dish covers the window, whose shape iTrail shares. The trail's middle
     // wipes the dish, and its fringe sows it again.

@@ -21,7 +21,7 @@ fn mainImage(pixel: vec2f) -> vec4f {
     let down = sample(uv - vec2f(0.0, e)).g;
     let up = sample(uv + vec2f(0.0, e)).g;
     let height = (left + right + down + up) / 4.0;
-    let normal = normalize(vec3f(9.0 * relief * vec2f(left - right, down - up), 1.0));
+    let normal = normalize(vec3f(7.0 * relief * vec2f(left - right, down - up), 1.0));
 
     let lamp = max(dot(normal, vec3f(-0.45, 0.55, 0.7)), 0.0);
     let gloss = pow(max(dot(normal, vec3f(-0.244, 0.298, 0.923)), 0.001), 30.0);

@@ -18,7 +18,7 @@ void mainImage(out vec4 color, in vec2 pixel) {
     vec3 picture = mix(sunset, dusk, smoothstep(-0.05, 0.65, p.y));
 
     // A circle is every point near enough to a centre. Add a glow, then the disc.
-    float fromSun = distance(p, vec2(0.2, 0.14));
+    float fromSun = distance(p, vec2(0.16, 0.14));
     picture += vec3(0.5, 0.38, 0.15) * exp(-4.5 * fromSun);
     picture = mix(vec3(1.0, 0.96, 0.82), picture, smoothstep(0.11, 0.11 + 2.0 * onePixel, fromSun));
 

@@ -2,9 +2,9 @@
 // Change any number below and save: the picture follows at once.
 
 // An override becomes a control in the window. Its comment gives the range and the tooltip.
-override speed: f32 = 1.0; // 0..4 how fast the threads sway
+override speed: f32 = 1.0;  // 0..4 how fast the threads sway
 override threads: i32 = 14; // 1..32 how many there are
-override hue: f32 = 0.0;   // 0..1 a turn of the colour wheel
+override hue: f32 = 0.0;    // 0..1 a turn of the colour wheel
 
 // A colour is red, green and blue, each from 0 to 1. Three waves that are out
 // of step with each other make a rainbow as t goes from 0 to 1.
@@ -39,7 +39,7 @@ fn mainImage(pixel: vec2f) -> vec4f {
 
         // Light adds up, so the threads burn white where they cross.
         let tint = rainbow(hue + 0.52 + 0.42 * n + 0.12 * p.x);
-        light += tint * tint * shine * 22.0 / f32(threads);
+        light += (tint * tint + 0.08) * shine * 28.0 / f32(threads);
     }
 
     // Ease bright values toward 1 rather than cutting them off. The fourth number is alpha.

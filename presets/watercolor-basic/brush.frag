@@ -7,7 +7,7 @@ uniform vec4 uResolution;
 uniform vec2 uMouse;
 uniform float uTime;
 
-uniform float radius = 0.035;  // 0.01..0.2 as a share of the shorter side
+uniform float radius = 0.045;  // 0.01..0.2 as a share of the shorter side
 uniform float hueSpeed = 45.0; // 0..360 degrees a second
 
 void main() {

@@ -4,7 +4,7 @@
 // rgb is the light that gets through the paint, and alpha is how dry it is.
 #include "noise.wgsl"
 
-override saturation: f32 = 0.75;      // 0..1 from grey to pure colour
+override saturation: f32 = 0.7;       // 0..1 from grey to pure colour
 override luminosity: f32 = 0.55;      // 0.1..0.9 from ink to a pale wash
 override bleed_threshold: f32 = 0.35; // 0.05..1 how hard the paper holds water back
 override bleed_speed: f32 = 0.2;      // 0..0.6 how fast wet paint spreads
