@@ -9,8 +9,8 @@
 override line_strength: f32 = 0.5;    // 0..1 how much paint the brush leaves
 override color_speed: f32 = 0.9;      // 0..4 pigments a second
 override bleed_speed: f32 = 0.2;      // 0..0.6 how fast wet paint spreads
-override bleed_threshold: f32 = 0.3;  // 0.05..1 how hard the paper holds water back
-override fade_speed: f32 = 0.002;     // 0..0.2 how fast the paper clears
+override bleed_threshold: f32 = 0.35; // 0.05..1 how hard the paper holds water back
+override fade_speed: f32 = 0.001;     // 0..0.2 how fast the paper clears
 
 // The paintbox, in an order where neighbours mix cleanly.
 fn pigment(t: f32) -> vec3f {
@@ -27,17 +27,17 @@ fn mainImage(pixel: vec2f) -> vec4f {
     let uv = pixel / iResolution.xy;
     let side = min(iResolution.x, iResolution.y);
     let p = (pixel - 0.5 * iResolution.xy) / side;
+    let thirst = fibres(p * 13.5);
 
     // Delete this to start from a blank sheet.
     if (iFrame == 0) {
-        return first_strokes(p);
+        return first_strokes(p, thirst);
     }
 
     // Look four ways, further where the paper is thirsty. The cross turns on every
     // step, so that puddles grow round rather than square.
-    let thirst = fibres(p * 13.5);
     let angle = 0.6 * f32(iFrame % 8);
-    let arm = 0.02 * thirst * side * vec2f(cos(angle), sin(angle));
+    let arm = 0.015 * thirst * side * vec2f(cos(angle), sin(angle));
     let here = previous(pixel);
     let left = previous(pixel - arm);
     let right = previous(pixel + arm);
@@ -55,7 +55,7 @@ fn mainImage(pixel: vec2f) -> vec4f {
     // Pigment only travels through water, and thins as it goes.
     let flow = bleed_speed * smoothstep(0.0, 0.06, wet);
     var color = mix(here.rgb, average.rgb, 0.3 * flow * wet);
-    color = mix(color, min(color, mix(darkest.rgb, vec3f(1.0), 0.1)), flow);
+    color = mix(color, min(color, mix(darkest.rgb, vec3f(1.0), 0.13)), flow);
 
     // iTrail is bright wherever the pointer has just been.
     let brush = smoothstep(0.3, 1.0, textureSampleLevel(iTrail, iTrailSampler, uv, 0.0).r);
