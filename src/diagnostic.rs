@@ -14,6 +14,23 @@ use codespan_reporting::term;
 pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
+    line_starts: Vec<usize>,
+}
+
+impl SourceFile {
+    pub fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
+        Arc::new(Self { path: path.into(), line_starts: codespan_reporting::files::line_starts(&text).collect(), text })
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.line_starts.len()
+    }
+
+    /// The bytes of line `number`, from 1, without its line end.
+    pub fn line_bytes(&self, number: usize) -> Range<usize> {
+        let start = self.line_starts.get(number.saturating_sub(1)).copied().unwrap_or(self.text.len());
+        start..self.line_starts.get(number.max(1)).map_or(self.text.len(), |next| next - 1)
+    }
 }
 
 /// A range of bytes in a [`SourceFile`].
@@ -32,7 +49,7 @@ impl Span {
 
     /// The line that the span starts on, from 1.
     pub fn line(&self) -> usize {
-        1 + self.file.text[..self.bytes.start].matches('\n').count()
+        self.file.line_starts.partition_point(|start| *start <= self.bytes.start)
     }
 
     /// The `//` comment that ends the span's last line.
@@ -46,6 +63,7 @@ impl Span {
 pub enum Severity {
     Error,
     Warning,
+    Note,
 }
 
 /// A fault or a warning. Its `Display` form looks like rustc's.
@@ -65,6 +83,10 @@ impl Diagnostic {
 
     pub fn warning(message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(message) }
+    }
+
+    pub fn note_only(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Note, ..Self::error(message) }
     }
 
     /// "cannot `action` `path`: `cause`".
@@ -93,10 +115,6 @@ impl Diagnostic {
             None => self,
         }
     }
-
-    pub fn is_error(&self) -> bool {
-        self.severity == Severity::Error
-    }
 }
 
 impl fmt::Display for Diagnostic {
@@ -115,6 +133,7 @@ impl fmt::Display for Diagnostic {
         let severity = match self.severity {
             Severity::Error => report::Severity::Error,
             Severity::Warning => report::Severity::Warning,
+            Severity::Note => report::Severity::Note,
         };
         let report = report::Diagnostic::new(severity)
             .with_message(&self.message)

@@ -93,7 +93,7 @@ impl Files {
         }
         let text = String::from_utf8_lossy(&cached.bytes);
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(cached.text.insert(Arc::new(SourceFile { path: tidy(path), text })).clone())
+        Ok(cached.text.insert(SourceFile::new(tidy(path), text)).clone())
     }
 
     fn refresh(&mut self, path: &Path) -> Result<&mut Cached, Diagnostic> {
@@ -176,6 +176,16 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
         Ok(())
     };
     write().map_err(|cause| Diagnostic::cannot("write", path, cause))
+}
+
+/// `wanted`, or the same with `-2`, `-3` and so on after its stem if that exists.
+pub fn unused_path(wanted: &Path) -> PathBuf {
+    let numbered = (2..).map(|n| {
+        wanted
+            .with_file_name(format!("{}-{n}", stem(wanted)))
+            .with_added_extension(wanted.extension().unwrap_or_default())
+    });
+    std::iter::once(wanted.to_owned()).chain(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
 /// Writes `files` into `folder`, which must be new or empty.

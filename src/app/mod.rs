@@ -1,11 +1,226 @@
+//! The window: winit's event loop around a session and its panels.
+
+mod reloader;
+mod screen;
+mod session;
+
+use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use crate::diagnostic::Diagnostic;
+use crate::load::Request;
+use crate::render::{self, Gpu};
+use crate::ui::{self, Panels};
+use reloader::Reloader;
+use screen::Screen;
+use session::Session;
+
+const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+/// A hardware driver is paced by the display. A software one is not, and would take every core.
+const SOFTWARE_FRAME: Duration = Duration::from_micros(16_667);
+const HARDWARE_FRAME: Duration = Duration::from_millis(2);
+
 pub struct Launch {
-    pub show_gallery: bool,
-    pub request: crate::load::Request,
+    pub request: Request,
     pub assignments: Vec<(String, String)>,
     pub size_px: Option<[u32; 2]>,
     pub show_panels: bool,
+    pub show_gallery: bool,
     pub paused: bool,
+    pub history_bytes: u64,
 }
-pub fn run(_l: Launch) -> Result<(), crate::diagnostic::Diagnostic> {
-    Ok(())
+
+/// Runs until the window is closed.
+pub fn run(launch: Launch) -> Result<(), Diagnostic> {
+    let launch = Launch { request: session::for_window(launch.request), ..launch };
+    let event_loop = EventLoop::new().map_err(|_| {
+        Diagnostic::error("cannot open a window: there is no display")
+            .note("`wetpaint render PATH -o picture.png` works without one")
+    })?;
+    // Loading drivers, compiling the sketch and opening the window all overlap.
+    let (instance, gpu, proxy) =
+        (std::thread::spawn(render::instance), Arc::new(OnceLock::new()), event_loop.create_proxy());
+    let reloader = Reloader::start(launch.request.clone(), gpu.clone(), move || _ = proxy.send_event(()));
+    let mut app = App { starting: Some(Starting { launch, instance, gpu, reloader }), running: None, outcome: Ok(()) };
+    event_loop.run_app(&mut app).map_err(|cause| Diagnostic::error(format!("the window failed: {cause}")))?;
+    app.outcome
+}
+
+struct Starting {
+    launch: Launch,
+    instance: JoinHandle<wgpu::Instance>,
+    gpu: Arc<OnceLock<Gpu>>,
+    reloader: Reloader,
+}
+
+struct Running {
+    session: Session,
+    panels: Panels,
+    egui: egui_winit::State,
+    screen: Screen,
+    title: String,
+    last_frame: Instant,
+    next_frame: Option<Instant>,
+    is_hidden: bool,
+}
+
+struct App {
+    starting: Option<Starting>,
+    running: Option<Running>,
+    outcome: Result<(), Diagnostic>,
+}
+
+impl Starting {
+    fn open(self, event_loop: &ActiveEventLoop) -> Result<Running, Diagnostic> {
+        let size = self.launch.size_px.map_or(Size::from(USUAL_SIZE), |size| PhysicalSize::<u32>::from(size).into());
+        let window =
+            event_loop.create_window(Window::default_attributes().with_title("wetpaint").with_inner_size(size));
+        let window = Arc::new(window.map_err(|cause| Diagnostic::error(format!("cannot open a window: {cause}")))?);
+        let instance = self.instance.join().map_err(|_| Diagnostic::error("the graphics driver failed to start"))?;
+        let screen = Screen::new(instance, window.clone())?;
+        self.gpu.get_or_init(|| screen.gpu.clone());
+        let context = egui::Context::default();
+        ui::install_theme(&context);
+        let largest_texture = screen.gpu.device.limits().max_texture_dimension_2d as usize;
+        Ok(Running {
+            egui: egui_winit::State::new(
+                context,
+                egui::ViewportId::ROOT,
+                &window,
+                Some(window.scale_factor() as f32),
+                None,
+                Some(largest_texture),
+            ),
+            panels: Panels::new(self.launch.show_panels, self.launch.show_gallery),
+            session: Session::new(screen.gpu.clone(), [1, 1], self.reloader, self.launch),
+            screen,
+            title: String::new(),
+            last_frame: Instant::now(),
+            next_frame: Some(Instant::now()),
+            is_hidden: false,
+        })
+    }
+}
+
+impl Running {
+    /// Asks for a frame after `delay`, or as soon after it as the frame rate allows.
+    fn schedule(&mut self, delay: Duration) {
+        let earliest = self.last_frame + if self.screen.gpu.is_software() { SOFTWARE_FRAME } else { HARDWARE_FRAME };
+        let wanted = Instant::now().checked_add(delay).map(|wanted| wanted.max(earliest));
+        self.next_frame = self.next_frame.into_iter().chain(wanted).min();
+    }
+
+    fn frame(&mut self) -> Result<(), Diagnostic> {
+        (self.last_frame, self.next_frame) = (Instant::now(), None);
+        let window = self.screen.window.clone();
+        if self.is_hidden || <[u32; 2]>::from(window.inner_size()).contains(&0) {
+            return Ok(());
+        }
+        let Some(image) = self.screen.acquire()? else {
+            self.schedule(SOFTWARE_FRAME);
+            return Ok(());
+        };
+        self.session.absorb_reloads();
+        let (context, surfaces) = (self.egui.egui_ctx().clone(), self.session.engine.surfaces());
+        let (model, mut asked) = (self.session.model(&surfaces), ui::Output::default());
+        let mut output =
+            context.run_ui(self.egui.take_egui_input(&window), |ui| self.panels.show(ui, &model, &mut asked));
+        self.egui.handle_platform_output(&window, std::mem::take(&mut output.platform_output));
+        if let Some(fullscreen) = asked.fullscreen {
+            window.set_fullscreen(fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+        if self.title != model.title {
+            window.set_title(&format!("{} - wetpaint", model.title));
+            self.title = model.title;
+        }
+
+        let is_active = self.session.advance(asked);
+        let delay = output
+            .viewport_output
+            .get(&egui::ViewportId::ROOT)
+            .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        let surfaces = self.session.engine.surfaces();
+        self.screen.paint(image, &context, output, |plane| self.session.inspector.plane(&surfaces, plane));
+        if let Some(fault) = self.screen.gpu.take_fault() {
+            self.session.complain(fault);
+        }
+        self.schedule(if is_active { Duration::ZERO } else { delay });
+        Ok(())
+    }
+
+    fn handle(&mut self, event: WindowEvent) -> Result<(), Diagnostic> {
+        let response = self.egui.on_window_event(&self.screen.window, &event);
+        match event {
+            WindowEvent::RedrawRequested => return self.frame(),
+            WindowEvent::DroppedFile(path) => self.session.open_dropped(path),
+            WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
+            _ => {}
+        }
+        if response.repaint {
+            self.schedule(Duration::ZERO);
+        }
+        Ok(())
+    }
+}
+
+impl App {
+    fn stop_if_failed(&mut self, event_loop: &ActiveEventLoop, outcome: Result<(), Diagnostic>) {
+        if outcome.is_err() {
+            self.outcome = outcome;
+            event_loop.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if let Some(starting) = self.starting.take() {
+            let outcome = starting.open(event_loop).map(|running| self.running = Some(running));
+            self.stop_if_failed(event_loop, outcome);
+        }
+    }
+
+    /// A version has compiled, and shows at once whatever the frame rate.
+    fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
+        if let Some(running) = &mut self.running {
+            running.session.absorb_reloads();
+            running.screen.window.request_redraw();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match (event, &mut self.running) {
+            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => event_loop.exit(),
+            (event, Some(running)) => {
+                let outcome = running.handle(event);
+                self.stop_if_failed(event_loop, outcome);
+            }
+            _ => {}
+        }
+    }
+
+    fn new_events(&mut self, _: &ActiveEventLoop, _: StartCause) {
+        if let Some(running) = &mut self.running
+            && running.next_frame.take_if(|due| *due <= Instant::now()).is_some()
+        {
+            running.screen.window.request_redraw();
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let next_frame = self.running.as_ref().and_then(|running| running.next_frame);
+        event_loop.set_control_flow(next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    /// The surface must go before the connection to the display does.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.running = None;
+    }
 }

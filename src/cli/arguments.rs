@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use jiff::civil::DateTime;
 
+use crate::engine::DEFAULT_BUDGET_BYTES;
 use crate::export::Destination;
 use crate::sketch::presets;
 
@@ -36,6 +37,9 @@ pub struct Window {
     /// Start on the first frame
     #[arg(long)]
     pub paused: bool,
+    /// GPU memory for going back in time, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = (DEFAULT_BUDGET_BYTES >> 20) as u32)]
+    pub history: u32,
     #[command(flatten)]
     pub selection: Selection,
 }
@@ -55,7 +59,7 @@ pub enum Command {
     },
     /// Draw a sketch to a picture or a numbered sequence, with no window
     Render {
-        /// picture.png takes the last frame, and out/%04d.png every frame
+        /// picture.png takes the last frame, out/%04d.png every frame, and .exr exact floats
         #[arg(short, long, value_name = "OUT", value_parser = Destination::parse)]
         output: Destination,
         #[command(flatten)]
@@ -66,6 +70,9 @@ pub enum Command {
         /// Counted from the bottom left
         #[arg(long, value_name = "X,Y", value_parser = pixel)]
         pixel: [u32; 2],
+        /// Also print each value that the pixel computed, and where its first NaN or infinity came from
+        #[arg(long)]
+        trace: bool,
         #[command(flatten)]
         run: Run,
     },

@@ -37,7 +37,7 @@ pub fn main() -> ExitCode {
         None => open_window(window),
         Some(Command::Check { paths, all_backends, media }) => check(&paths, all_backends, media),
         Some(Command::Render { output, run }) => run::render(&run, &output),
-        Some(Command::Probe { pixel, run }) => run::probe(&run, pixel),
+        Some(Command::Probe { pixel, trace, run }) => run::probe(&run, pixel, trace),
         Some(Command::New { dir, preset }) => new(&dir, &preset),
         Some(Command::Presets) => {
             presets::all().try_for_each(|preset| print(format!("{:<20}{}", preset.name(), preset.description())))
@@ -94,6 +94,7 @@ fn open_window(window: arguments::Window) -> Result<(), Failure> {
         size_px: window.size,
         show_panels: !window.no_ui,
         paused: window.paused,
+        history_bytes: u64::from(window.history) << 20,
     })?)
 }
 

@@ -5,14 +5,18 @@ use serde_json::{Value, json};
 use super::arguments::Run;
 use super::{Failure, print};
 use crate::diagnostic::{Diagnostic, report};
-use crate::engine::Engine;
+use crate::engine::{DEFAULT_BUDGET_BYTES, Engine, History};
 use crate::export::{Destination, write_frames};
 use crate::files::Files;
+use crate::graph::Wire;
 use crate::input::clock::Script;
 use crate::input::recording;
+use crate::inspect::{Clue, Spot, Tracer, hunt};
 use crate::load::Request;
 use crate::render::{Readback, Surface};
+use crate::shader::Number;
 use crate::shader::names::{HostTexture, host_texture};
+use crate::shader::probe::{Site, SiteKind};
 use crate::sketch::Place;
 
 /// Frames that may be queued before waiting for the GPU, so that a long run needs no more memory than a short one.
@@ -41,7 +45,7 @@ impl Playback {
         let mut engine = Engine::open(&request, run.size)?;
         report(&engine.program().warnings);
         for (name, value) in &run.selection.assignments {
-            engine.params.set_from_text(name, value).map_err(Failure::CommandLine)?;
+            engine.params_mut().set_from_text(name, value).map_err(Failure::CommandLine)?;
         }
         Ok(Self { engine, script, input })
     }
@@ -78,9 +82,10 @@ pub fn render(run: &Run, destination: &Destination) -> Result<(), Failure> {
     Ok(write_frames(&gpu, destination, frames)?)
 }
 
-pub fn probe(run: &Run, pixel: [u32; 2]) -> Result<(), Failure> {
+pub fn probe(run: &Run, pixel: [u32; 2], trace: bool) -> Result<(), Failure> {
     let mut playback = Playback::start(run)?;
-    let Surface { name, texture, .. } = playback.surface()?;
+    playback.engine.history = trace.then(|| History::new(DEFAULT_BUDGET_BYTES));
+    let Surface { name, texture, wire, .. } = playback.surface()?;
     let ([x, y], [width, height, _]) = (pixel, texture.desc.size);
     if x >= width || y >= height {
         return Err(Failure::CommandLine(Diagnostic::error(format!(
@@ -90,12 +95,43 @@ pub fn probe(run: &Run, pixel: [u32; 2]) -> Result<(), Failure> {
     (0..run.frames).try_for_each(|frame| playback.draw(frame))?;
     let gpu = playback.engine.gpu();
     let texels = Readback::start(gpu, &playback.surface()?.texture.plane(0, 0), pixel, [1, 1]).wait(gpu)?;
-    let value: Vec<Value> = texels.values().flatten().map(number).collect();
-    print(json!({ "target": name, "frame": run.frames - 1, "pixel": pixel, "value": value }))
+    let value: Vec<Value> = texels.values().flatten().map(float).collect();
+    let mut answer = json!({ "target": name, "frame": run.frames - 1, "pixel": pixel, "value": value });
+    if trace {
+        let Wire::Pass(pass) = wire else {
+            return Err(Failure::CommandLine(Diagnostic::error(format!(
+                "`{name}` is an input, and has no shader to trace"
+            ))));
+        };
+        let (mut tracer, spot) = (Tracer::default(), Spot { pass, face: 0, pixel });
+        let trace = tracer.trace(&mut playback.engine, spot)?;
+        let shown = trace.hits.iter().filter(|hit| trace.site(hit).kind == SiteKind::Value);
+        answer["trace"] = shown.map(|hit| entry(trace.site(hit), &hit.values)).collect();
+        if !trace.is_whole {
+            answer["trace_is_cut_short"] = true.into();
+        }
+        let hunt = hunt(&mut playback.engine, &mut tracer, spot)?;
+        let clue = |clue: &Clue| {
+            let mut entry = entry(&clue.site, &clue.values);
+            (entry["target"], entry["frame"], entry["pixel"]) =
+                (clue.pass.clone().into(), clue.frame.into(), json!(clue.spot.pixel));
+            entry
+        };
+        answer["first_non_finite"] = hunt.clues.last().map(clue).into();
+        answer["non_finite_path"] = hunt.clues.iter().map(clue).collect();
+    }
+    print(answer)
+}
+
+fn entry(site: &Site, values: &[(Number, f64)]) -> Value {
+    let number = |(number, value): &(Number, f64)| {
+        if *number == Number::Float { float(*value as f32) } else { (*value as i64).into() }
+    };
+    json!({ "file": site.span.file.path.to_string_lossy(), "line": site.span.line(), "name": site.name, "value": values.iter().map(number).collect::<Value>() })
 }
 
 /// The shortest decimal that is this `f32`. JSON has no NaN or infinity, so those are strings.
-fn number(value: f32) -> Value {
+fn float(value: f32) -> Value {
     let text = value.to_string();
     text.parse().ok().and_then(serde_json::Number::from_f64).map_or(Value::String(text), Value::Number)
 }

@@ -1,10 +1,12 @@
 //! Writes what a target holds to image files.
 
+use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
-use image::ImageEncoder;
+use image::codecs::openexr::OpenExrEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
 
 use crate::diagnostic::Diagnostic;
 use crate::files::{extension, write_atomically};
@@ -24,8 +26,8 @@ pub enum Destination {
 impl Destination {
     /// A name with `%d` or `%04d` in it is a sequence.
     pub fn parse(text: &str) -> Result<Self, String> {
-        if extension(text) != "png" {
-            return Err("the extension must be .png".into());
+        if !matches!(&*extension(text), "png" | "exr") {
+            return Err("the extension must be .png or .exr".into());
         }
         let sequence = text.match_indices('%').rev().find_map(|(at, _)| {
             let (digits, after) = text[at + 1..].split_once('d')?;
@@ -61,22 +63,41 @@ impl Destination {
     }
 }
 
-/// Starts reading `plane` as the window shows it: 8 bits, opaque, top row first.
-pub fn read_as_shown(gpu: &Gpu, plane: &Plane) -> Readback {
+/// Starts reading `plane` for a file at `path`: as it is stored for EXR, and otherwise as the window shows it.
+pub fn start_reading(gpu: &Gpu, plane: &Plane, path: &Path) -> Readback {
+    if extension(path) == "exr" {
+        return Readback::whole(gpu, plane);
+    }
     let shown = Texture::new(gpu, "export", TextureDesc::flat(plane.size_px(), Format::Rgba8)).plane(0, 0);
     let source = plane.flattened(gpu);
     gpu.submit("export", |encoder| gpu.blit(encoder, Blit::Show, &source, &shown));
     Readback::whole(gpu, &shown)
 }
 
-fn write_png(path: &Path, shown: &Texels) -> Result<(), Diagnostic> {
-    let rgb: Vec<[u8; 3]> =
-        shown.bytes.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
-    let mut png = Vec::new();
-    PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Adaptive)
-        .write_image(rgb.as_flattened(), shown.size[0], shown.size[1], image::ExtendedColorType::Rgb8)
-        .map_err(|cause| Diagnostic::cannot("encode", path, cause))?;
-    write_atomically(path, &png)
+/// Writes what [`start_reading`] read for the same path.
+pub fn write_image(path: &Path, texels: &Texels) -> Result<(), Diagnostic> {
+    let ([width, height], mut file) = (texels.size, Cursor::new(Vec::new()));
+    let encoded = if extension(path) == "exr" {
+        let values: Vec<[f32; 4]> = texels.values().collect();
+        let top_first = values.rchunks(width as usize).collect::<Vec<_>>().concat();
+        OpenExrEncoder::new(&mut file).write_image(
+            bytemuck::cast_slice(&top_first),
+            width,
+            height,
+            ExtendedColorType::Rgba32F,
+        )
+    } else {
+        let rgb: Vec<[u8; 3]> =
+            texels.bytes.as_chunks::<4>().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        PngEncoder::new_with_quality(&mut file, CompressionType::Fast, FilterType::Adaptive).write_image(
+            rgb.as_flattened(),
+            width,
+            height,
+            ExtendedColorType::Rgb8,
+        )
+    };
+    encoded.map_err(|cause| Diagnostic::cannot("encode", path, cause))?;
+    write_atomically(path, file.get_ref())
 }
 
 /// Writes each of `frames`, whose next ones are drawn while the last is encoded.
@@ -90,12 +111,12 @@ pub fn write_frames(
         let writer = scope.spawn(|| {
             receiver
                 .into_iter()
-                .try_for_each(|(frame, readback)| write_png(&destination.path(frame), &readback.wait(gpu)?))
+                .try_for_each(|(frame, readback)| write_image(&destination.path(frame), &readback.wait(gpu)?))
         });
         let sender = sender;
         for drawn in frames {
             let (frame, plane) = drawn?;
-            if sender.send((frame, read_as_shown(gpu, &plane))).is_err() {
+            if sender.send((frame, start_reading(gpu, &plane, &destination.path(frame)))).is_err() {
                 break;
             }
         }

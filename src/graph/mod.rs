@@ -5,7 +5,7 @@ mod order;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::shader::{Dimension, Shader};
+use crate::shader::{Code, Dimension, Shader};
 use crate::sketch::pixels::Pixels;
 use crate::sketch::settings::{Blend, Count, Filter, Format, Mode, Positive, Resize, TrailSettings, Wrap};
 use crate::sketch::text::Sheet;
@@ -86,11 +86,20 @@ pub struct Read {
 #[derive(Clone, Debug)]
 pub struct Pass {
     pub name: String,
+    pub code: Code,
     pub shader: Arc<Shader>,
     pub target: Target,
     pub draw: Draw,
     /// By the name that the shader uses.
     pub reads: BTreeMap<String, Read>,
+}
+
+/// The shader follows from the code.
+impl PartialEq for Pass {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.name, &self.code, self.target, self.draw, &self.reads)
+            == (&other.name, &other.code, other.target, other.draw, &other.reads)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -99,8 +108,9 @@ pub enum Content {
     Text(Arc<Sheet>, Extent),
 }
 
-impl Content {
-    pub fn is_same_as(&self, other: &Self) -> bool {
+/// By address: an asset is only made again when its files change.
+impl PartialEq for Content {
+    fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Pixels(a), Self::Pixels(b)) => Arc::ptr_eq(a, b),
             (Self::Text(a, a_extent), Self::Text(b, b_extent)) => Arc::ptr_eq(a, b) && a_extent == b_extent,
@@ -110,7 +120,7 @@ impl Content {
 }
 
 /// A texture that no pass draws.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Asset {
     pub name: String,
     pub content: Content,
@@ -118,7 +128,7 @@ pub struct Asset {
     pub hides_size: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// In the order that they run.
     pub passes: Vec<Pass>,
@@ -179,6 +189,10 @@ impl Plan {
 }
 
 impl Pass {
+    pub fn has_wire(&self, wire: Wire) -> bool {
+        self.reads.values().any(|read| read.wire == wire)
+    }
+
     fn writers(&self) -> impl Iterator<Item = usize> {
         self.reads.values().filter_map(|read| if let Wire::Pass(writer) = read.wire { Some(writer) } else { None })
     }

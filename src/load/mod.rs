@@ -16,11 +16,11 @@ use crate::diagnostic::{Diagnostic, Faults};
 use crate::files::Files;
 use crate::graph::{Asset, Draw, Extent, Ground, Pass, Plan, Read, Target, Wire};
 use crate::params::{self, Param};
-use crate::shader::{self, Dimension, Entry, Options, Provider, Shader, Source, names};
+use crate::shader::{self, Code, Dimension, Entry, Options, Provider, Shader, names};
 use crate::sketch::settings::{Blend, Clear, Format, Mode, PassSettings};
 use crate::sketch::{Place, Sketch};
 use assets::{AssetCache, AssetKey};
-use memo::{Memo, Same};
+use memo::Memo;
 use scan::{Scanned, Scanner};
 use wiring::{Origin, Wiring};
 
@@ -96,13 +96,11 @@ pub struct Program {
     pub warnings: Vec<Diagnostic>,
 }
 
-type ShaderInputs = (Same<Source>, Option<Same<Source>>, Options);
-
 #[derive(Default)]
 pub struct Loader {
     files: Files,
     scanner: Scanner,
-    shaders: Memo<String, ShaderInputs, Arc<Shader>>,
+    shaders: Memo<String, Code, Arc<Shader>>,
     assets: AssetCache,
 }
 
@@ -159,15 +157,16 @@ struct Found {
 }
 
 impl Found {
-    fn inputs(&self) -> ShaderInputs {
+    fn code(&self) -> Code {
         let channels =
             names::CHANNELS.map(|channel| self.wirings.get(channel).map(|wiring| wiring.dimension).unwrap_or_default());
         let options = Options {
             entry: self.scanned.entry,
+            probe: None,
             channels,
             points: self.settings.mode.is_none_or(|mode| mode == Mode::Points),
         };
-        (Same(self.scanned.source.clone()), self.scanned.vertex.clone().map(Same), options)
+        Code { source: self.scanned.source.clone(), vertex: self.scanned.vertex.clone(), options }
     }
 
     fn target(&self) -> Target {
@@ -217,20 +216,20 @@ impl Found {
     }
 }
 
-fn compile(found: &[Found], memo: &mut Memo<String, ShaderInputs, Arc<Shader>>) -> Result<Vec<Arc<Shader>>, Faults> {
+fn compile(found: &[Found], memo: &mut Memo<String, Code, Arc<Shader>>) -> Result<Vec<Arc<Shader>>, Faults> {
     let known: Vec<Option<Arc<Shader>>> =
-        found.iter().map(|pass| memo.get(&pass.name, |old| *old == pass.inputs())).collect();
+        found.iter().map(|pass| memo.get(&pass.name, |old| *old == pass.code())).collect();
     let compile_one = |(pass, known): (&Found, Option<Arc<Shader>>)| match known {
         Some(shader) => Ok(shader),
-        None => shader::compile(&pass.scanned.source, pass.scanned.vertex.as_deref(), &pass.inputs().2).map(Arc::new),
+        None => pass.code().compile().map(Arc::new),
     };
-    let results: Vec<Result<Arc<Shader>, Faults>> =
+    let results: Vec<Result<Arc<Shader>, Diagnostic>> =
         with_deep_stack(|| found.par_iter().zip(known).map(compile_one).collect());
     Faults::gather(
         found
             .iter()
             .zip(results)
-            .map(|(pass, result)| result.map(|shader| memo.put(pass.name.clone(), pass.inputs(), shader))),
+            .map(|(pass, result)| result.map(|shader| memo.put(pass.name.clone(), pass.code(), shader))),
     )
 }
 
@@ -340,7 +339,14 @@ impl Round<'_> {
             };
             reads.insert(texture.to_owned(), Read { wire, sampling: wiring.sampling });
         }
-        Ok(Pass { name: pass.name.clone(), target: pass.target(), draw: pass.draw(&shader), shader, reads })
+        Ok(Pass {
+            name: pass.name.clone(),
+            code: pass.code(),
+            target: pass.target(),
+            draw: pass.draw(&shader),
+            shader,
+            reads,
+        })
     }
 
     fn asset_wire(&mut self, wiring: &Wiring) -> Result<Wire, Diagnostic> {

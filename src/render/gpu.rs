@@ -34,6 +34,9 @@ pub fn instance() -> wgpu::Instance {
 }
 
 impl Gpu {
+    pub const ADVICE: &str = "wetpaint needs Vulkan, Metal or Direct3D 12; on Debian or Ubuntu, \
+        install mesa-vulkan-drivers and libvulkan1, which also work with no GPU";
+
     pub fn headless() -> Result<Self, Diagnostic> {
         Self::new(&instance(), None, wgpu::Features::all())
     }
@@ -47,11 +50,8 @@ impl Gpu {
         let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
         let options =
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-            Diagnostic::error("no graphics adapter was found")
-                .note("wetpaint needs Vulkan, Metal or Direct3D 12")
-                .note("on Debian or Ubuntu, install mesa-vulkan-drivers and libvulkan1, which also work with no GPU")
-        })?;
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|_| Diagnostic::error("no graphics adapter was found").note(Self::ADVICE))?;
         let wanted =
             wgpu::Features::FLOAT32_FILTERABLE | wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::TIMESTAMP_QUERY;
         let descriptor = wgpu::DeviceDescriptor {

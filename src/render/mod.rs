@@ -5,6 +5,7 @@ mod gpu;
 mod pipeline;
 mod readback;
 mod resources;
+mod saved;
 mod target;
 mod texture;
 mod trail;
@@ -15,7 +16,9 @@ use std::collections::HashMap;
 
 pub use blit::{Blit, Cover};
 pub use gpu::{Gpu, instance};
+pub use pipeline::Pipeline;
 pub use readback::{Download, Readback, Texels};
+pub use saved::SavedTargets;
 pub use texture::{Plane, Texture, TextureDesc};
 pub use version::Version;
 
@@ -24,7 +27,6 @@ use crate::graph::{Ground, Plan, Wire};
 use crate::input::Signals;
 use crate::params::Params;
 use crate::shader::{Binding, Dimension, Stage, names};
-use pipeline::Pipeline;
 use resources::Resources;
 use trail::TrailPainter;
 use uniforms::Feeds;
@@ -45,6 +47,18 @@ pub struct Surface {
     pub previous: Option<Texture>,
 }
 
+/// A draw of an instrumented copy of a pass.
+pub struct ProbeDraw<'a> {
+    pub pass: usize,
+    pub face: u32,
+    pub pipeline: &'a Pipeline,
+    pub records: &'a wgpu::Buffer,
+    /// As large as the pass's target.
+    pub output: &'a Texture,
+    /// The one pixel to run, if not all.
+    pub pixel: Option<[u32; 2]>,
+}
+
 /// A pass's uniform buffers, one for each stage, and its bind groups by which of its inputs are swapped.
 #[derive(Default)]
 struct Inputs {
@@ -58,11 +72,22 @@ pub struct Renderer {
     inputs: Vec<Inputs>,
     trail: Option<TrailPainter>,
     slots: Vec<[u32; 4]>,
+    timestamps: Option<wgpu::QuerySet>,
+    /// For each pass, whether it has written its timestamps. Resolving one that has not would never finish.
+    timed: Vec<bool>,
 }
 
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
-        Self { gpu, resources: Resources::default(), inputs: Vec::new(), trail: None, slots: Vec::new() }
+        Self {
+            gpu,
+            resources: Resources::default(),
+            inputs: Vec::new(),
+            trail: None,
+            slots: Vec::new(),
+            timestamps: None,
+            timed: Vec::new(),
+        }
     }
 
     pub fn version(&self) -> &Version {
@@ -106,19 +131,9 @@ impl Renderer {
         if advance {
             due().for_each(|index| self.resources.targets[index].swap());
         }
-        let reads = |wire| due().any(|index| plan.passes[index].reads.values().any(|read| read.wire == wire));
         let new_encoder = || gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some("step") });
         let mut encoder = new_encoder();
-        if let Some((painter, texture)) =
-            self.trail.as_mut().zip(self.resources.trail.as_ref()).filter(|_| reads(Wire::Trail))
-        {
-            painter.draw(&gpu, &mut encoder, texture, &signals.trail);
-        }
-        if let Some(texture) = self.resources.keyboard.as_ref().filter(|_| reads(Wire::Keyboard)) {
-            let texels: Vec<u8> =
-                signals.keys.as_flattened().iter().flat_map(|on| [255 * u8::from(*on), 0, 0, 255]).collect();
-            texture.write(&gpu, &texels);
-        }
+        self.draw_inputs(&mut encoder, signals, |wire| due().any(|index| plan.passes[index].has_wire(wire)));
         for index in due() {
             let target = self.resources.targets[index].clone();
             if let (Ground::PreviousFrame, Some(previous)) = (plan.passes[index].draw.ground, &target.previous) {
@@ -133,8 +148,57 @@ impl Renderer {
                 self.draw(&mut encoder, index, &plane);
             }
             target.current.generate_mipmaps(&gpu, &mut encoder);
+            self.timed.get_mut(index).into_iter().for_each(|timed| *timed = true);
         }
         gpu.queue.submit([encoder.finish()]);
+    }
+
+    /// Has each pass's start and end written to `timestamps`, two to a pass, as far as it has room.
+    pub fn time_passes(&mut self, timestamps: Option<wgpu::QuerySet>) {
+        if timestamps != self.timestamps {
+            self.timed = vec![false; timestamps.as_ref().map_or(0, |set| set.count() as usize / 2)];
+            self.timestamps = timestamps;
+        }
+    }
+
+    pub fn has_timed_every_pass(&self) -> bool {
+        !self.timed.contains(&false)
+    }
+
+    pub fn cadence(&self, pass: usize) -> Cadence {
+        if self.plan().simulated[pass] { Cadence::Simulated } else { Cadence::EveryFrame }
+    }
+
+    pub fn probe(&mut self, probe: &ProbeDraw, signals: &Signals, params: &Params) {
+        let plan = self.version().plan.clone();
+        self.write_uniforms(probe.pass, signals, params, probe.face);
+        self.gpu.clone().submit("probe", |encoder| {
+            self.draw_inputs(encoder, signals, |wire| plan.passes[probe.pass].has_wire(wire));
+            let groups = self.bind(probe.pass, probe.pipeline, Some(probe.records));
+            let mut pass = probe.output.plane(0, 0).begin_pass(
+                encoder,
+                probe.pixel.is_none().then_some([0.0; 4]),
+                self.descriptor(probe.pass),
+            );
+            if let Some([x, y]) = probe.pixel {
+                pass.set_scissor_rect(x, y, 1, 1);
+            }
+            probe.pipeline.draw(&mut pass, &groups);
+        });
+    }
+
+    /// Brings the trail and the keyboard up to `signals`, where they are read.
+    fn draw_inputs(&mut self, encoder: &mut wgpu::CommandEncoder, signals: &Signals, is_read: impl Fn(Wire) -> bool) {
+        if let Some((painter, texture)) =
+            self.trail.as_mut().zip(self.resources.trail.as_ref()).filter(|_| is_read(Wire::Trail))
+        {
+            painter.draw(&self.gpu, encoder, texture, &signals.trail);
+        }
+        if let Some(texture) = self.resources.keyboard.as_ref().filter(|_| is_read(Wire::Keyboard)) {
+            let texels: Vec<u8> =
+                signals.keys.as_flattened().iter().flat_map(|on| [255 * u8::from(*on), 0, 0, 255]).collect();
+            texture.write(&self.gpu, &texels);
+        }
     }
 
     fn write_uniforms(&mut self, index: usize, signals: &Signals, params: &Params, face: u32) {
@@ -169,23 +233,39 @@ impl Renderer {
         let swapped =
             pass.reads.values().fold(0u128, |bits, read| bits.rotate_left(1) ^ u128::from(is_swapped(read.wire)));
         if !self.inputs[index].groups.contains_key(&swapped) {
-            let groups = self.bind(index, pipeline);
+            let groups = self.bind(index, pipeline, None);
             self.inputs[index].groups.insert(swapped, groups);
         }
+        let clear = if let Ground::Cleared(color) = pass.draw.ground { Some(color) } else { None };
+        let (start, is_last_face) = (2 * index as u32, plane.layer + 1 == plane.texture.desc.size[2]);
+        let timestamps =
+            self.timestamps.as_ref().filter(|set| start < set.count() && (plane.layer == 0 || is_last_face));
+        let timestamp_writes = timestamps.map(|query_set| wgpu::RenderPassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: (plane.layer == 0).then_some(start),
+            end_of_pass_write_index: is_last_face.then_some(start + 1),
+        });
+        let descriptor = wgpu::RenderPassDescriptor { timestamp_writes, ..self.descriptor(index) };
+        pipeline.draw(&mut plane.begin_pass(encoder, clear, descriptor), &self.inputs[index].groups[&swapped]);
+    }
+
+    /// Pass `index`'s label and depth buffer.
+    fn descriptor(&self, index: usize) -> wgpu::RenderPassDescriptor<'_> {
         let depth_stencil_attachment =
             self.resources.targets[index].depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
                 view,
                 depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
                 stencil_ops: None,
             });
-        let clear = if let Ground::Cleared(color) = pass.draw.ground { Some(color) } else { None };
-        let rest =
-            wgpu::RenderPassDescriptor { label: Some(&pass.name), depth_stencil_attachment, ..Default::default() };
-        pipeline.draw(&mut plane.begin_pass(encoder, clear, rest), &self.inputs[index].groups[&swapped]);
+        wgpu::RenderPassDescriptor {
+            label: Some(&self.plan().passes[index].name),
+            depth_stencil_attachment,
+            ..Default::default()
+        }
     }
 
     /// A bind group for each stage of `pipeline`, holding what pass `index` reads now.
-    fn bind(&self, index: usize, pipeline: &Pipeline) -> Vec<wgpu::BindGroup> {
+    fn bind(&self, index: usize, pipeline: &Pipeline, records: Option<&wgpu::Buffer>) -> Vec<wgpu::BindGroup> {
         let reads = &self.plan().passes[index].reads;
         let stages = pipeline.shader.stages().zip(&pipeline.layouts).zip(&self.inputs[index].buffers);
         let group = |((stage, layout), buffer): ((&Stage, _), &wgpu::Buffer)| {
@@ -201,6 +281,7 @@ impl Renderer {
                     &self.resources.wired_or_blank(index, reads[name].wire, *dimension).view,
                 ),
                 Binding::Sampler(_) => wgpu::BindingResource::Sampler(sampler),
+                Binding::Records => records.unwrap_or(buffer).as_entire_binding(),
             });
             self.gpu.bind(layout, std::iter::once(buffer.as_entire_binding()).chain(resources))
         };

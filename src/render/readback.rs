@@ -1,6 +1,6 @@
 //! Brings buffers and texels back from the GPU, with or without waiting.
 
-use std::sync::mpsc;
+use std::sync::{Arc, OnceLock};
 
 use super::Gpu;
 use super::texture::{Plane, extent};
@@ -11,7 +11,7 @@ use crate::sketch::settings::Format;
 pub struct Download {
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
-    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+    mapped: Arc<OnceLock<()>>,
 }
 
 impl Download {
@@ -19,21 +19,22 @@ impl Download {
     pub fn start(gpu: &Gpu, size: usize, fill: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Self {
         let buffer = gpu.buffer("download", size, wgpu::BufferUsages::MAP_READ);
         let submission = gpu.submit("download", |encoder| fill(encoder, &buffer));
-        let (sender, mapped) = mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
+        let mapped = Arc::new(OnceLock::new());
+        let signal = Arc::clone(&mapped);
+        buffer.map_async(wgpu::MapMode::Read, .., move |_| _ = signal.set(()));
         Self { buffer, submission, mapped }
     }
 
     /// Hands the bytes to `read` if they have arrived. Never waits.
-    pub fn poll<T>(&self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Option<Result<T, Diagnostic>> {
+    pub fn poll<T>(&self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
         _ = gpu.device.poll(wgpu::PollType::Poll);
-        self.mapped.try_recv().ok().map(|_| self.read(read))
+        self.mapped.get().and_then(|()| self.read(read).ok())
     }
 
     pub fn wait<T>(&self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<T, Diagnostic> {
         gpu.wait(Some(self.submission.clone()))?;
         // Another thread's poll may be the one that runs the callback.
-        _ = self.mapped.recv();
+        self.mapped.wait();
         self.read(read)
     }
 
@@ -115,7 +116,7 @@ impl Readback {
         Texels { bytes: rows.concat(), ..self.shape }
     }
 
-    pub fn poll(&self, gpu: &Gpu) -> Option<Result<Texels, Diagnostic>> {
+    pub fn poll(&self, gpu: &Gpu) -> Option<Texels> {
         self.download.poll(gpu, |bytes| self.unpad(bytes))
     }
 

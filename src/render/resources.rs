@@ -86,7 +86,7 @@ impl Resources {
         let desc = TextureDesc { mipmapped, ..TextureDesc::flat(size, Format::Rgba8) };
         desc.check(gpu, &asset.name)?;
         let mut old = self.version.plan.assets.iter().zip(&self.assets);
-        match old.find(|(old, texture)| old.content.is_same_as(&asset.content) && texture.desc == desc) {
+        match old.find(|(old, texture)| old.content == asset.content && texture.desc == desc) {
             Some((_, texture)) => Ok(texture.clone()),
             None => Texture::upload(gpu, &asset.name, &sheet.rasterise(size), mipmapped),
         }

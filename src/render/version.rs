@@ -32,7 +32,7 @@ impl Version {
                 .plan
                 .assets
                 .iter()
-                .position(|old| old.content.is_same_as(&asset.content))
+                .position(|old| old.content == asset.content)
                 .and_then(|old| last.images[old].clone());
             old.filter(|old| old.desc.mipmapped == mipmapped)
                 .map_or_else(|| Texture::upload(gpu, &asset.name, pixels, mipmapped), Ok)

@@ -6,8 +6,10 @@
 
 mod backends;
 mod glsl;
+mod highlight;
 mod ir;
 pub mod names;
+pub mod probe;
 mod text;
 mod value;
 mod wgsl;
@@ -17,10 +19,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use backends::translate_for_all_backends;
+pub use highlight::{Syntax, highlight};
 pub use text::{ReadFile, SourceMap};
 pub use value::{Number, Shape};
 
-use crate::diagnostic::{Diagnostic, Faults, SourceFile, Span};
+use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::files::extension;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,6 +100,7 @@ pub struct Options {
     pub channels: [Dimension; 4],
     /// Whether a vertex shader that sets a point size is drawn as points.
     pub points: bool,
+    pub probe: Option<probe::Probe>,
 }
 
 /// Where a uniform's value comes from.
@@ -126,6 +130,8 @@ pub enum Binding {
     Texture(String, Dimension),
     /// The sampler that goes with the named texture, or one that belongs to none.
     Sampler(Option<String>),
+    /// The buffer of a [`probe`].
+    Records,
 }
 
 /// A module with one entry point. Binding 0 of its bind group is the uniform buffer.
@@ -155,6 +161,8 @@ pub struct Shader {
     pub sized_points: bool,
     /// The vertex stage reads the positions of one triangle that covers the target.
     pub covers_target: bool,
+    /// What a [`probe`] records.
+    pub sites: Vec<probe::Site>,
 }
 
 impl Shader {
@@ -166,32 +174,48 @@ impl Shader {
     pub fn textures(&self) -> impl Iterator<Item = (&str, Dimension)> {
         self.stages().flat_map(|stage| &stage.bindings).filter_map(|binding| match binding {
             Binding::Texture(name, dimension) => Some((name.as_str(), *dimension)),
-            Binding::Sampler(_) => None,
+            Binding::Sampler(_) | Binding::Records => None,
         })
     }
 }
 
-/// Compiles one pass. `vertex` is the `.vert` file beside a GLSL `source`.
-pub fn compile(source: &Source, vertex: Option<&Source>, options: &Options) -> Result<Shader, Faults> {
-    let path = &source.files()[0].path;
-    let attempt = || {
-        let (fragment, vertex) = match source.language {
-            Language::Wgsl => wgsl::parse(&source.unit, options)?,
-            Language::Glsl => (
-                glsl::parse(&source.unit, naga::ShaderStage::Fragment, options)?,
-                vertex.map(|vertex| glsl::parse(&vertex.unit, naga::ShaderStage::Vertex, options)).transpose()?,
-            ),
-        };
-        Ok(ir::link(fragment, vertex, source.language, options)?)
-    };
-    // naga asserts where its input surprises it, and half-typed code does.
-    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
-    outcome.unwrap_or_else(|_| Err(Diagnostic::error("the shader compiler failed on this code").into())).map_err(
-        |faults: Faults| {
-            let locate = |fault: Diagnostic| {
-                if fault.labels.is_empty() { fault.note(format!("in {}", path.display())) } else { fault }
+/// Everything that a pass is compiled from.
+#[derive(Clone, Debug)]
+pub struct Code {
+    pub source: Arc<Source>,
+    /// The `.vert` file beside a GLSL source.
+    pub vertex: Option<Arc<Source>>,
+    pub options: Options,
+}
+
+/// Sources compare by address: one is only read again when its files change.
+impl PartialEq for Code {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |code: &Self| (Arc::as_ptr(&code.source), code.vertex.as_ref().map(Arc::as_ptr));
+        address(self) == address(other) && self.options == other.options
+    }
+}
+
+impl Code {
+    pub fn compile(&self) -> Result<Shader, Diagnostic> {
+        let Self { source, vertex, options } = self;
+        let attempt = || {
+            let (fragment, vertex) = match source.language {
+                Language::Wgsl => wgsl::parse(&source.unit, options)?,
+                Language::Glsl => (
+                    glsl::parse(&source.unit, naga::ShaderStage::Fragment, options)?,
+                    vertex
+                        .as_ref()
+                        .map(|vertex| glsl::parse(&vertex.unit, naga::ShaderStage::Vertex, options))
+                        .transpose()?,
+                ),
             };
-            Faults(faults.0.into_iter().map(locate).collect())
-        },
-    )
+            ir::link(fragment, vertex, source.language, options)
+        };
+        // naga asserts where its input surprises it, and half-typed code does.
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
+        outcome.unwrap_or_else(|_| Err(Diagnostic::error("the shader compiler failed on this code"))).map_err(|fault| {
+            if fault.labels.is_empty() { fault.note(format!("in {}", source.files()[0].path.display())) } else { fault }
+        })
+    }
 }

@@ -11,6 +11,23 @@ pub enum Number {
 }
 
 impl Number {
+    pub(super) fn of(scalar: naga::Scalar) -> Self {
+        match scalar.kind {
+            naga::ScalarKind::Sint => Self::Int,
+            naga::ScalarKind::Uint => Self::Uint,
+            naga::ScalarKind::Bool => Self::Bool,
+            _ => Self::Float,
+        }
+    }
+
+    pub fn value(self, bits: u32) -> f64 {
+        match self {
+            Self::Float => f32::from_bits(bits).into(),
+            Self::Int => bits.cast_signed().into(),
+            Self::Uint | Self::Bool => bits.into(),
+        }
+    }
+
     /// `value` as the GPU reads it.
     pub fn bits(self, value: f64) -> u32 {
         match self {

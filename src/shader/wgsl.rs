@@ -6,6 +6,7 @@ use std::ops::Range;
 use naga::ShaderStage;
 
 use super::ir::{DERIVE_FUNCTION, HostVariable, Parsed, Role};
+use super::probe::SEEN_PREFIX;
 use super::text::{Generated, Token, Unit, closing, find_outside_brackets, text_at};
 use super::{Dimension, Entry, Options, Outline, names};
 use crate::diagnostic::Diagnostic;
@@ -90,10 +91,22 @@ pub fn parse(unit: &Unit, options: &Options) -> Result<(Parsed, Option<Parsed>),
         after.push((MAIN.into(), items.iter().map(|item| &tokens[item.name]).find(|name| name.is("mainImage"))));
     }
 
+    let copies = if options.probe.is_some() { copy_declarations(tokens, &items, &mut words) } else { HashMap::new() };
     let mut generated = Generated::new(&unit.files);
     for (index, (word, token)) in words.iter().zip(tokens).enumerate() {
         let touches_last = index > 0 && tokens[index - 1].origin.end == token.origin.start && !token.follows_space;
-        if touches_last { generated.glued(word, Some(token)) } else { generated.line(word, Some(token)) }
+        // A declaration's own store goes unrecorded, because its copy is recorded.
+        let place = Some(token).filter(|_| copies.is_empty() || !token.is("var"));
+        if touches_last {
+            generated.glued(word, place)
+        } else {
+            generated.line(word, place)
+        }
+        if let Some((name, rest)) = copies.get(&index) {
+            generated.host(&format!("{{ var {SEEN_PREFIX}{0} = {0};", name.text));
+            generated.line(&format!("{SEEN_PREFIX}{0} = {0};", name.text), Some(name));
+            generated.host(&format!("}} {rest}"));
+        }
     }
     let authors_end = generated.text.len();
     for (text, place) in &after {
@@ -109,6 +122,41 @@ pub fn parse(unit: &Unit, options: &Options) -> Result<(Parsed, Option<Parsed>),
     let fragment =
         stage(ShaderStage::Fragment).ok_or_else(|| Diagnostic::error("this shader has no `@fragment` function"))?;
     Ok((fragment, stage(ShaderStage::Vertex)))
+}
+
+/// Finds each local declaration, so that a copy of its value can follow it. naga folds constant ones and
+/// merges `let b = a`, so they are not all in the IR for a probe to see.
+///
+/// Returns, by the index of its `;`, its name and any text to go after the copy.
+fn copy_declarations<'a>(
+    tokens: &'a [Token],
+    items: &[Item],
+    words: &mut [String],
+) -> HashMap<usize, (&'a Token, &'static str)> {
+    let mut pointers: HashSet<&str> =
+        tokens.windows(3).filter(|three| three[2].is("ptr")).map(|three| three[0].text.as_str()).collect();
+    let mut copies = HashMap::new();
+    let in_functions = items.iter().filter(|item| tokens[item.keyword].is("fn")).flat_map(|item| item.name..item.end);
+    for keyword in in_functions.filter(|index| tokens[*index].is("let") || tokens[*index].is("var")) {
+        let end = find_outside_brackets(tokens, keyword, &[";"]);
+        let Some(name) = tokens.get(keyword + if text_at(tokens, keyword + 1) == "<" { 4 } else { 1 }) else {
+            continue;
+        };
+        let value =
+            (keyword..end).find(|index| tokens[*index].is("=")).map_or("", |equals| text_at(tokens, equals + 1));
+        if value == "&" || pointers.contains(value) {
+            pointers.insert(&name.text);
+        } else if tokens[keyword - 1].is("(") {
+            // `for (var i = 0; ...) {...}` becomes `{ var i = 0; for (; ...) {...} }`.
+            let body_end = closing(tokens, closing(tokens, keyword - 1) + 1).min(tokens.len() - 1);
+            words[keyword - 2..keyword].clone_from_slice(&["{".into(), String::new()]);
+            words[body_end].push_str(" }");
+            copies.insert(end, (name, "for (;"));
+        } else {
+            copies.insert(end, (name, ""));
+        }
+    }
+    copies
 }
 
 fn parse_error(error: &naga::front::wgsl::ParseError, generated: &Generated, authors_end: usize) -> Diagnostic {

@@ -1,7 +1,5 @@
 //! The sketches that ship inside the binary.
 
-use std::sync::Arc;
-
 use include_dir::{Dir, include_dir};
 
 use super::settings;
@@ -36,9 +34,8 @@ impl Preset {
 
     pub fn description(self) -> String {
         let file = self.0.get_file(self.0.path().join(settings::FILE_NAME));
-        let source =
-            file.and_then(|file| Some(SourceFile { path: file.path().into(), text: file.contents_utf8()?.into() }));
-        source.and_then(|source| settings::parse(&Arc::new(source)).ok()?.about.description).unwrap_or_default()
+        let source = file.and_then(|file| Some(SourceFile::new(file.path(), file.contents_utf8()?.into())));
+        source.and_then(|source| settings::parse(&source).ok()?.about.description).unwrap_or_default()
     }
 
     /// A JPEG of the preset at work.

@@ -75,13 +75,10 @@ fn plain(value: &Value) -> String {
 /// Every shader in the file; at least one.
 pub fn read(file: &Arc<SourceFile>) -> Result<Vec<Shader>, Diagnostic> {
     let whole: Value = serde_json::from_str(&file.text).map_err(|error| {
-        let line_start: usize =
-            file.text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-        let offset = line_start + error.column().saturating_sub(1);
+        let offset = file.line_bytes(error.line()).start + error.column().saturating_sub(1);
         let fault = Diagnostic::cannot("read", &file.path, &error);
         // An excerpt of a file that is all on one line would bury the message.
-        fault
-            .at((file.text.len() / file.text.lines().count().max(1) < 200).then(|| Span::new(file, offset..offset + 1)))
+        fault.at((file.text.len() / file.line_count() < 200).then(|| Span::new(file, offset..offset + 1)))
     })?;
     let not_shadertoy = |cause: &dyn std::fmt::Display| {
         Diagnostic::cannot("read", &file.path, format!("it is not a Shadertoy shader: {cause}"))

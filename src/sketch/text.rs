@@ -29,6 +29,16 @@ static SYSTEM_FONTS: LazyLock<Database> = LazyLock::new(|| {
     fonts
 });
 
+/// The file and the face number of an installed font that has `character`.
+pub fn installed_font_with(character: char) -> Option<(Vec<u8>, u32)> {
+    let plain_faces = SYSTEM_FONTS.faces().filter(|face| face.style == Style::Normal && face.weight == Weight::NORMAL);
+    let if_it_has = |bytes: &[u8], index: u32| {
+        let font = swash::FontRef::from_index(bytes, index as usize)?;
+        (font.charmap().map(character) != 0).then(|| (bytes.to_vec(), index))
+    };
+    plain_faces.into_iter().find_map(|face| SYSTEM_FONTS.with_face_data(face.id, if_it_has)?)
+}
+
 struct Glyph {
     font: Arc<Font>,
     id: u16,

@@ -24,9 +24,9 @@ void st_assert(bool ok, int colour) { if (!ok) wetpaint_failure = colour < 0 ? 3
 void st_assert(bool ok) { st_assert(ok, 0); }";
 const SHOW_ASSERT: &str =
     "int f = wetpaint_failure; if (f >= 0) c = vec4(f == 0 || f > 2, f == 1 || f > 2, f == 2, 1);";
-const CUBE_RAY: &str = "vec2 q = 2.0 * gl_FragCoord.xy / wp_iResolution.xy - 1.0;
-vec3 rays[6] = vec3[6](vec3(1, -q.y, -q.x), vec3(-1, -q.y, q.x), vec3(q.x, 1, q.y), vec3(q.x, -1, -q.y),
-vec3(q.x, -q.y, 1), vec3(-q.x, -q.y, -1));";
+const CUBE_RAY: &str = "vec2 on = 2.0 * gl_FragCoord.xy / wp_iResolution.xy - 1.0;
+vec3 faces[6] = vec3[6](vec3(1, -on.y, -on.x), vec3(-1, -on.y, on.x), vec3(on.x, 1, on.y), vec3(on.x, -1, -on.y),
+vec3(on.x, -on.y, 1), vec3(-on.x, -on.y, -1));";
 const COLOR: &str = "wetpaint_color";
 
 pub struct Assembled {
@@ -205,7 +205,7 @@ impl<'a> Assembler<'a> {
             }
             Entry::MainCubemap => (
                 "void wp_mainCubemap(out vec4, vec2, vec3, vec3);",
-                format!("{CUBE_RAY} wp_mainCubemap(c, gl_FragCoord.xy, vec3(0), normalize(rays[wp_wetpaint_face]));"),
+                format!("{CUBE_RAY} wp_mainCubemap(c, gl_FragCoord.xy, vec3(0), normalize(faces[wp_wetpaint_face]));"),
             ),
             Entry::MainSound if definitions.iter().all(|function| function.parameters.len() == 1) => {
                 ("vec2 wp_mainSound(float);", "c.xy = wp_mainSound(gl_FragCoord.x);".into())

@@ -10,6 +10,8 @@ mod zeroing;
 
 use naga::{Expression, Module, ShaderStage, Statement};
 
+pub use syntax::is_keyword;
+
 use super::ir::{HostVariable, Parsed, Role};
 use super::text::{Token, Unit, text_at};
 use super::{Entry, Options, Outline, names};

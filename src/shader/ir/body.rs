@@ -1,8 +1,8 @@
 //! Writes a function's IR without the bookkeeping.
 
 use naga::{
-    ArraySize, BinaryOperator, Expression, Function, GlobalVariable, Handle, Literal, Module, Scalar, ScalarKind, Span,
-    Statement, SwizzleComponent, Type, TypeInner, VectorSize,
+    AddressSpace, ArraySize, BinaryOperator, Expression, Function, GlobalVariable, Handle, Literal, MathFunction,
+    Module, Scalar, ScalarKind, Span, Statement, SwizzleComponent, Type, TypeInner, VectorSize,
 };
 
 pub type Value = Handle<Expression>;
@@ -17,11 +17,15 @@ pub struct Leaf {
 
 /// The leaves of `ty`, in order.
 pub fn leaves(module: &Module, ty: Handle<Type>) -> Vec<Leaf> {
+    leaves_in(module, &module.types[ty].inner)
+}
+
+pub fn leaves_in(module: &Module, ty: &TypeInner) -> Vec<Leaf> {
     let leaf = |path, scalar, width| Leaf { path, scalar, width };
     let nested = |(index, part): (u32, Handle<Type>)| {
         leaves(module, part).into_iter().map(move |leaf| Leaf { path: [&[index], &leaf.path[..]].concat(), ..leaf })
     };
-    match module.types[ty].inner {
+    match *ty {
         TypeInner::Scalar(scalar) => vec![leaf(Vec::new(), scalar, 1)],
         TypeInner::Vector { size, scalar } => vec![leaf(Vec::new(), scalar, size as usize)],
         TypeInner::Matrix { columns, rows, scalar } => {
@@ -60,6 +64,18 @@ impl Body<'_> {
         })
     }
 
+    pub fn add_global(&mut self, name: &str, space: AddressSpace, ty: Handle<Type>) -> Handle<GlobalVariable> {
+        let global = GlobalVariable {
+            name: Some(name.into()),
+            space,
+            binding: None,
+            ty,
+            init: None,
+            memory_decorations: Default::default(),
+        };
+        self.module.global_variables.append(global, Span::UNDEFINED)
+    }
+
     pub fn push(&mut self, statement: Statement) {
         self.function.body.push(statement, Span::UNDEFINED);
     }
@@ -91,6 +107,10 @@ impl Body<'_> {
 
     pub fn binary(&mut self, left: Value, op: BinaryOperator, right: Value) -> Value {
         self.add(Expression::Binary { op, left, right })
+    }
+
+    pub fn math(&mut self, fun: MathFunction, arg: Value, other: Value) -> Value {
+        self.add(Expression::Math { fun, arg, arg1: Some(other), arg2: None, arg3: None })
     }
 
     /// `value * scale + offset`, for a float or a vector of them.
@@ -129,6 +149,12 @@ impl Body<'_> {
         let rest = [0.0, 0.0, 0.0, 1.0][width..].iter().map(|fill| self.float(*fill));
         let components: Vec<Value> = std::iter::once(value).chain(rest).collect();
         self.floats(4, &components)
+    }
+
+    /// As [`Self::widen`], but a scalar fills red, green and blue.
+    pub fn grey_or_widened(&mut self, value: Value, width: usize) -> Value {
+        let value = if width == 1 { self.floats(3, &[value; 3]) } else { value };
+        self.widen(value, if width == 1 { 3 } else { width })
     }
 
     pub fn convert(&mut self, expr: Value, to: Scalar) -> Value {

@@ -7,6 +7,7 @@ use naga::{
 };
 
 use super::body::{Body, Value, leaves};
+use super::probe::Taps;
 use super::{Checked, DERIVE_FUNCTION, Hosted, Role, uniforms};
 use crate::diagnostic::Diagnostic;
 use crate::shader::Uniform;
@@ -62,6 +63,9 @@ pub fn wrap(stage: &mut Checked, link: &Link) -> Result<Vec<Uniform>, Diagnostic
         wrapper.pass_on(value, result.ty, result.binding);
     }
     wrapper.collect_outputs();
+    if let Some(taps) = stage.taps {
+        wrapper.output_probe(taps);
+    }
     entry.function = wrapper.finish();
     entry.name = "main".into();
     stage.module.entry_points.push(entry);
@@ -270,13 +274,7 @@ impl Wrapper<'_> {
             let outward = self.body.scale_and_offset(corner, 2, 2.0, -1.0);
             let size = self.hosted.iter().find(|hosted| hosted.variable.role == Role::PointSize);
             let size = size.map_or(one, |size| self.body.load(size.global, &[]));
-            let size = self.body.add(Expression::Math {
-                fun: naga::MathFunction::Max,
-                arg: size,
-                arg1: Some(one),
-                arg2: None,
-                arg3: None,
-            });
+            let size = self.body.math(naga::MathFunction::Max, size, one);
             let (reach, resolution) = (self.body.binary(size, Multiply, w), self.resolution());
             let offset = self.body.binary(outward, Multiply, reach);
             let offset = self.body.binary(offset, Divide, resolution);
@@ -313,6 +311,14 @@ impl Wrapper<'_> {
                 None => (self.body.float(0.0), self.body.vector_type(Scalar::F32, 1)),
             };
             self.output_color(value, ty);
+        }
+    }
+
+    fn output_probe(&mut self, taps: Taps) {
+        let (count, color) = (self.body.load(taps.count, &[]), self.body.load(taps.color, &[]));
+        self.body.store(taps.records, &[0, 1], count);
+        for (_, _, value) in self.outputs.iter_mut().filter(|(binding, ..)| *binding == location(0, false)) {
+            *value = color;
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod body;
 mod entry;
+mod probe;
 mod uniforms;
 
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -14,6 +15,7 @@ use entry::{Link, Varying};
 
 /// A function that, if a module has it, runs after its uniforms are filled.
 pub const DERIVE_FUNCTION: &str = "wetpaint_derive";
+const RECORDS: &str = "wetpaint_records";
 
 /// What the host does with a private variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +72,9 @@ struct Hosted {
 struct Checked {
     module: Module,
     map: SourceMap,
+    info: ModuleInfo,
     hosted: Vec<Hosted>,
+    taps: Option<probe::Taps>,
 }
 
 impl Checked {
@@ -82,7 +86,7 @@ impl Checked {
             Some(Hosted { variable, global, used: !info.get_entry_point(0)[global].is_empty() })
         };
         let hosted = variables.into_iter().filter_map(host).collect();
-        Ok(Self { module, map, hosted })
+        Ok(Self { module, map, info, hosted, taps: None })
     }
 
     fn used(&self, role: Role) -> impl Iterator<Item = &Hosted> {
@@ -106,6 +110,7 @@ impl Checked {
             let name = global.name.clone().unwrap_or_default();
             let float = ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false };
             let dimension = match self.module.types[global.ty].inner {
+                _ if name == RECORDS => return Ok(Binding::Records),
                 TypeInner::Sampler { comparison: false } => {
                     return Ok(Binding::Sampler(name.strip_suffix("Sampler").map(String::from)));
                 }
@@ -136,7 +141,13 @@ pub fn link(
     language: Language,
     options: &Options,
 ) -> Result<Shader, Diagnostic> {
-    let fragment = Checked::new(fragment)?;
+    let mut fragment = Checked::new(fragment)?;
+    let instrumented = options
+        .probe
+        .as_ref()
+        .map(|probe| probe::instrument(&mut fragment.module, &fragment.info, &fragment.map, probe));
+    let (taps, sites) = instrumented.unzip();
+    fragment.taps = taps;
     let vertex = vertex.map(Checked::new).transpose()?;
     let mut link = Link {
         has_vertex: vertex.is_some(),
@@ -159,6 +170,7 @@ pub fn link(
         vertex: vertex.map(|vertex| vertex.finish(&link, 1)).transpose()?,
         sized_points: link.sized_points,
         covers_target,
+        sites: sites.unwrap_or_default(),
     })
 }
 

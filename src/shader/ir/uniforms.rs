@@ -4,9 +4,7 @@
 
 use std::num::NonZeroU32;
 
-use naga::{
-    AddressSpace, ArraySize, Expression, GlobalVariable, Handle, Literal, Module, Scalar, ScalarKind, Type, TypeInner,
-};
+use naga::{AddressSpace, ArraySize, Expression, GlobalVariable, Handle, Literal, Module, Scalar, Type, TypeInner};
 
 use super::body::{Body, leaves};
 use super::{Hosted, Role};
@@ -57,15 +55,8 @@ pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable
 
     let base = body.vector_type(Scalar::U32, 4);
     let size = ArraySize::Constant(NonZeroU32::new(slots as u32).unwrap_or(NonZeroU32::MIN));
-    let buffer = GlobalVariable {
-        name: Some("wetpaint_slots".into()),
-        space: AddressSpace::Uniform,
-        binding: None,
-        ty: body.add_type(TypeInner::Array { base, size, stride: 16 }),
-        init: None,
-        memory_decorations: Default::default(),
-    };
-    let buffer = body.module.global_variables.append(buffer, naga::Span::UNDEFINED);
+    let ty = body.add_type(TypeInner::Array { base, size, stride: 16 });
+    let buffer = body.add_global("wetpaint_slots", AddressSpace::Uniform, ty);
     for (global, first_slot) in copies {
         for (slot, leaf) in (first_slot as u32..).zip(body.leaves_of(global)) {
             let bits = body.load(buffer, &[slot]);
@@ -79,14 +70,8 @@ pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable
 
 /// Splits structs into their members, such as `lights[0].color`.
 fn fields(module: &Module, name: String, ty: Handle<Type>) -> Vec<(String, Shape)> {
-    let shape = |scalar: Scalar, width, columns| {
-        let number = match scalar.kind {
-            ScalarKind::Sint => Number::Int,
-            ScalarKind::Uint => Number::Uint,
-            ScalarKind::Bool => Number::Bool,
-            _ => Number::Float,
-        };
-        vec![(name.clone(), Shape { number, width, columns, length: None })]
+    let shape = |scalar, width, columns| {
+        vec![(name.clone(), Shape { number: Number::of(scalar), width, columns, length: None })]
     };
     match module.types[ty].inner {
         TypeInner::Scalar(scalar) => shape(scalar, 1, 1),

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use smol_str::SmolStr;
 
 pub use generated::{Generated, SourceMap};
+pub use lexer::lex;
 pub use preprocess::{ReadFile, preprocess};
 
 use crate::diagnostic::{Diagnostic, SourceFile, Span};

@@ -9,7 +9,7 @@ use rspirv::binary::Assemble;
 use rspirv::dr::{self, Operand};
 use rspirv::spirv::Op;
 
-use super::spelling::unmark;
+use super::spelling::{mark, unmark};
 use editor::Editor;
 
 pub struct Prepared {
@@ -20,11 +20,16 @@ pub struct Prepared {
 
 pub fn prepare(words: &[u32]) -> Result<Prepared, String> {
     let mut module = dr::load_words(words).map_err(|cause| cause.to_string())?;
-    for name in module.debug_names.iter_mut().filter_map(|instruction| instruction.operands.last_mut()) {
-        if let Operand::LiteralString(name) = name {
-            *name = unmark(name.split('(').next().unwrap_or_default());
+    module.debug_names.retain_mut(|instruction| match instruction.operands.last_mut() {
+        Some(Operand::LiteralString(name)) => {
+            let marked = name.split('(').next().unwrap_or_default().to_owned();
+            *name = unmark(&marked);
+            // What is left is glslang's own temporaries, which a trace should not show.
+            mark(name) == marked || name == "main"
         }
-    }
+        _ => true,
+    });
+    module.types_global_values.retain(|instruction| instruction.class.opcode != Op::Line);
     module.debug_string_source.clear();
     module.debug_module_processed.clear();
     let mut editor = Editor::new(module);

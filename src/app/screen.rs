@@ -1,0 +1,159 @@
+//! The window's surface, and painting egui and the sketch's pictures on it.
+
+use std::sync::Arc;
+
+use egui::epaint::Primitive;
+use winit::window::Window;
+
+use crate::diagnostic::Diagnostic;
+use crate::inspect::{Picture, PlaneRef, Viewer};
+use crate::render::{Cover, Gpu, Plane};
+
+pub struct Screen {
+    pub window: Arc<Window>,
+    pub gpu: Gpu,
+    instance: wgpu::Instance,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    egui: egui_wgpu::Renderer,
+    viewer: Viewer,
+}
+
+struct PictureCallback(Option<Cover>);
+
+impl egui_wgpu::CallbackTrait for PictureCallback {
+    fn paint(
+        &self,
+        _: egui::PaintCallbackInfo,
+        pass: &mut wgpu::RenderPass<'static>,
+        _: &egui_wgpu::CallbackResources,
+    ) {
+        self.0.iter().for_each(|cover| cover.draw(pass, 0));
+    }
+}
+
+fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgpu::Surface<'static>, Diagnostic> {
+    instance
+        .create_surface(window.clone())
+        .map_err(|cause| Diagnostic::error(format!("cannot draw in a window: {cause}")).note(Gpu::ADVICE))
+}
+
+impl Screen {
+    pub fn new(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self, Diagnostic> {
+        let surface = create_surface(&instance, &window)?;
+        let gpu = Gpu::new(&instance, Some(&surface), wgpu::Features::all())?;
+        let unusable = || Diagnostic::error("the graphics adapter cannot draw in this window");
+        let usual = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unusable)?;
+        // Not sRGB: a shader's numbers reach the screen as they are.
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        let format = formats
+            .into_iter()
+            .find(|format| matches!(format, wgpu::TextureFormat::Bgra8Unorm | wgpu::TextureFormat::Rgba8Unorm));
+        let config = wgpu::SurfaceConfiguration {
+            format: format.unwrap_or(usual.format),
+            present_mode: wgpu::PresentMode::AutoVsync,
+            desired_maximum_frame_latency: 1,
+            ..usual
+        };
+        let egui = egui_wgpu::Renderer::new(
+            &gpu.device,
+            config.format,
+            egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
+        );
+        Ok(Self {
+            viewer: Viewer::new(config.format),
+            window,
+            gpu,
+            instance,
+            surface,
+            config,
+            is_configured: false,
+            egui,
+        })
+    }
+
+    /// The next image to draw, unless the window cannot show one just now.
+    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Diagnostic> {
+        let limit = self.gpu.device.limits().max_texture_dimension_2d;
+        let [width, height] = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(limit));
+        if !self.is_configured || [width, height] != [self.config.width, self.config.height] {
+            (self.config.width, self.config.height) = (width, height);
+            // This fails while another thread is submitting work, and is then tried again.
+            self.is_configured =
+                self.gpu.checked("the window", || self.surface.configure(&self.gpu.device, &self.config)).is_ok();
+        }
+        if !self.is_configured {
+            return Ok(None);
+        }
+        use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Outdated, Suboptimal, Success, Timeout, Validation};
+        let next = self.surface.get_current_texture();
+        self.is_configured = matches!(next, Success(_) | Timeout | Occluded);
+        match next {
+            Success(image) | Suboptimal(image) => return Ok(Some(image)),
+            Lost => self.surface = create_surface(&self.instance, &self.window)?,
+            Timeout | Occluded | Outdated | Validation => {}
+        }
+        Ok(None)
+    }
+
+    /// `find` says which texels each [`Picture`] among the shapes stands for.
+    pub fn paint(
+        &mut self,
+        image: wgpu::SurfaceTexture,
+        context: &egui::Context,
+        mut output: egui::FullOutput,
+        find: impl Fn(&PlaneRef) -> Option<Plane>,
+    ) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [self.config.width, self.config.height],
+            pixels_per_point: output.pixels_per_point,
+        };
+        let mut primitives = context.tessellate(output.shapes, screen.pixels_per_point);
+        for clipped in &mut primitives {
+            if let Primitive::Callback(callback) = &mut clipped.primitive
+                && let Some(picture) = callback.callback.downcast_ref::<Picture>()
+            {
+                let viewport = egui::epaint::ViewportInPixels::from_points(
+                    &callback.rect,
+                    screen.pixels_per_point,
+                    screen.size_in_pixels,
+                );
+                let cover = self.viewer.prepare(
+                    &self.gpu,
+                    picture,
+                    [viewport.width_px as u32, viewport.height_px as u32],
+                    &find,
+                );
+                *callback = egui_wgpu::Callback::new_paint_callback(callback.rect, PictureCallback(cover));
+            }
+        }
+        for (id, deltas) in output.textures_delta.set.drain() {
+            deltas.iter().for_each(|delta| self.egui.update_texture(device, queue, id, delta));
+        }
+        // Clearing to the canvas's colour saves painting it under the picture.
+        let [r, g, b, a] = crate::ui::CANVAS.to_normalized_gamma_f32().map(f64::from);
+        self.gpu.submit("window", |encoder| {
+            self.egui.update_buffers(device, queue, encoder, &primitives, &screen);
+            let attachment = wgpu::RenderPassColorAttachment {
+                view: &image.texture.create_view(&Default::default()),
+                depth_slice: None,
+                resolve_target: None,
+                ops: wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+                    store: wgpu::StoreOp::Store,
+                },
+            };
+            let descriptor = wgpu::RenderPassDescriptor {
+                label: Some("window"),
+                color_attachments: &[Some(attachment)],
+                ..Default::default()
+            };
+            self.egui.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &primitives, &screen);
+        });
+        output.textures_delta.free.drain().for_each(|id| self.egui.free_texture(&id));
+        self.window.pre_present_notify();
+        queue.present(image);
+    }
+}

@@ -1,0 +1,274 @@
+//! The running playground without its window: takes reloads and commands, and advances the engine.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::Launch;
+use super::reloader::{Reloaded, Reloader};
+use crate::diagnostic::{Diagnostic, report};
+use crate::engine::{Engine, History};
+use crate::export;
+use crate::files::{unused_path, write_new_folder};
+use crate::input::Action;
+use crate::input::clock::LiveClock;
+use crate::inspect::{Background, Inspector, PlaneRef};
+use crate::load::{Choice, Request};
+use crate::render::{Gpu, Surface};
+use crate::sketch::{Medium, Place, presets, stock};
+use crate::ui::{Command, Model, Output, Playback};
+
+/// Draws replayed for each frame on screen while seeking, so that a long seek does not freeze the window.
+const SEEK_DRAWS_PER_FRAME: usize = 16;
+const MESSAGE_LIFE: Duration = Duration::from_secs(5);
+
+pub struct Session {
+    pub engine: Engine,
+    pub inspector: Inspector,
+    reloader: Reloader,
+    request: Request,
+    /// The sketch that the engine's time and targets belong to.
+    running: Option<(Place, Option<String>)>,
+    /// `--set`, until a version of the sketch has loaded to apply it to.
+    assignments: Vec<(String, String)>,
+    history_bytes: u64,
+    clock: LiveClock,
+    paused: bool,
+    single_steps: u32,
+    seeking: Option<u32>,
+    /// The last frame no longer shows what the sketch would draw.
+    is_stale: bool,
+    faults: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    size_fault: Option<Diagnostic>,
+    reload_took: Option<Duration>,
+    message: Option<(String, Instant)>,
+    saving: Vec<Background<Result<PathBuf, Diagnostic>>>,
+}
+
+/// The window is forgiving where a script should not be.
+pub fn for_window(request: Request) -> Request {
+    Request { choice: Choice::Newest, stand_ins: true, ..request }
+}
+
+impl Session {
+    pub fn new(gpu: Gpu, size_px: [u32; 2], reloader: Reloader, launch: Launch) -> Self {
+        Self {
+            engine: Engine::new(gpu, size_px),
+            inspector: Inspector::default(),
+            reloader,
+            request: launch.request,
+            running: None,
+            assignments: launch.assignments,
+            history_bytes: launch.history_bytes,
+            clock: LiveClock::default(),
+            paused: launch.paused,
+            single_steps: 0,
+            seeking: None,
+            is_stale: false,
+            faults: Vec::new(),
+            warnings: Vec::new(),
+            size_fault: None,
+            reload_took: None,
+            message: None,
+            saving: Vec::new(),
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match (&self.engine.program().sketch.title, &self.request.place) {
+            (title, _) if !title.is_empty() => title.clone(),
+            (_, Place::Path(path)) => path.display().to_string(),
+            (_, Place::Preset(name)) => name.clone(),
+        }
+    }
+
+    pub fn model<'a>(&'a self, surfaces: &'a [Surface]) -> Model<'a> {
+        let history = self.engine.history.as_ref();
+        Model {
+            title: self.title(),
+            request: &self.request,
+            program: self.engine.program(),
+            params: self.engine.params(),
+            surfaces: surfaces.iter().map(Into::into).collect(),
+            findings: &self.inspector.findings,
+            playback: Playback {
+                paused: self.paused,
+                moment: self.engine.moment(),
+                frames_per_sec: self.clock.frames_per_sec(),
+                past: history.and_then(History::frames),
+                seeking: self.seeking,
+                reload_took: self.reload_took,
+            },
+            faults: self.faults.iter().chain(&self.size_fault).collect(),
+            warnings: &self.warnings,
+            message: self.message.as_ref().map(|(text, _)| text.as_str()),
+        }
+    }
+
+    /// Takes the versions that have finished compiling.
+    pub fn absorb_reloads(&mut self) {
+        let results: Vec<Reloaded> = self.reloader.results().filter(|result| result.request == self.request).collect();
+        for Reloaded { request, outcome, took, watch_fault } in results {
+            let sketch = Some((request.place, request.shader));
+            if sketch != self.running {
+                (self.running, self.inspector) = (sketch, Inspector::default());
+                self.engine = Engine::new(self.engine.gpu().clone(), self.engine.size_px());
+                self.engine.live = true;
+            }
+            let faults = match outcome.and_then(|build| Ok(self.engine.reload(build)?)) {
+                Ok(differs) => {
+                    self.is_stale |= differs;
+                    self.reload_took = differs.then_some(took).or(self.reload_took);
+                    self.apply_assignments();
+                    Vec::new()
+                }
+                Err(faults) => faults.0,
+            };
+            if faults.is_empty() && !self.faults.is_empty() {
+                report(&[Diagnostic::note_only("the sketch compiles again")]);
+            }
+            replace_and_report(&mut self.faults, faults);
+            replace_and_report(
+                &mut self.warnings,
+                self.engine.program().warnings.iter().cloned().chain(watch_fault).collect(),
+            );
+        }
+    }
+
+    fn apply_assignments(&mut self) {
+        for (name, value) in std::mem::take(&mut self.assignments) {
+            if let Err(fault) = self.engine.params_mut().set_from_text(&name, &value) {
+                self.complain(fault);
+            }
+        }
+    }
+
+    fn say(&mut self, text: String) {
+        self.message = Some((text, Instant::now()));
+    }
+
+    pub fn complain(&mut self, fault: Diagnostic) {
+        self.say(fault.message.clone());
+        report(&[fault]);
+    }
+
+    /// Opens a dropped file or folder. An image goes to the running sketch's `iChannel0`.
+    pub fn open_dropped(&mut self, path: PathBuf) {
+        if Medium::of(&path) == Some(Medium::Image) {
+            self.say(format!("{} now feeds iChannel0", path.file_name().unwrap_or_default().display()));
+            self.load(Request { dropped_image: Some(path), ..self.request.clone() });
+        } else {
+            self.open(Place::Path(path));
+        }
+    }
+
+    fn open(&mut self, place: Place) {
+        self.assignments.clear();
+        self.load(for_window(Request { media: self.request.media.clone(), ..Request::new(place) }));
+    }
+
+    fn load(&mut self, request: Request) {
+        self.reloader.load(request.clone());
+        self.request = request;
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), Diagnostic> {
+        let frame = self.seeking.or(self.engine.moment().map(|moment| moment.frame)).unwrap_or(0);
+        let last_kept = self.engine.history.as_ref().and_then(History::frames).map(|frames| *frames.end());
+        match command {
+            Command::TogglePause => self.paused = !self.paused,
+            Command::StepForward if last_kept.is_some_and(|last| frame < last) => {
+                self.obey(Command::Seek(frame + 1))?
+            }
+            Command::StepForward => (self.paused, self.single_steps) = (true, self.single_steps + 1),
+            Command::StepBack => self.obey(Command::Seek(frame.saturating_sub(1)))?,
+            Command::Seek(frame) => (self.paused, self.seeking) = (true, Some(frame)),
+            Command::Restart => {
+                self.engine.restart();
+                self.seeking = None;
+            }
+            Command::Open(place) => self.open(place),
+            Command::ShowPass(target) => self.load(Request { target, ..self.request.clone() }),
+            Command::PickShader(shader) => {
+                self.load(Request { shader: Some(shader), target: None, ..self.request.clone() })
+            }
+            Command::CopyPreset { name, folder } => {
+                write_new_folder(&folder, &presets::find(&name)?.files())?;
+                self.say(format!("Watching {}: edit its files and save", folder.display()));
+                self.open(Place::Path(folder));
+            }
+            Command::SetParam(name, value) => {
+                self.engine.params_mut().set(&name, value);
+                self.is_stale = true;
+            }
+            Command::SaveParams(path) => {
+                self.engine.params().save(&path)?;
+                self.say(format!("Saved to {}", path.display()));
+            }
+            Command::SaveExr(plane) => self.save_exr(&plane, frame),
+            Command::Hunt(spot) => self.inspector.start_hunt(&self.engine, spot),
+        }
+        Ok(())
+    }
+
+    fn save_exr(&mut self, plane: &PlaneRef, frame: u32) {
+        let Some(found) = self.inspector.plane(&self.engine.surfaces(), plane) else { return };
+        let path = unused_path(Path::new(&format!("{}-{frame}.exr", stock::file_name(&plane.name))));
+        let gpu = self.engine.gpu().clone();
+        let readback = export::start_reading(&gpu, &found, &path);
+        self.saving.push(Background::spawn(move || export::write_image(&path, &readback.wait(&gpu)?).map(|()| path)));
+    }
+
+    /// Does what the panels asked, and draws the sketch's next frame if one is due. Returns whether to call again soon.
+    pub fn advance(&mut self, output: Output) -> bool {
+        let (revision, has_commands) = (self.engine.revision(), !output.commands.is_empty());
+        for command in output.commands {
+            self.obey(command).unwrap_or_else(|fault| self.complain(fault));
+        }
+        for saving in std::mem::take(&mut self.saving) {
+            match saving.poll() {
+                Some(Ok(path)) => self.say(format!("Saved {}", std::path::absolute(&path).unwrap_or(path).display())),
+                Some(Err(fault)) => self.complain(fault),
+                None => self.saving.push(saving),
+            }
+        }
+        let had_message = self.message.is_some();
+        self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_LIFE);
+        self.is_stale |= output.picture_px != self.engine.size_px();
+        self.size_fault = self.engine.resize(output.picture_px).err();
+        if output.keeps_history != self.engine.history.is_some() {
+            self.engine.history = output.keeps_history.then(|| History::new(self.history_bytes));
+        }
+        if !self.engine.program().plan.passes.is_empty() {
+            self.draw(&output.actions);
+        }
+        let is_inspecting = self.inspector.update(&mut self.engine, &output.queries);
+        revision != self.engine.revision() || has_commands || is_inspecting || had_message || !self.saving.is_empty()
+    }
+
+    fn draw(&mut self, actions: &[Action]) {
+        let is_playing = !self.paused && self.seeking.is_none();
+        if !is_playing {
+            self.clock.rest();
+        }
+        if let Some(frame) = self.seeking {
+            let goal = self.engine.history.as_ref().and_then(|history| history.after_frame(frame));
+            self.seeking.take_if(|_| goal.is_none_or(|goal| self.engine.seek(goal, SEEK_DRAWS_PER_FRAME)));
+        } else if is_playing || self.single_steps > 0 || self.engine.moment().is_none() {
+            self.single_steps = self.single_steps.saturating_sub(1);
+            self.engine.step(&self.clock.tick(Instant::now(), self.engine.moment(), actions));
+            self.is_stale = false;
+        } else if std::mem::take(&mut self.is_stale) || !actions.is_empty() {
+            self.engine.redraw(actions);
+        }
+    }
+}
+
+/// The terminal hears of each diagnostic once, not on every reload.
+fn replace_and_report(shown: &mut Vec<Diagnostic>, new: Vec<Diagnostic>) {
+    let texts = |list: &[Diagnostic]| list.iter().map(Diagnostic::to_string).collect::<Vec<_>>();
+    if texts(shown) != texts(&new) {
+        report(&new);
+    }
+    *shown = new;
+}

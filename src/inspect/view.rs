@@ -1,0 +1,125 @@
+//! Draws a target on the screen with the viewer's settings, which never reach the target itself.
+
+use super::PlaneRef;
+use crate::render::{Blit, Cover, Gpu, Plane};
+
+/// How values become colours.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    pub channels: [bool; 4],
+    /// The values that show as black and as white.
+    pub range: [f32; 2],
+    /// Over grey: NaN red, infinity green, negatives blue.
+    pub marks_bad_values: bool,
+    pub is_heat_map: bool,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self { channels: [true, true, true, false], range: [0.0, 1.0], marks_bad_values: false, is_heat_map: false }
+    }
+}
+
+impl Look {
+    /// Brightens by `stops`.
+    pub fn expose(&mut self, stops: f32) {
+        self.range = self.range.map(|point| point / stops.exp2());
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self { is_heat_map: self.is_heat_map, ..Self::default() };
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Comparison {
+    /// The other picture shows to the right of this u.
+    Wipe(f32),
+    Difference,
+}
+
+/// One rectangle of the screen.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture {
+    pub plane: PlaneRef,
+    /// The uv at the rectangle's top left and at its bottom right.
+    pub window: [[f32; 2]; 2],
+    pub look: Look,
+    pub compared: Option<(PlaneRef, Comparison)>,
+    /// Whether texels may blur together, as in a thumbnail.
+    pub smooth: bool,
+}
+
+impl Picture {
+    const WHOLE: [[f32; 2]; 2] = [[0.0, 1.0], [1.0, 0.0]];
+
+    pub fn whole(plane: PlaneRef) -> Self {
+        Self { plane, window: Self::WHOLE, look: Look::default(), compared: None, smooth: true }
+    }
+}
+
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Uniforms {
+    window: [f32; 4],
+    channels: [f32; 4],
+    range: [f32; 2],
+    comparison: u32,
+    wipe: f32,
+    flags: [u32; 4],
+}
+
+pub struct Viewer {
+    format: wgpu::TextureFormat,
+    pipeline: std::cell::OnceCell<wgpu::RenderPipeline>,
+}
+
+impl Viewer {
+    pub fn new(format: wgpu::TextureFormat) -> Self {
+        Self { format, pipeline: Default::default() }
+    }
+
+    /// Readies `picture` for a viewport of `size_px`. `find` says which texels a name stands for.
+    pub fn prepare(
+        &self,
+        gpu: &Gpu,
+        picture: &Picture,
+        size_px: [u32; 2],
+        find: impl Fn(&PlaneRef) -> Option<Plane>,
+    ) -> Option<Cover> {
+        let plane = find(&picture.plane)?.flattened(gpu);
+        if *picture == Picture::whole(picture.plane.clone()) {
+            return Some(gpu.prepare_blit(
+                if size_px == plane.size_px() { Blit::Show } else { Blit::ShowScaled },
+                &plane,
+                self.format,
+            ));
+        }
+        let compared =
+            picture.compared.as_ref().and_then(|(other, comparison)| Some((find(other)?.flattened(gpu), *comparison)));
+        let (comparison, wipe) = match compared {
+            None => (0, 0.0),
+            Some((_, Comparison::Wipe(at))) => (1, at),
+            Some((_, Comparison::Difference)) => (2, 0.0),
+        };
+        let ([[left, top], [right, bottom]], look) = (picture.window, picture.look);
+        let uniforms = Uniforms {
+            window: [left, top, right - left, bottom - top],
+            channels: look.channels.map(f32::from),
+            range: look.range,
+            comparison,
+            wipe,
+            flags: [look.marks_bad_values.into(), look.is_heat_map.into(), 0, 0],
+        };
+        let buffer = gpu.buffer("view", size_of::<Uniforms>(), wgpu::BufferUsages::UNIFORM);
+        gpu.queue.write_buffer(&buffer, 0, bytemuck::bytes_of(&uniforms));
+        let pipeline = self.pipeline.get_or_init(|| {
+            let module = gpu.device.create_shader_module(wgpu::include_wgsl!("view.wgsl"));
+            gpu.simple_pipeline(gpu.covering_vertices(), &module, "inspect", self.format.into())
+        });
+        let views = [&plane, compared.as_ref().map_or(&plane, |(other, _)| other)].map(Plane::view);
+        let resources =
+            std::iter::once(buffer.as_entire_binding()).chain(views.iter().map(wgpu::BindingResource::TextureView));
+        Some(Cover { pipeline: pipeline.clone(), inputs: gpu.bind(&pipeline.get_bind_group_layout(0), resources) })
+    }
+}

@@ -1,0 +1,55 @@
+//! Copies of targets, to go back to.
+
+use super::{Renderer, Texture};
+use crate::diagnostic::Diagnostic;
+
+/// For each pass, copies of its current and previous textures, or of neither.
+pub struct SavedTargets(Vec<Vec<Texture>>);
+
+impl SavedTargets {
+    pub fn bytes(&self) -> u64 {
+        self.0.iter().flatten().map(|texture| texture.desc.bytes()).sum()
+    }
+}
+
+impl Renderer {
+    /// Each pass's textures, if `all` or if a frame can leave some of what they held.
+    fn textures_to_save(&self, all: bool) -> impl Iterator<Item = impl Iterator<Item = &Texture>> {
+        let plan = self.plan();
+        self.resources.targets.iter().enumerate().map(move |(index, target)| {
+            let may_discard = plan.passes[index].shader.fragment.info.get_entry_point(0).may_kill;
+            let carries_state = plan.feedback[index] || plan.simulated[index] || may_discard;
+            target.textures().filter(move |_| all || carries_state)
+        })
+    }
+
+    /// The size of what [`Self::save`] copies without `all`.
+    pub fn saved_bytes(&self) -> u64 {
+        self.textures_to_save(false).flatten().map(|texture| texture.desc.bytes()).sum()
+    }
+
+    /// Copies the targets that the next frame depends on, or `all` of them.
+    pub fn save(&self, all: bool) -> Result<SavedTargets, Diagnostic> {
+        self.gpu.checked("a snapshot", || {
+            let mut saved = Vec::new();
+            self.gpu.submit("snapshot", |encoder| {
+                let mut copy = |texture: &Texture| {
+                    let copy = Texture::new(&self.gpu, "snapshot", texture.desc);
+                    texture.copy_to(encoder, &copy);
+                    copy
+                };
+                saved = self.textures_to_save(all).map(|textures| textures.map(&mut copy).collect()).collect();
+            });
+            SavedTargets(saved)
+        })
+    }
+
+    /// `saved` comes from the same version at the same size.
+    pub fn restore(&mut self, saved: &SavedTargets) {
+        self.gpu.submit("restore", |encoder| {
+            for (copies, target) in saved.0.iter().zip(&self.resources.targets) {
+                copies.iter().zip(target.textures()).for_each(|(copy, texture)| copy.copy_to(encoder, texture));
+            }
+        });
+    }
+}

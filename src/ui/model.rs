@@ -1,0 +1,118 @@
+//! What the panels are shown, and what they ask for.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::diagnostic::Diagnostic;
+use crate::graph::Wire;
+use crate::input::{Action, Moment};
+use crate::inspect::{Findings, PlaneRef, Queries, Spot};
+use crate::load::{Program, Request};
+use crate::params::Params;
+use crate::render::{Surface, TextureDesc};
+use crate::sketch::Place;
+
+pub struct Model<'a> {
+    pub title: String,
+    pub request: &'a Request,
+    pub program: &'a Program,
+    pub params: &'a Params,
+    pub surfaces: Vec<SurfaceInfo>,
+    pub findings: &'a Findings,
+    pub playback: Playback,
+    pub faults: Vec<&'a Diagnostic>,
+    pub warnings: &'a [Diagnostic],
+    /// The outcome of something that the user just did.
+    pub message: Option<&'a str>,
+}
+
+#[derive(Default)]
+pub struct Playback {
+    pub paused: bool,
+    pub moment: Option<Moment>,
+    pub frames_per_sec: f64,
+    /// The frames that can be gone back to.
+    pub past: Option<RangeInclusive<u32>>,
+    pub seeking: Option<u32>,
+    pub reload_took: Option<Duration>,
+}
+
+#[derive(Clone, Debug)]
+pub struct SurfaceInfo {
+    pub name: String,
+    pub wire: Wire,
+    pub desc: TextureDesc,
+    pub has_previous: bool,
+}
+
+impl From<&Surface> for SurfaceInfo {
+    fn from(surface: &Surface) -> Self {
+        Self {
+            name: surface.name.clone(),
+            wire: surface.wire,
+            desc: surface.texture.desc,
+            has_previous: surface.previous.is_some(),
+        }
+    }
+}
+
+impl SurfaceInfo {
+    pub fn pass(&self) -> Option<usize> {
+        if let Wire::Pass(index) = self.wire { Some(index) } else { None }
+    }
+
+    pub fn size_px(&self, level: u32) -> [u32; 2] {
+        let [width, height, _] = self.desc.size_at(level);
+        [width, height]
+    }
+
+    /// Such as `640×360 rgba32f`.
+    pub fn summary(&self) -> String {
+        let [width, height, depth] = self.desc.size;
+        let depth = if depth > 1 { format!("×{depth}") } else { String::new() };
+        format!("{width}×{height}{depth} {}", self.desc.format)
+    }
+}
+
+impl Model<'_> {
+    pub fn surface(&self, name: &str) -> Option<&SurfaceInfo> {
+        self.surfaces.iter().find(|surface| surface.name == name)
+    }
+
+    pub fn shown(&self) -> Option<&SurfaceInfo> {
+        self.surfaces.iter().find(|surface| surface.pass() == Some(self.program.shown))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    TogglePause,
+    StepForward,
+    StepBack,
+    Seek(u32),
+    Restart,
+    Open(Place),
+    /// Nothing goes back to the usual rule.
+    ShowPass(Option<String>),
+    PickShader(String),
+    CopyPreset {
+        name: String,
+        folder: PathBuf,
+    },
+    SetParam(String, Vec<f64>),
+    SaveParams(PathBuf),
+    SaveExr(PlaneRef),
+    Hunt(Spot),
+}
+
+#[derive(Debug, Default)]
+pub struct Output {
+    pub commands: Vec<Command>,
+    /// For the sketch.
+    pub actions: Vec<Action>,
+    pub queries: Queries,
+    pub picture_px: [u32; 2],
+    pub keeps_history: bool,
+    pub fullscreen: Option<bool>,
+}
