@@ -69,6 +69,7 @@ struct Running {
     last_frame: Instant,
     next_frame: Option<Instant>,
     is_hidden: bool,
+    was_active: bool,
 }
 
 struct App {
@@ -105,6 +106,7 @@ impl Starting {
             last_frame: Instant::now(),
             next_frame: Some(Instant::now()),
             is_hidden: false,
+            was_active: false,
         })
     }
 }
@@ -141,7 +143,7 @@ impl Running {
             self.title = model.title;
         }
 
-        let is_active = self.session.advance(asked);
+        let next = self.session.advance(asked);
         let delay = output
             .viewport_output
             .get(&egui::ViewportId::ROOT)
@@ -151,7 +153,9 @@ impl Running {
         if let Some(fault) = self.screen.gpu.take_fault() {
             self.session.complain(fault);
         }
-        self.schedule(if is_active { Duration::ZERO } else { delay });
+        // A panel takes its size from what it held on the frame before.
+        let is_settling = std::mem::replace(&mut self.was_active, next.is_some());
+        self.schedule(next.or(is_settling.then_some(Duration::ZERO)).map_or(delay, |next| next.min(delay)));
         Ok(())
     }
 

@@ -19,6 +19,7 @@ use crate::ui::{Command, Model, Output, Playback};
 
 /// Draws replayed for each frame on screen while seeking, so that a long seek does not freeze the window.
 const SEEK_DRAWS_PER_FRAME: usize = 16;
+const SLOW_POLL: Duration = Duration::from_millis(100);
 const MESSAGE_LIFE: Duration = Duration::from_secs(5);
 
 pub struct Session {
@@ -219,8 +220,8 @@ impl Session {
         self.saving.push(Background::spawn(move || export::write_image(&path, &readback.wait(&gpu)?).map(|()| path)));
     }
 
-    /// Does what the panels asked, and draws the sketch's next frame if one is due. Returns whether to call again soon.
-    pub fn advance(&mut self, output: Output) -> bool {
+    /// Does what the panels asked, and draws the sketch's next frame if one is due. Returns how soon to call again.
+    pub fn advance(&mut self, output: Output) -> Option<Duration> {
         let (revision, has_commands) = (self.engine.revision(), !output.commands.is_empty());
         for command in output.commands {
             self.obey(command).unwrap_or_else(|fault| self.complain(fault));
@@ -243,7 +244,11 @@ impl Session {
             self.draw(&output.actions);
         }
         let is_inspecting = self.inspector.update(&mut self.engine, &output.queries);
-        revision != self.engine.revision() || has_commands || is_inspecting || had_message || !self.saving.is_empty()
+        if revision != self.engine.revision() || has_commands {
+            return Some(Duration::ZERO);
+        }
+        let is_waiting = self.inspector.findings.is_hunting || had_message || !self.saving.is_empty();
+        is_waiting.then_some(SLOW_POLL).or(is_inspecting.then_some(Duration::ZERO))
     }
 
     fn draw(&mut self, actions: &[Action]) {

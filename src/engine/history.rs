@@ -12,6 +12,8 @@ pub const DEFAULT_BUDGET_BYTES: u64 = 512 << 20;
 /// In draws. Snapshots start this close, and thin out as far as the longest replay before the oldest are dropped.
 const SNAPSHOT_SPACING: usize = 60;
 const LONGEST_REPLAY: usize = 960;
+/// A long replay leaves a snapshot this many draws short of its goal, so that stepping on back is quick.
+const FOOTHOLD: usize = 16;
 const MAX_SNAPSHOTS: usize = 1024;
 
 /// The state before a draw.
@@ -107,7 +109,7 @@ impl History {
             return false;
         }
         while !self.snapshots.is_empty()
-            && (self.bytes() + needed > self.budget_bytes || self.snapshots.len() == MAX_SNAPSHOTS)
+            && (self.bytes() + needed > self.budget_bytes || self.snapshots.len() >= MAX_SNAPSHOTS)
         {
             let position = |index: usize| self.snapshots.get(index).map_or(self.position, |snapshot| snapshot.position);
             let gap_without = |index: &usize| position(index + 1) - position(index - 1);
@@ -124,8 +126,16 @@ impl History {
         true
     }
 
+    pub(super) fn wants_foothold(&self, goal: usize, snapshot_bytes: u64) -> bool {
+        let is_near = |snapshot: &Arc<Snapshot>| snapshot.position.abs_diff(self.position) < FOOTHOLD;
+        self.position + FOOTHOLD == goal
+            && self.bytes() + snapshot_bytes <= self.budget_bytes
+            && !self.snapshots.iter().any(is_near)
+    }
+
     pub(super) fn add_snapshot(&mut self, progress: Progress, targets: SavedTargets) {
-        self.snapshots.push(Arc::new(Snapshot { position: self.position, progress, targets }));
+        let index = self.snapshots.partition_point(|snapshot| snapshot.position < self.position);
+        self.snapshots.insert(index, Arc::new(Snapshot { position: self.position, progress, targets }));
     }
 
     /// A draw with no snapshot before it could not be replayed, and is not kept.

@@ -273,11 +273,18 @@ impl Engine {
             (self.progress, history.position) = (snapshot.progress.clone(), snapshot.position);
         }
         // With nothing carried from frame to frame, only the last draw shows.
-        let carries_state = self.renderer.saved_bytes() > 0;
+        let state_bytes = self.renderer.saved_bytes();
+        let carries_state = state_bytes > 0;
         let stop = if carries_state { goal.min(history.position.saturating_add(most)) } else { goal };
         while let Some(draw) = history.next_draw().filter(|_| history.position < stop) {
             self.apply(draw, carries_state || history.position + 1 == goal);
             history.position += 1;
+            if carries_state && history.wants_foothold(goal, state_bytes) {
+                self.renderer
+                    .save(false)
+                    .into_iter()
+                    .for_each(|targets| history.add_snapshot(self.progress.clone(), targets));
+            }
         }
         self.history = Some(history);
         stop == goal

@@ -9,8 +9,8 @@ use crate::shader::Number;
 use crate::shader::probe::{Site, SiteKind};
 use crate::sketch::settings::Wrap;
 
-/// Frames to follow one by one. A NaN older than that is found by searching for the frame that first held one.
-const EXACT_FRAMES: usize = 8;
+/// Steps back in time to take exactly. A NaN that has spread further is found by searching for the frame that first held one.
+const EXACT_STEPS: usize = 6;
 const MAX_CLUES: usize = 256;
 /// How far from a coordinate, in texels, filtering and offsets can reach.
 const REACH: u32 = 8;
@@ -35,7 +35,7 @@ pub struct Hunt {
 
 /// Moves `engine` through its history, so a window hands it a fork.
 pub fn hunt(engine: &mut Engine, tracer: &mut Tracer, mut spot: Spot) -> Result<Hunt, Diagnostic> {
-    let (plan, mut hunt, mut frames_back) = (engine.program().plan.clone(), Hunt::default(), 0);
+    let (plan, mut hunt, mut steps_back) = (engine.program().plan.clone(), Hunt::default(), 0);
     let last_advance = |engine: &Engine, pass| engine.history.as_ref()?.last_advance(engine.renderer().cadence(pass));
     while hunt.clues.len() < MAX_CLUES {
         let trace = tracer.trace(engine, spot)?;
@@ -65,7 +65,7 @@ pub fn hunt(engine: &mut Engine, tracer: &mut Tracer, mut spot: Spot) -> Result<
             .find_map(|read| source_of(engine, spot.pass, read, &coordinate, is_normalised).transpose());
         let Some(source) = found.transpose()? else { break };
         let is_earlier_frame = reads_previous_frame(spot.pass, source.pass);
-        spot = source;
+        let has_stayed = std::mem::replace(&mut spot, source) == source;
         if is_earlier_frame {
             let before = last_advance(engine, spot.pass).map(|(_, position)| position);
             let Some(before) = before.filter(|position| {
@@ -74,14 +74,22 @@ pub fn hunt(engine: &mut Engine, tracer: &mut Tracer, mut spot: Spot) -> Result<
                 hunt.went_cold = true;
                 break;
             };
-            engine.seek(before, usize::MAX);
-            frames_back += 1;
-            if frames_back > EXACT_FRAMES {
-                spot = go_to_onset(engine, spot)?;
+            go_to(engine, before)?;
+            steps_back += 1;
+            if steps_back > EXACT_STEPS || has_stayed {
+                spot = go_to_onset(engine, spot, if steps_back > EXACT_STEPS { u32::MAX } else { 0 })?;
             }
         }
     }
     Ok(hunt)
+}
+
+/// A draw at a time, since the window's frames share the GPU's queue.
+fn go_to(engine: &mut Engine, position: usize) -> Result<(), Diagnostic> {
+    while !engine.seek(position, 1) {
+        engine.gpu().wait(None)?;
+    }
+    Ok(())
 }
 
 fn target(engine: &Engine, pass: usize) -> Option<Surface> {
@@ -143,19 +151,19 @@ fn nearest_non_finite(
     }))
 }
 
-/// Goes back to the first draw after which `spot`'s target held anything non-finite, and returns the nearest such texel.
-fn go_to_onset(engine: &mut Engine, spot: Spot) -> Result<Spot, Diagnostic> {
+/// Goes back to the first draw that left anything non-finite within `reach` of `spot`, and returns the nearest such texel.
+fn go_to_onset(engine: &mut Engine, spot: Spot, reach: u32) -> Result<Spot, Diagnostic> {
     let Some(history) = &engine.history else { return Ok(spot) };
     let (mut low, mut onset) = (*history.positions().start(), (history.position(), spot.pixel));
     while low < onset.0 {
         let middle = low.midpoint(onset.0);
-        engine.seek(middle, usize::MAX);
+        go_to(engine, middle)?;
         let Some(surface) = target(engine, spot.pass) else { break };
-        match nearest_non_finite(engine, &surface.texture.plane(0, spot.face), spot.pixel, u32::MAX)? {
+        match nearest_non_finite(engine, &surface.texture.plane(0, spot.face), spot.pixel, reach)? {
             Some(pixel) => onset = (middle, pixel),
             None => low = middle + 1,
         }
     }
-    engine.seek(onset.0, usize::MAX);
+    go_to(engine, onset.0)?;
     Ok(Spot { pixel: onset.1, ..spot })
 }

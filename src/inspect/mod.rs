@@ -49,6 +49,9 @@ impl PlaneRef {
     }
 }
 
+/// A plane, and the origin and the size of a rectangle in it.
+pub type Patch = (PlaneRef, [u32; 2], [u32; 2]);
+
 /// A probe to run over a whole pass.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ImageQuery {
@@ -61,8 +64,7 @@ pub struct ImageQuery {
 /// What the panels want to know. The default costs nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queries {
-    /// A rectangle's origin and size.
-    pub patch: Option<(PlaneRef, [u32; 2], [u32; 2])>,
+    pub patch: Option<Patch>,
     pub stats: Option<PlaneRef>,
     /// A uv to read in every target and input, on this face or slice.
     pub pin: Option<([f32; 2], u32)>,
@@ -96,7 +98,7 @@ type PinReadings = (u32, Vec<(String, Readback)>);
 #[derive(Default)]
 pub struct Inspector {
     pub findings: Findings,
-    patch: Job<Dated<(PlaneRef, [u32; 2], [u32; 2])>, Readback>,
+    patch: Job<Dated<Patch>, Readback>,
     whole: Job<Dated<PlaneRef>, Readback>,
     counting: Option<(PlaneRef, Background<Stats>)>,
     pin: Job<Dated<([f32; 2], u32)>, PinReadings>,

@@ -68,6 +68,10 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             sink.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| describe(&error));
         }));
+        let sink = Arc::clone(&fault);
+        device.set_device_lost_callback(move |_, cause| {
+            *sink.lock().unwrap_or_else(PoisonError::into_inner) = Some(format!("it was lost: {cause}"))
+        });
         Ok(Self { blitter: Arc::new(Blitter::new(&device)), adapter, device, queue, samplers: Arc::default(), fault })
     }
 
@@ -131,8 +135,9 @@ impl Gpu {
     pub fn wait(&self, submission: Option<wgpu::SubmissionIndex>) -> Result<(), Diagnostic> {
         let waited =
             self.device.poll(wgpu::PollType::Wait { submission_index: submission, timeout: Some(LONGEST_WAIT) });
-        waited.map_err(|cause| Diagnostic::error(format!("the graphics device did not finish: {cause}")))?;
-        self.take_fault().map_or(Ok(()), Err)
+        let unfinished =
+            waited.err().map(|cause| Diagnostic::error(format!("the graphics device did not finish: {cause}")));
+        self.take_fault().or(unfinished).map_or(Ok(()), Err)
     }
 
     pub fn take_fault(&self) -> Option<Diagnostic> {

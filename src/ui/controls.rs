@@ -12,6 +12,7 @@ const VALUE_WIDTH: f32 = 62.0;
 pub fn show(ui: &mut Ui, model: &Model, output: &mut Output) {
     let params = model.params;
     egui::Panel::bottom("parameter actions")
+        .resizable(false)
         .frame(egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 6)))
         .show(ui, |ui| {
             ui.horizontal(|ui| {

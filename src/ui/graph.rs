@@ -63,10 +63,13 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus) -> bool {
         let node = |index: usize| Rect::from_min_size(origin + places[index], NODE);
         edges.iter().for_each(|edge| paint_edge(ui, node(edge.from), node(edge.to), edge.is_previous_frame));
         let selected = focus.surface(model).map(|surface| &surface.name);
-        let surfaces = model.surfaces.iter().enumerate();
-        surfaces
-            .filter(|(index, surface)| show_node(ui, model, surface, node(*index), selected == Some(&surface.name)))
-            .last()
+        let mut clicked = None;
+        for (index, surface) in model.surfaces.iter().enumerate() {
+            if show_node(ui, model, surface, node(index), selected == Some(&surface.name)) {
+                clicked = Some(surface);
+            }
+        }
+        clicked
     });
     let legend = room.left_bottom() + vec2(16.0, -26.0);
     let this_frame = widgets::paint_line(ui, legend, 200.0, "——  this frame", theme::SMALL, theme::MUTED);
@@ -78,7 +81,7 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus) -> bool {
         theme::SMALL,
         theme::WARNING,
     );
-    clicked.inner.inspect(|(_, surface)| focus.select(model, &surface.name)).is_some()
+    clicked.inner.inspect(|surface| focus.select(model, &surface.name)).is_some()
 }
 
 fn paint_edge(ui: &Ui, from: Rect, to: Rect, is_previous_frame: bool) {

@@ -34,8 +34,10 @@ pub enum Shortcut {
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 
+type Row = (Shortcut, Modifiers, Key, &'static str);
+
 /// Groups of shortcuts. One with no description is covered by a line of [`GESTURES`].
-const TABLE: [(&str, &[(Shortcut, Modifiers, Key, &str)]); 3] = [
+const TABLE: [(&str, &[Row]); 3] = [
     (
         "Time",
         &[

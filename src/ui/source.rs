@@ -20,13 +20,15 @@ const ROW_HEIGHT: f32 = 18.0;
 /// Golfed and generated lines can be megabytes long.
 const LONGEST_LINE: usize = 400;
 
+type Run = (Range<usize>, Syntax);
+
 #[derive(Default)]
 pub struct SourcePane {
     file: Option<PathBuf>,
     scroll_to: Option<usize>,
     /// The fault that was last scrolled to.
     followed: Option<Span>,
-    colored: Option<(Arc<SourceFile>, Vec<(Range<usize>, Syntax)>)>,
+    colored: Option<(Arc<SourceFile>, Vec<Run>)>,
 }
 
 /// A line of code, or something that belongs under it.
@@ -74,6 +76,7 @@ impl SourcePane {
         };
         if let Some(surface) = surface {
             egui::Panel::bottom("variables")
+                .resizable(false)
                 .frame(egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 6)))
                 .show(ui, |ui| {
                     if let Some(span) = variables::show(ui, model, focus, surface, trace, output) {
@@ -194,13 +197,7 @@ fn place_of<'a>(fault: &'a Diagnostic, file: &Arc<SourceFile>) -> Option<&'a Spa
 }
 
 /// Returns how far in the line's code starts.
-fn show_code(
-    ui: &mut Ui,
-    model: &Model,
-    file: &Arc<SourceFile>,
-    colors: &[(Range<usize>, Syntax)],
-    number: usize,
-) -> f32 {
+fn show_code(ui: &mut Ui, model: &Model, file: &Arc<SourceFile>, colors: &[Run], number: usize) -> f32 {
     let line = file.line_bytes(number);
     let line = line.start..file.text.floor_char_boundary(line.end.min(line.start + LONGEST_LINE));
     let faults: Vec<&Span> =

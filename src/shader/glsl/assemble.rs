@@ -1,9 +1,10 @@
 //! Writes the text that glslang compiles: the host's declarations, the author's tokens, and a `main`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use naga::ShaderStage;
 
+use super::constants::fold_like_a_browser;
 use super::spelling::{self, mark};
 use super::syntax::{self, Declaration, TopLevel};
 use super::zeroing::zero_variables;
@@ -42,7 +43,8 @@ struct Assembler<'a> {
     stage: ShaderStage,
     /// What to write for each token; empty to drop it.
     words: Vec<String>,
-    mentioned: HashSet<&'a str>,
+    /// How often each word occurs.
+    mentions: HashMap<&'a str, usize>,
     declared: HashSet<&'a str>,
     variables: Vec<HostVariable>,
     samplers: u32,
@@ -53,23 +55,31 @@ pub fn assemble(unit: &Unit, stage: ShaderStage, options: &Options) -> Assembled
     let tokens = &unit.tokens[..];
     let top = syntax::top_level(tokens);
     let entry = if stage == ShaderStage::Vertex { Entry::Main } else { options.entry };
+    let mut mentions = HashMap::new();
+    tokens
+        .iter()
+        .filter(|token| token.is_word())
+        .for_each(|word| *mentions.entry(word.text.as_str()).or_default() += 1);
     let mut assembler = Assembler {
         unit,
         tokens,
         stage,
-        words: spelling::respell(tokens, &top),
-        mentioned: tokens.iter().filter(|token| token.is_word()).map(|token| token.text.as_str()).collect(),
+        words: spelling::respell(tokens, &top, unit.version),
+        mentions,
         declared: top.functions.iter().map(|function| tokens[function.name].text.as_str()).collect(),
         variables: Vec::new(),
         samplers: 0,
         generated: Generated::new(&unit.files),
     };
-    let is_desktop = unit.version.is_some_and(|version| !super::is_es(version));
-    let needs_desktop = is_desktop || spelling::overloads_a_built_in(tokens, &top);
+    let is_desktop = !super::is_es(unit.version);
+    // Browsers let a shader overload a built-in, which glslang allows in desktop GLSL only.
+    let needs_desktop =
+        is_desktop || assembler.declared.iter().any(|function| spelling::is_overload(function, unit.version));
     assembler.generated.host(if needs_desktop { DESKTOP_HEADER } else { ES_HEADER });
     if entry != Entry::Main {
         assembler.declare("vec4", COLOR, Role::Color);
     }
+    fold_like_a_browser(tokens, &mut assembler.words, !is_desktop);
     for declaration in &top.declarations {
         assembler.lift(declaration, declaration);
     }
@@ -80,7 +90,7 @@ pub fn assemble(unit: &Unit, stage: ShaderStage, options: &Options) -> Assembled
         assembler.words[*index].clear();
     }
     if entry == Entry::MainCubemap {
-        assembler.mentioned.extend(["iResolution", names::CUBE_FACE]);
+        assembler.mentions.extend([("iResolution", 1), (names::CUBE_FACE, 1)]);
     }
     assembler.declare_built_ins(options);
     assembler.finish(entry, &top)
@@ -137,10 +147,14 @@ impl<'a> Assembler<'a> {
         let ty = self.words[declaration.ty.clone()].join(" ");
         self.words[declaration.ty.clone()].fill(String::new());
         for declarator in &declaration.declarators {
-            let start = self.sampler_start(&ty);
-            self.words[declarator.name].insert_str(0, &start);
-            if !declarator.initialised {
-                self.words[declarator.sizes.end] = ";".into();
+            let (name, end) = (&self.tokens[declarator.name].text, declarator.sizes.end);
+            if self.mentions[name.as_str()] == 1 && !declarator.initialised {
+                // One that nothing uses may be of a kind that wgpu lacks.
+                self.words[declarator.name..=end].fill(String::new());
+            } else {
+                let start = self.sampler_start(&ty);
+                self.words[declarator.name].insert_str(0, &start);
+                self.words[end] = self.words[end].replace(',', ";");
             }
         }
     }
@@ -151,7 +165,7 @@ impl<'a> Assembler<'a> {
     }
 
     fn lacks(&self, name: &str) -> bool {
-        self.mentioned.contains(name) && !self.declared.contains(name)
+        self.mentions.contains_key(name) && !self.declared.contains(name)
     }
 
     fn declare(&mut self, ty: &str, name: &str, role: Role) {

@@ -1,6 +1,7 @@
 //! GLSL of any version: tokens, then glslang, then repairs to its SPIR-V, then naga.
 
 mod assemble;
+mod constants;
 mod glslang;
 mod log;
 mod spelling;
@@ -12,7 +13,7 @@ use naga::{Expression, Module, ShaderStage, Statement};
 
 pub use syntax::is_keyword;
 
-use super::ir::{HostVariable, Parsed, Role};
+use super::ir::{HostVariable, Parsed, Role, walk};
 use super::text::{Token, Unit, text_at};
 use super::{Entry, Options, Outline, names};
 use crate::diagnostic::Diagnostic;
@@ -32,9 +33,7 @@ fn is_es(version: u32) -> bool {
     matches!(version, 100 | 300 | 310 | 320)
 }
 
-/// With no `#version`, a shader with its own `main` is WebGL 1 and any other is Shadertoy's.
-pub fn predefined_macros(version: Option<u32>, has_main: bool) -> Vec<(&'static str, u32)> {
-    let version = version.unwrap_or(if has_main { 100 } else { 300 });
+pub fn predefined_macros(version: u32) -> Vec<(&'static str, u32)> {
     let mut macros =
         vec![("__VERSION__", version), ("__FILE__", 0), ("GL_FRAGMENT_PRECISION_HIGH", 1), ("HW_PERFORMANCE", 1)];
     if is_es(version) {
@@ -86,18 +85,28 @@ pub fn parse(unit: &Unit, stage: ShaderStage, options: &Options) -> Result<Parse
     let unsupported =
         |cause: String| Diagnostic::error(format!("this shader uses something that wetpaint cannot run: {cause}"));
     let prepared = spirv::prepare(&words).map_err(unsupported)?;
-    let line_starts = generated.line_starts();
-    let map = generated
-        .map
-        .through(prepared.lines.iter().map(|(offset, line)| (*offset, line_starts.get(line.wrapping_sub(1)).copied())));
     let front_options = naga::front::spv::Options { adjust_coordinate_space: false, ..Default::default() };
     let mut module = naga::front::spv::Frontend::new(prepared.words.into_iter(), &front_options)
         .parse()
         .map_err(|cause| unsupported(cause.to_string()))?;
+    // naga does not count every word before the functions, so its own offset of the first is the one to go by.
+    let base = module
+        .functions
+        .iter()
+        .filter_map(|(handle, _)| module.functions.get_span(handle).to_range())
+        .map(|bytes| bytes.start)
+        .min();
+    let line_starts = generated.line_starts();
+    let offsets = prepared
+        .lines
+        .iter()
+        .map(|(offset, line)| (base.unwrap_or(0) + offset, line_starts.get(line.wrapping_sub(1)).copied()));
+    let map = generated.map.through(offsets);
     for variable in assembled.variables.iter().filter(|variable| variable.role == Role::Uniform && variable.initialised)
     {
         hoist_default(&mut module, variable)?;
     }
+    fill_empty_cases(&mut module);
     Ok(Parsed { module, map, variables: assembled.variables })
 }
 
@@ -118,4 +127,16 @@ fn hoist_default(module: &mut Module, variable: &HostVariable) -> Result<(), Dia
         Some(())
     };
     hoist().ok_or_else(|| Diagnostic::error("a uniform's default must be a constant").at(variable.span.clone()))
+}
+
+/// naga's SPIR-V writer miscounts empty cases, and then sends a later case's fall-through to the wrong place.
+fn fill_empty_cases(module: &mut Module) {
+    for function in walk::functions_mut(module) {
+        walk::each_statement(&mut function.body, &mut |statement, _| {
+            let Statement::Switch { cases, .. } = statement else { return };
+            for case in cases.iter_mut().filter(|case| case.body.is_empty()) {
+                case.body.push(Statement::Block(naga::Block::new()), naga::Span::UNDEFINED);
+            }
+        });
+    }
 }

@@ -57,6 +57,9 @@ const FIRST_BUILT_INS: [&str; 43] = [
     "not",
 ];
 
+/// The same from ES 3.00 on. Before it, a shader that defines one of these is supplying it.
+const LOOKUPS: [&str; 6] = ["texture", "textureLod", "textureGrad", "textureProj", "textureSize", "texelFetch"];
+
 /// `gl_` variables that the host declares and feeds itself.
 const HOSTED: [&str; 8] = [
     "gl_FragColor",
@@ -82,16 +85,16 @@ pub fn unmark(text: &str) -> String {
     words.map(|word| word.strip_prefix(PREFIX).unwrap_or(word)).collect()
 }
 
-pub fn overloads_a_built_in(tokens: &[Token], top: &TopLevel) -> bool {
-    top.functions.iter().any(|function| FIRST_BUILT_INS.contains(&tokens[function.name].text.as_str()))
+pub fn is_overload(function: &str, version: u32) -> bool {
+    FIRST_BUILT_INS.contains(&function) || version >= 300 && LOOKUPS.contains(&function)
 }
 
 /// The text for each token.
-pub fn respell(tokens: &[Token], top: &TopLevel) -> Vec<String> {
+pub fn respell(tokens: &[Token], top: &TopLevel, version: u32) -> Vec<String> {
     let functions = top.functions.iter().map(|function| tokens[function.name].text.as_str());
     let structs = tokens.windows(2).filter(|pair| pair[0].is("struct")).map(|pair| pair[1].text.as_str());
     let own_calls: HashSet<&str> =
-        functions.filter(|name| !FIRST_BUILT_INS.contains(name) && *name != "main").chain(structs).collect();
+        functions.filter(|name| !is_overload(name, version) && *name != "main").chain(structs).collect();
     let spell = |(index, token): (usize, &Token)| match token.text.as_str() {
         text if !token.is_word() => text.to_owned(),
         word if text_at(tokens, index + 1) != "(" || own_calls.contains(word) => mark(word),

@@ -30,6 +30,9 @@ pub struct Link {
     pub varyings: Vec<Varying>,
 }
 
+/// One scalar or vector of a varying: its variable, its path in that, its binding and its type.
+type SharedLeaf = (Handle<GlobalVariable>, Vec<u32>, Binding, Handle<Type>);
+
 struct Wrapper<'a> {
     body: Body<'a>,
     stage: ShaderStage,
@@ -189,8 +192,7 @@ impl Wrapper<'_> {
         })
     }
 
-    /// Each leaf of each shared varying, with its binding and type.
-    fn shared_leaves(&mut self) -> Vec<(Handle<GlobalVariable>, Vec<u32>, Binding, Handle<Type>)> {
+    fn shared_leaves(&mut self) -> Vec<SharedLeaf> {
         let mut shared = Vec::new();
         for varying in &self.link.varyings {
             for hosted in self.hosted.iter().filter(|hosted| hosted.variable.name == varying.name) {

@@ -4,14 +4,17 @@ mod body;
 mod entry;
 mod probe;
 mod uniforms;
+mod validation;
+pub mod walk;
 
-use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::valid::ModuleInfo;
 use naga::{AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, Module, ResourceBinding, TypeInner};
 
 use super::names::{self, Attribute};
 use super::{Binding, Dimension, Language, Options, Shader, SourceMap, Stage};
 use crate::diagnostic::{Diagnostic, Span};
 use entry::{Link, Varying};
+use validation::validate;
 
 /// A function that, if a module has it, runs after its uniforms are filled.
 pub const DERIVE_FUNCTION: &str = "wetpaint_derive";
@@ -210,19 +213,4 @@ fn bind_resources(module: &mut Module, group: u32) {
         };
         global.binding = Some(ResourceBinding { group, binding });
     }
-}
-
-fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, Diagnostic> {
-    let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
-    Validator::new(ValidationFlags::all(), capabilities).validate(module).map_err(|error| {
-        // The innermost cause and span say what is wrong; the outer ones only say where.
-        let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
-        let message = causes.last().map(ToString::to_string).unwrap_or_default();
-        let spans =
-            error.spans().filter_map(|(span, _)| span.to_range()).filter(|bytes| map.span(bytes.clone()).is_some());
-        match spans.last() {
-            Some(bytes) => map.label(Diagnostic::error(message), bytes, ""),
-            None => Diagnostic::error(message),
-        }
-    })
 }

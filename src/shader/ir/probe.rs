@@ -8,6 +8,7 @@ use naga::{
 };
 
 use super::body::{Body, Leaf, Value, leaves_in};
+use super::walk::inner_blocks;
 use crate::diagnostic::Span;
 use crate::shader::probe::{PAGE_RECORDS, Probe, SEEN_PREFIX, Site, SiteKind};
 use crate::shader::{Number, SourceMap};
@@ -125,22 +126,16 @@ impl Tapper<'_> {
     }
 
     fn statement(&mut self, mut statement: Statement, span: naga::Span, partial: bool) {
-        match &mut statement {
-            Statement::Block(block) => *block = self.block(std::mem::take(block), false),
-            Statement::If { accept, reject, .. } => {
-                *accept = self.block(std::mem::take(accept), false);
-                *reject = self.block(std::mem::take(reject), false);
+        let is_loop = matches!(statement, Statement::Loop { .. });
+        for (index, inner) in inner_blocks(&mut statement).into_iter().enumerate() {
+            *inner = self.block(std::mem::take(inner), is_loop && index == 1);
+        }
+        match &statement {
+            Statement::Return { value: Some(value) } => {
+                // naga gives a `return` from SPIR-V no span of its own.
+                let span = if span.is_defined() { span } else { self.body.function.expressions.get_span(*value) };
+                self.tap(span, "return".into(), SiteKind::Value, &[*value]);
             }
-            Statement::Switch { cases, .. } => {
-                for case in cases {
-                    case.body = self.block(std::mem::take(&mut case.body), false);
-                }
-            }
-            Statement::Loop { body, continuing, .. } => {
-                *body = self.block(std::mem::take(body), false);
-                *continuing = self.block(std::mem::take(continuing), true);
-            }
-            Statement::Return { value: Some(value) } => self.tap(span, "return".into(), SiteKind::Value, &[*value]),
             Statement::Call { function, arguments, .. } => {
                 for (index, argument) in arguments.iter().enumerate() {
                     let callee = &self.body.module.functions[*function];
@@ -276,7 +271,8 @@ impl Tapper<'_> {
         let (zero, id) = (body.uint(0), body.uint(site as u32 + 1));
         for (offset, first, width) in [(1, id, 1), (2, bits, leaf.width)] {
             let (ty, offset) = (body.vector_type(Scalar::U32, 4), body.uint(offset));
-            let value = body.add(Expression::Compose { ty, components: [vec![first], vec![zero; 4 - width]].concat() });
+            let components = [vec![first], vec![zero; 4 - width]].concat();
+            let value = if width == 4 { first } else { body.add(Expression::Compose { ty, components }) };
             let (base, index) =
                 (body.add(Expression::GlobalVariable(self.taps.records)), body.binary(slot, Add, offset));
             let pointer = body.add(Expression::Access { base, index });

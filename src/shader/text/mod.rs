@@ -85,8 +85,8 @@ pub struct Unit {
     /// The shader's own file comes first.
     pub files: SourceFiles,
     pub tokens: Vec<Token>,
-    /// The number in `#version`.
-    pub version: Option<u32>,
+    /// The number in `#version`. With none, a shader with its own `main` is WebGL 1 and any other is Shadertoy's.
+    pub version: u32,
 }
 
 /// The index of the bracket that closes the one at `open`, or the length if none does.

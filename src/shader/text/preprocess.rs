@@ -51,8 +51,9 @@ pub fn preprocess(
     read: ReadFile,
 ) -> Result<Unit, Diagnostic> {
     let own_tokens = lex(file, 0, language)?;
-    let version =
-        own_tokens.windows(3).find(|w| w[0].is("#") && w[1].is("version")).and_then(|w| w[2].text.parse().ok());
+    let stated = own_tokens.windows(3).find(|three| three[0].is("#") && three[1].is("version"));
+    let has_main = own_tokens.windows(2).any(|pair| pair[0].is("void") && pair[1].is("main"));
+    let version = stated.and_then(|three| three[2].text.parse().ok()).unwrap_or(if has_main { 100 } else { 300 });
     let mut preprocessor = Preprocessor {
         language,
         read,
@@ -62,8 +63,7 @@ pub fn preprocess(
         included: HashSet::new(),
     };
     if language == Language::Glsl {
-        let has_main = own_tokens.windows(2).any(|pair| pair[0].is("void") && pair[1].is("main"));
-        for (name, value) in crate::shader::glsl::predefined_macros(version, has_main) {
+        for (name, value) in crate::shader::glsl::predefined_macros(version) {
             preprocessor.macros.predefine(name, value);
         }
     }

@@ -145,27 +145,18 @@ impl Editor {
         self.emit_operands(Op::CompositeExtract, ty, std::iter::once(Operand::IdRef(composite)).chain(path).collect())
     }
 
-    /// Calls `edit` on each instruction of each function; what it writes takes the instruction's place.
-    pub fn rewrite(&mut self, mut edit: impl FnMut(&mut Self, Place, Instruction)) {
+    /// Calls `edit` on each instruction, with its function's result type. What it writes takes the instruction's place.
+    pub fn rewrite(&mut self, mut edit: impl FnMut(&mut Self, Word, Instruction)) {
         let mut functions = std::mem::take(&mut self.module.functions);
         for function in &mut functions {
-            let labels: Vec<Word> = function.blocks.iter().filter_map(|block| block.label_id()).collect();
             let result_type = function.def.as_ref().and_then(|def| def.result_type).unwrap_or_default();
             for block in &mut function.blocks {
                 for instruction in std::mem::take(&mut block.instructions) {
-                    edit(self, Place { labels: &labels, result_type }, instruction);
+                    edit(self, result_type, instruction);
                 }
                 block.instructions = std::mem::take(&mut self.written);
             }
         }
         self.module.functions = functions;
     }
-}
-
-/// The function that an instruction is in.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    /// Its blocks, in the order of the source.
-    pub labels: &'a [Word],
-    pub result_type: Word,
 }

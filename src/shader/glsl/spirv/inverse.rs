@@ -14,7 +14,7 @@ pub fn inverse(editor: &mut Editor, ty: Word, matrix: Word) -> Word {
     for row in &all {
         let cofactor = |column: &usize| {
             let minor = determinant(editor, float, &cells, &without(&all, *column), &without(&all, *row));
-            if (row + column) % 2 == 0 { minor } else { editor.emit(Op::FNegate, float, &[minor]) }
+            if (row + column).is_multiple_of(2) { minor } else { editor.emit(Op::FNegate, float, &[minor]) }
         };
         let cofactors: Vec<Word> = all.iter().map(cofactor).collect();
         adjugate.push(editor.emit(Op::CompositeConstruct, column_type, &cofactors));

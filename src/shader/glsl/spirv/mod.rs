@@ -2,6 +2,7 @@
 
 mod editor;
 mod inverse;
+mod late_reads;
 mod repairs;
 mod samplers;
 
@@ -14,7 +15,7 @@ use editor::Editor;
 
 pub struct Prepared {
     pub words: Vec<u32>,
-    /// Byte offsets in `words`, each with the line of the GLSL that starts there.
+    /// Byte offsets from the first function, each with the line of the GLSL that starts there.
     pub lines: Vec<(usize, usize)>,
 }
 
@@ -34,6 +35,7 @@ pub fn prepare(words: &[u32]) -> Result<Prepared, String> {
     module.debug_module_processed.clear();
     let mut editor = Editor::new(module);
     samplers::split(&mut editor)?;
+    late_reads::read_late(&mut editor);
     repairs::repair(&mut editor);
     Ok(take_lines(&editor.finish().assemble()))
 }
@@ -43,10 +45,17 @@ fn take_lines(words: &[u32]) -> Prepared {
     const HEADER_WORDS: usize = 5;
     let (header, mut rest) = words.split_at(HEADER_WORDS);
     let mut prepared = Prepared { words: header.to_vec(), lines: Vec::new() };
+    let mut first_function = None;
     while let Some(first) = rest.first() {
         let (instruction, after) = rest.split_at((first >> 16) as usize);
         match Op::from_u32(first & 0xffff) {
-            Some(Op::Line) => prepared.lines.push((4 * prepared.words.len(), instruction[2] as usize)),
+            Some(Op::Line) => prepared
+                .lines
+                .extend(first_function.map(|start| (4 * (prepared.words.len() - start), instruction[2] as usize))),
+            Some(Op::Function) => {
+                first_function.get_or_insert(prepared.words.len());
+                prepared.words.extend_from_slice(instruction);
+            }
             Some(Op::NoLine) => {}
             _ => prepared.words.extend_from_slice(instruction),
         }

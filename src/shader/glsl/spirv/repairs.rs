@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{GlslStd450Op as Std, Op, Word};
 
-use super::editor::{Editor, Place, id_operands, ids};
+use super::editor::{Editor, id_operands, ids};
 use super::inverse::inverse;
 
 /// `tanh` is exactly 1 well before this, and some drivers overflow to NaN after it.
@@ -13,16 +13,35 @@ const TANH_LIMIT: f32 = 15.0;
 
 pub fn repair(editor: &mut Editor) {
     compute_non_finite_constants(editor);
-    editor.rewrite(|editor, place, mut instruction| {
+    editor.rewrite(|editor, result_type, mut instruction| {
         let used = id_operands(&instruction);
         match instruction.class.opcode {
-            Op::Switch => return default_as_a_case(editor, place, instruction),
-            Op::Unreachable if editor.is(place.result_type, Op::TypeVoid) => {
+            Op::Switch => return default_as_a_case(editor, instruction),
+            Op::Unreachable if editor.is(result_type, Op::TypeVoid) => {
                 instruction = Instruction::new(Op::Return, None, None, Vec::new());
             }
             Op::Unreachable => {
-                instruction = Instruction::new(Op::ReturnValue, None, None, ids(&[editor.zero(place.result_type)]));
+                instruction = Instruction::new(Op::ReturnValue, None, None, ids(&[editor.zero(result_type)]));
             }
+            Op::SDiv
+            | Op::UDiv
+            | Op::SMod
+            | Op::UMod
+            | Op::ShiftLeftLogical
+            | Op::ShiftRightLogical
+            | Op::ShiftRightArithmetic
+                if is_extreme(editor, used[1]) =>
+            {
+                // naga refuses a constant divisor of 0 or shift of 32, where a browser only warns.
+                let ty = editor.type_of(used[1]);
+                let zero = editor.splat(ty, 0);
+                let hidden = editor.emit(Op::IAdd, ty, &[used[1], zero]);
+                instruction.operands[1] = Operand::IdRef(hidden);
+            }
+            _ => {}
+        }
+        let used = id_operands(&instruction);
+        match instruction.class.opcode {
             Op::AccessChain => {
                 let indices: Vec<Word> = used[1..].iter().map(|index| not_negative(editor, *index)).collect();
                 instruction.operands.splice(1.., ids(&indices));
@@ -36,6 +55,14 @@ pub fn repair(editor: &mut Editor) {
         }
         editor.written.push(instruction);
     });
+}
+
+/// Whether `id` is a constant with a component outside 1 to 31.
+fn is_extreme(editor: &Editor, id: Word) -> bool {
+    editor.global(id).is_some_and(|constant| match constant.operands.first() {
+        Some(Operand::LiteralBit32(value)) => !(1..32).contains(value),
+        _ => id_operands(constant).into_iter().any(|part| is_extreme(editor, part)),
+    })
 }
 
 /// Another way to compute the instruction's value, if it needs one.
@@ -158,7 +185,7 @@ fn fetch_or_zero(editor: &mut Editor, ty: Word, fetch: &Instruction, used: &[Wor
 
 /// naga moves `default` to the end, so falling into or out of it goes wrong. It becomes an ordinary case,
 /// in its place, under a value that no other case has.
-fn default_as_a_case(editor: &mut Editor, place: Place, mut switch: Instruction) {
+fn default_as_a_case(editor: &mut Editor, mut switch: Instruction) {
     let merge_index = editor.written.iter().rposition(|instruction| instruction.class.opcode == Op::SelectionMerge);
     let merge = editor.written.remove(merge_index.unwrap_or_default());
     let (selector, default) = (switch.operands[0].unwrap_id_ref(), switch.operands[1].unwrap_id_ref());
@@ -177,7 +204,8 @@ fn default_as_a_case(editor: &mut Editor, place: Place, mut switch: Instruction)
         cases.push((unused, default));
         switch.operands[..2].clone_from_slice(&[Operand::IdRef(mapped), merge.operands[0].clone()]);
     }
-    cases.sort_by_cached_key(|(_, label)| place.labels.iter().position(|block| block == label));
+    // glslang numbers the cases' blocks in the order of the source.
+    cases.sort_by_key(|(_, label)| *label);
     switch
         .operands
         .splice(2.., cases.iter().flat_map(|(value, label)| [Operand::LiteralBit32(*value), Operand::IdRef(*label)]));

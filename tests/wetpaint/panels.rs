@@ -1,0 +1,256 @@
+//! The panels, driven by their labels over a real engine.
+
+use std::time::{Duration, Instant};
+
+use egui::{Key, PointerButton, Pos2, pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use wetpaint::diagnostic::Diagnostic;
+use wetpaint::engine::{DEFAULT_BUDGET_BYTES, History};
+use wetpaint::input::Action;
+use wetpaint::inspect::{Comparison, Inspector, Look, Picture, PlaneRef, Viewer};
+use wetpaint::render::{Readback, Texture, TextureDesc};
+use wetpaint::sketch::Place;
+use wetpaint::sketch::settings::Format;
+use wetpaint::ui::{self, Command, Model, Output, Panels, Playback};
+
+use crate::support::*;
+
+const FIELD: &str = "uniform float gain = 2.0; // 0..4
+uniform bool lit = true;
+void mainImage(out vec4 c, in vec2 p) {
+    float sum = 0.0;
+    for (int i = 0; i < int(p.x) / 100; i++)
+        sum += gain;
+    float edge = sqrt(sign(p.y - 50.0));
+    c = vec4(sum, lit, edge, texelFetch(iPrev, ivec2(p), 0).a + 1.0);
+}";
+/// The picture is 990 by 546 under a header of 36.
+const MIDDLE: Pos2 = pos2(450.5, 281.5);
+
+struct Bench {
+    player: Player,
+    inspector: Inspector,
+    panels: Panels,
+    faults: Vec<Diagnostic>,
+    commands: Vec<Command>,
+    actions: Vec<Action>,
+    is_themed: bool,
+}
+
+impl Bench {
+    fn frame(&mut self, ui: &mut egui::Ui) {
+        if !std::mem::replace(&mut self.is_themed, true) {
+            return ui::install_theme(ui.ctx());
+        }
+        let (engine, mut output) = (&mut self.player.engine, Output::default());
+        let model = Model {
+            title: "test".into(),
+            request: &self.player.request,
+            program: engine.program(),
+            params: engine.params(),
+            surfaces: engine.surfaces().iter().map(Into::into).collect(),
+            findings: &self.inspector.findings,
+            playback: Playback {
+                moment: engine.moment(),
+                past: engine.history.as_ref().and_then(History::frames),
+                ..Default::default()
+            },
+            faults: self.faults.iter().collect(),
+            warnings: &[],
+            message: None,
+        };
+        let mut whole = ui.new_child(egui::UiBuilder::new().max_rect(ui.ctx().content_rect()));
+        self.panels.show(&mut whole, &model, &mut output);
+        assert_eq!(output.picture_px, [990, 546], "a panel changed the picture's size");
+        if let Some(Command::Hunt(spot)) = output.commands.last() {
+            self.inspector.start_hunt(engine, *spot);
+        }
+        self.inspector.update(engine, &output.queries);
+        self.commands.extend(output.commands);
+        self.actions.extend(output.actions);
+    }
+}
+
+fn sketch() -> Folder {
+    Folder::new(&[("field.glsl", FIELD), ("image.glsl", &reading("field", "0.5 * at(field)"))])
+}
+
+fn open(folder: &Folder) -> Harness<'static, Bench> {
+    let mut player = folder.play([990, 546]);
+    player.engine.history = Some(History::new(DEFAULT_BUDGET_BYTES));
+    player.step(3);
+    let bench = Bench {
+        player,
+        inspector: Inspector::default(),
+        panels: Panels::new(true, false),
+        faults: Vec::new(),
+        commands: Vec::new(),
+        actions: Vec::new(),
+        is_themed: false,
+    };
+    let mut harness =
+        Harness::builder().with_size([1280.0, 720.0]).build_ui_state(|ui, bench: &mut Bench| bench.frame(ui), bench);
+    harness.run_steps(3);
+    harness
+}
+
+#[track_caller]
+fn wait_for(harness: &mut Harness<Bench>, words: &str) {
+    let began = Instant::now();
+    while harness.query_all_by_label_contains(words).next().is_none() {
+        assert!(began.elapsed() < Duration::from_secs(60), "never saw {words:?}");
+        std::thread::sleep(Duration::from_millis(5));
+        harness.step();
+    }
+    harness.run_steps(2);
+}
+
+#[track_caller]
+fn click(harness: &mut Harness<Bench>, words: &str) {
+    wait_for(harness, words);
+    harness.query_all_by_label_contains(words).next().unwrap().click();
+    harness.run_steps(3);
+}
+
+fn press_at(harness: &mut Harness<Bench>, pos: Pos2, button: PointerButton) {
+    harness.hover_at(pos);
+    for pressed in [true, false] {
+        harness.event(egui::Event::PointerButton { pos, button, pressed, modifiers: Default::default() });
+    }
+    harness.run_steps(3);
+}
+
+fn pin(harness: &mut Harness<Bench>, pos: Pos2) {
+    press_at(harness, pos, PointerButton::Secondary);
+}
+
+#[test]
+fn transport_controls_and_gallery_give_their_commands() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    for label in ["Pause", "Step back", "Restart"] {
+        click(&mut harness, label);
+    }
+    harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::ArrowRight);
+    harness.get_by_role_and_label(egui::Role::CheckBox, "lit").click();
+    harness.run_steps(2);
+    let timeline = harness.get_by_label("Timeline").rect();
+    press_at(&mut harness, timeline.center(), PointerButton::Primary);
+    click(&mut harness, "Presets");
+    click(&mut harness, "neon");
+    let expected = [
+        Command::TogglePause,
+        Command::StepBack,
+        Command::Restart,
+        Command::StepForward,
+        Command::SetParam("lit".into(), vec![0.0]),
+        Command::Seek(1),
+        Command::Open(Place::Preset("neon".into())),
+    ];
+    harness.state_mut().commands.dedup();
+    assert_eq!(harness.state().commands, expected);
+    harness.key_press(Key::Questionmark);
+    wait_for(&mut harness, "Heat map of loop iterations");
+}
+
+#[test]
+fn hovering_reads_stored_values_and_a_click_reaches_the_sketch() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    click(&mut harness, "field (Nan)");
+    press_at(&mut harness, MIDDLE, PointerButton::Primary);
+    wait_for(&mut harness, "field  450, 300");
+    wait_for(&mut harness, "8         1         1         3");
+    assert!(harness.state().actions.contains(&Action::Button { down: true }));
+}
+
+#[test]
+fn the_inspector_and_the_graph_describe_the_targets() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    pin(&mut harness, MIDDLE);
+    click(&mut harness, "Inspect");
+    wait_for(&mut harness, "max        9     0.5     0.5     1.5");
+    wait_for(&mut harness, "49500 NaN");
+    harness.key_press(Key::ArrowRight);
+    wait_for(&mut harness, "field at 451, 300");
+    wait_for(&mut harness, "8        1        1        3");
+    click(&mut harness, "Graph");
+    wait_for(&mut harness, "field, 990×546 rgba32f, 16.5 MiB");
+}
+
+#[test]
+fn the_source_pane_shows_values_variables_the_heat_map_and_a_nans_origin_and_changes_nothing() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    let before = harness.state().player.target("field");
+    pin(&mut harness, MIDDLE);
+    harness.key_press(Key::Num1);
+    click(&mut harness, "Source");
+    click(&mut harness, "sum = 8  4/4");
+    click(&mut harness, "Inspect");
+    wait_for(&mut harness, "max       18      18      18       1");
+    harness.get_by_role_and_label(egui::Role::Slider, "Iteration").decrement_accesskit();
+    wait_for(&mut harness, "sum = 6  3/4");
+    wait_for(&mut harness, "max        6       6       6       1");
+    harness.key_press(Key::H);
+    wait_for(&mut harness, "max        9       9       9       1");
+
+    harness.key_press(Key::Num2);
+    click(&mut harness, "Inspect");
+    click(&mut harness, "Source");
+    pin(&mut harness, pos2(450.5, 570.5));
+    click(&mut harness, "Source");
+    click(&mut harness, "Where did this NaN come from?");
+    click(&mut harness, "field.glsl:7 makes it in edge at 450, 11, frame 2");
+    wait_for(&mut harness, "edge = NaN");
+    assert!(harness.state().player.target("field") == before);
+    assert!(harness.state_mut().player.step(2).picture() == folder.play([990, 546]).step(5).picture());
+}
+
+#[test]
+fn an_error_shows_over_the_picture_and_in_the_source() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    folder.write("field.glsl", FIELD.replace("sum += gain", "sum += gian"));
+    let bench = harness.state_mut();
+    bench.faults = bench.player.reload().unwrap_err().0;
+    wait_for(&mut harness, "field.glsl:6:16");
+    click(&mut harness, "Source");
+    assert_eq!(harness.query_all_by_label_contains("`gian`: undeclared identifier").count(), 2);
+}
+
+#[test]
+fn the_viewer_isolates_exposes_marks_and_compares() {
+    let values = "vec4[](vec4(0.2, 0.4, 0.6, 1), vec4(-1, 0, 0, 1), vec4(1.0 / iTime), vec4(sqrt(-p.x)))[int(p.x)]";
+    let mut player = Folder::new(&[("a.glsl", &glsl("0.4")), ("image.glsl", &reading("a", values))]).play([4, 1]);
+    let (surfaces, gpu) = (player.step(1).engine.surfaces(), &*GPU);
+    let shown = |look: Look, comparison: Option<Comparison>| {
+        let picture = Picture {
+            look,
+            compared: Some(PlaneRef::named("a")).zip(comparison),
+            ..Picture::whole(PlaneRef::named("image"))
+        };
+        let cover = Viewer::new(wgpu::TextureFormat::Rgba8Unorm)
+            .prepare(gpu, &picture, [4, 1], |plane| Inspector::default().plane(&surfaces, plane))
+            .unwrap();
+        let screen = Texture::new(gpu, "screen", TextureDesc::flat([4, 1], Format::Rgba8)).plane(0, 0);
+        gpu.submit("test", |encoder| cover.draw(&mut screen.begin_pass(encoder, None, Default::default()), 0));
+        Readback::whole(gpu, &screen)
+            .wait(gpu)
+            .unwrap()
+            .bytes
+            .as_chunks::<4>()
+            .0
+            .iter()
+            .map(|texel| [texel[0], texel[1], texel[2]])
+            .collect::<Vec<_>>()
+    };
+    let plain = Look::default();
+    assert_eq!(shown(Look { channels: [false, true, false, false], ..plain }, None)[0], [102; 3]);
+    assert_eq!(shown(Look { range: [0.2, 0.7], ..plain }, None)[0], [0, 102, 204]);
+    assert_eq!(shown(Look { marks_bad_values: true, ..plain }, None)[1..], [[0, 0, 255], [0, 255, 0], [255, 0, 0]]);
+    assert_eq!(shown(plain, Some(Comparison::Difference))[0], [51, 0, 51]);
+    assert_eq!(shown(plain, Some(Comparison::Wipe(0.25)))[..2], [[51, 102, 153], [102; 3]]);
+}
