@@ -11,12 +11,12 @@ use crate::files::Files;
 use crate::graph::Wire;
 use crate::input::clock::Script;
 use crate::input::recording;
-use crate::inspect::{Clue, Spot, Tracer, hunt};
+use crate::inspect::{Clue, Hunt, Spot, Tracer, hunt};
 use crate::load::Request;
 use crate::render::{Readback, Surface};
 use crate::shader::Number;
 use crate::shader::names::{HostTexture, host_texture};
-use crate::shader::probe::{Site, SiteKind};
+use crate::shader::probe::{Probe, Site};
 use crate::sketch::Place;
 
 /// Frames that may be queued before waiting for the GPU, so that a long run needs no more memory than a short one.
@@ -103,14 +103,14 @@ pub fn probe(run: &Run, pixel: [u32; 2], trace: bool) -> Result<(), Failure> {
                 "`{name}` is an input, and has no shader to trace"
             ))));
         };
-        let (mut tracer, spot) = (Tracer::default(), Spot { pass, face: 0, pixel });
-        let trace = tracer.trace(&mut playback.engine, spot)?;
-        let shown = trace.hits.iter().filter(|hit| trace.site(hit).kind == SiteKind::Value);
-        answer["trace"] = shown.map(|hit| entry(trace.site(hit), &hit.values)).collect();
+        let spot = Spot { pass, face: 0, pixel };
+        let trace = Tracer::new(Probe::Trace).trace(&mut playback.engine, spot)?;
+        answer["trace"] = trace.hits.iter().map(|hit| entry(trace.site(hit), &hit.values)).collect();
         if !trace.is_whole {
             answer["trace_is_cut_short"] = true.into();
         }
-        let hunt = hunt(&mut playback.engine, &mut tracer, spot)?;
+        let is_finite = trace.is_whole && trace.first_non_finite().is_none();
+        let hunt = if is_finite { Hunt::default() } else { hunt(&mut playback.engine, spot)? };
         let clue = |clue: &Clue| {
             let mut entry = entry(&clue.site, &clue.values);
             (entry["target"], entry["frame"], entry["pixel"]) =

@@ -6,7 +6,7 @@ use crate::engine::Engine;
 use crate::graph::{Read, Wire, reads_previous_frame};
 use crate::render::{Plane, Readback, Surface};
 use crate::shader::Number;
-use crate::shader::probe::{Site, SiteKind};
+use crate::shader::probe::{Probe, Site, SiteKind};
 use crate::sketch::settings::Wrap;
 
 /// Steps back in time to take exactly. A NaN that has spread further is found by searching for the frame that first held one.
@@ -34,7 +34,8 @@ pub struct Hunt {
 }
 
 /// Moves `engine` through its history, so a window hands it a fork.
-pub fn hunt(engine: &mut Engine, tracer: &mut Tracer, mut spot: Spot) -> Result<Hunt, Diagnostic> {
+pub fn hunt(engine: &mut Engine, mut spot: Spot) -> Result<Hunt, Diagnostic> {
+    let mut tracer = Tracer::new(Probe::FullTrace);
     let (plan, mut hunt, mut steps_back) = (engine.program().plan.clone(), Hunt::default(), 0);
     let last_advance = |engine: &Engine, pass| engine.history.as_ref()?.last_advance(engine.renderer().cadence(pass));
     while hunt.clues.len() < MAX_CLUES {
@@ -59,7 +60,7 @@ pub fn hunt(engine: &mut Engine, tracer: &mut Tracer, mut spot: Spot) -> Result<
 
         // A texture that was handed to a function has another name there, so any read may be the one.
         let reads: Vec<&Read> = pass.reads.get(&site.name).into_iter().chain(pass.reads.values()).collect();
-        let is_normalised = site.parts[1].0 == Number::Float;
+        let is_normalised = site.numbers[4] == Number::Float;
         let found = reads
             .into_iter()
             .find_map(|read| source_of(engine, spot.pass, read, &coordinate, is_normalised).transpose());

@@ -93,6 +93,8 @@ pub struct Findings {
 
 /// A question, and the engine's revision when it was asked.
 type Dated<Question> = (Question, u64);
+/// With the number of records that were asked for.
+type TracePage = (Arc<Shader>, u32, Download);
 type PinReadings = (u32, Vec<(String, Readback)>);
 
 #[derive(Default)]
@@ -108,7 +110,7 @@ pub struct Inspector {
     stopwatch: Option<(Arc<Plan>, Stopwatch)>,
     timing: Job<u64, Download>,
     tracing: ProbeSlot,
-    trace: Job<Dated<Spot>, (Arc<Shader>, Download)>,
+    trace: Job<Dated<(Spot, u32)>, TracePage>,
     imaging: ProbeSlot,
     imaged: Option<Dated<ImageQuery>>,
     /// Counts redraws of the probed image, which the engine's revision does not.
@@ -169,7 +171,7 @@ impl Inspector {
     /// Starts looking, on another thread and in a copy of the engine, for where `spot`'s NaN came from.
     pub fn start_hunt(&mut self, engine: &Engine, spot: Spot) {
         let fork = engine.fork();
-        self.hunt = Some(Background::spawn(move || hunt(&mut fork?, &mut Tracer::default(), spot)));
+        self.hunt = Some(Background::spawn(move || hunt(&mut fork?, spot)));
         (self.findings.is_hunting, self.findings.hunt) = (true, None);
     }
 
@@ -256,21 +258,22 @@ impl Inspector {
 
     fn update_probes(&mut self, engine: &mut Engine, queries: &Queries) {
         let (gpu, plan, revision) = (engine.gpu().clone(), engine.program().plan.clone(), engine.revision());
-        let read = |(shader, download): &(Arc<Shader>, Download)| {
+        let read = |(shader, count, download): &TracePage| {
             download.poll(&gpu, |bytes| {
                 let mut trace = Trace::new(shader.clone());
-                trace.add_page(bytes);
+                trace.add_page(bytes, *count);
                 trace
             })
         };
-        if let Some(((spot, _), trace)) = self.trace.poll(read) {
+        if let Some((((spot, _), _), trace)) = self.trace.poll(read) {
             self.findings.trace = Some((spot, trace));
         }
         self.findings.probe_fault = None;
+        let count = Trace::page_records(self.findings.trace.as_ref().map(|(_, trace)| trace));
         let wanted = queries.trace.and_then(|spot| plan.passes.get(spot.pass)).zip(Some(&Probe::Trace));
         match self.tracing.update(&gpu, wanted) {
-            Some(Ok(probe)) => self.trace.ask(queries.trace.zip(Some(revision)), |(spot, _)| {
-                Some((probe.shader().clone(), probe.read_page(engine, *spot, 0)))
+            Some(Ok(probe)) => self.trace.ask(queries.trace.map(|spot| ((spot, count), revision)), |((spot, _), _)| {
+                Some((probe.shader().clone(), count, probe.read_page(engine, *spot, 0, count)))
             }),
             unready => {
                 self.findings.probe_fault = unready.and_then(|built| built.as_ref().err().cloned());
@@ -285,7 +288,7 @@ impl Inspector {
             Some((Ok(probe), image)) => {
                 self.imaged = Some((image.clone(), revision));
                 if self.imaged != last {
-                    probe.draw(engine, image.pass, image.face, None, image.argument);
+                    probe.draw(engine, image.pass, image.face, image.argument);
                     self.image_revision += 1;
                 }
             }

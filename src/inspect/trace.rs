@@ -1,5 +1,7 @@
 //! Runs an instrumented copy of a pass, and reads back what one pixel computed.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use crate::diagnostic::Diagnostic;
@@ -7,7 +9,7 @@ use crate::engine::Engine;
 use crate::graph::{Draw, Pass, Target};
 use crate::load::with_deep_stack;
 use crate::render::{Download, Gpu, Pipeline, ProbeDraw, Texture, TextureDesc};
-use crate::shader::probe::{BUFFER_BYTES, PAGE_RECORDS, Probe, Site, SiteKind};
+use crate::shader::probe::{COUNT_TEXEL, ROW_RECORDS, VALUES_PER_RECORD, PAGE_RECORDS, Probe, Site, SiteKind};
 use crate::shader::{Code, Number, Options, Shader};
 use crate::sketch::settings::{Blend, Format};
 
@@ -38,6 +40,8 @@ pub struct Trace {
     pub hits_by_site: Vec<Vec<usize>>,
     pub is_whole: bool,
     records: u32,
+    /// How many records the pixel made, read or not.
+    total: u32,
 }
 
 impl Trace {
@@ -47,8 +51,7 @@ impl Trace {
             shader,
             hits: Vec::new(),
             is_whole: false,
-            records: 0,
-        }
+            records: 0, total: 0 }
     }
 
     pub fn sites(&self) -> &[Site] {
@@ -63,23 +66,25 @@ impl Trace {
         self.hits.iter().find(|hit| hit.values.iter().any(|(_, value)| !value.is_finite()))
     }
 
+    /// Each record asked for costs a run of the shader, so a page is no longer than it seems to need to be.
+    pub(super) fn page_records(trace: Option<&Self>) -> u32 {
+        trace.map_or(0, |trace| trace.total).clamp(4 * ROW_RECORDS, PAGE_RECORDS).next_power_of_two()
+    }
+
     /// Adds the records that start at [`Self::records`]. A hit that the page cuts in two is left for the next.
-    pub(super) fn add_page(&mut self, bytes: &[u8]) {
+    pub(super) fn add_page(&mut self, bytes: &[u8], page_records: u32) {
         let slots: &[[u32; 4]] = bytemuck::cast_slice(bytes);
-        // A shader that discards never says how many it made; the buffer's zeros end the list then.
-        let left = slots[0][1].checked_sub(self.records).filter(|_| slots[0][1] > 0).unwrap_or(u32::MAX);
-        let page = &slots[1..].as_chunks::<2>().0[..left.min(PAGE_RECORDS) as usize];
-        let mut rest = &page[..page.iter().position(|record| record[0][0] == 0).unwrap_or(page.len())];
-        self.is_whole = rest.len() < PAGE_RECORDS as usize;
-        while let Some(index) = rest.first().map(|record| record[0][0] as usize - 1)
+        self.total = slots[COUNT_TEXEL as usize][0];
+        let left = self.total.saturating_sub(self.records);
+        let mut rest = &slots[..left.min(page_records) as usize];
+        self.is_whole = left <= page_records;
+        while let Some(index) = rest.first().and_then(|record| (record[0] as usize).checked_sub(1))
             && let Some(site) = self.shader.sites.get(index)
-            && let Some(records) = rest.split_off(..site.parts.len())
+            && let Some(records) = rest.split_off(..site.numbers.len().div_ceil(VALUES_PER_RECORD))
         {
-            let part = |(record, (number, width)): (&[[u32; 4]; 2], &(Number, usize))| {
-                record[1].map(|bits| (*number, number.value(bits))).into_iter().take(*width)
-            };
+            let bits = records.iter().flat_map(|record| &record[1..]);
             self.hits_by_site[index].push(self.hits.len());
-            self.hits.push(Hit { site: index, values: records.iter().zip(&site.parts).flat_map(part).collect() });
+            self.hits.push(Hit { site: index, values: site.numbers.iter().zip(bits).map(|(number, bits)| (*number, number.value(*bits))).collect() });
             self.records += records.len() as u32;
         }
     }
@@ -88,7 +93,7 @@ impl Trace {
 /// An instrumented pass on the GPU.
 pub struct Instrumented {
     pipeline: Pipeline,
-    records: wgpu::Buffer,
+    records: wgpu::Texture,
     /// What it last drew.
     pub output: Option<Texture>,
 }
@@ -104,56 +109,76 @@ impl Instrumented {
                 (Target { format: Format::Rgba32f, ..pass.target }, Draw { blend: Blend::None, ..pass.draw });
             Pipeline::new(gpu, &Pass { shader: Arc::new(code.compile()?), target, draw, ..pass.clone() })
         })?;
-        Ok(Self {
-            pipeline,
-            records: gpu.buffer("records", BUFFER_BYTES, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC),
-            output: None,
-        })
+        let records = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("records"),
+            size: wgpu::Extent3d { width: ROW_RECORDS, height: COUNT_TEXEL.div_ceil(ROW_RECORDS), depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba32Uint,
+            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        Ok(Self { pipeline, records, output: None })
     }
 
     pub fn shader(&self) -> &Arc<Shader> {
         &self.pipeline.shader
     }
 
-    /// Runs one pixel, or all of them into [`Self::output`].
-    pub fn draw(&mut self, engine: &mut Engine, pass: usize, face: u32, pixel: Option<[u32; 2]>, argument: u32) {
-        let (gpu, size_px) =
-            (engine.gpu().clone(), engine.program().plan.passes[pass].target.extent.size_px(engine.size_px()));
-        let desc = TextureDesc::flat(size_px, self.pipeline.format);
-        self.output.take_if(|output| output.desc != desc);
-        let output = self.output.get_or_insert_with(|| Texture::new(&gpu, "probe", desc));
-        if pixel.is_some() {
-            gpu.submit("clear records", |encoder| encoder.clear_buffer(&self.records, 0, None));
-        }
-        gpu.queue.write_buffer(&self.records, 0, bytemuck::bytes_of(&argument));
-        let pixel = pixel.map(|pixel| [0, 1].map(|axis| pixel[axis].min(size_px[axis] - 1)));
-        engine.probe(&ProbeDraw { pass, face, pipeline: &self.pipeline, records: &self.records, output, pixel });
+    /// Runs every pixel into [`Self::output`].
+    pub fn draw(&mut self, engine: &mut Engine, pass: usize, face: u32, argument: u32) {
+        let size_px = engine.program().plan.passes[pass].target.extent.size_px(engine.size_px());
+        self.run(engine, Spot { pass, face, pixel: [0; 2] }, argument, size_px, None);
     }
 
-    /// Starts reading the page of `spot`'s records that begins with record `first`.
-    pub(super) fn read_page(&mut self, engine: &mut Engine, spot: Spot, first: u32) -> Download {
-        self.draw(engine, spot.pass, spot.face, Some(spot.pixel), first);
-        Download::start(engine.gpu(), BUFFER_BYTES, |encoder, buffer| {
-            encoder.copy_buffer_to_buffer(&self.records, 0, buffer, 0, None)
+    fn run(&mut self, engine: &mut Engine, Spot { pass, face, pixel: [x, y] }: Spot, argument: u32, size_px: [u32; 2], scissor: Option<[u32; 4]>) {
+        let desc = TextureDesc::flat(size_px, self.pipeline.format);
+        self.output.take_if(|output| output.desc != desc);
+        let output = self.output.get_or_insert_with(|| Texture::new(engine.gpu(), "probe", desc));
+        let records = &self.records.create_view(&Default::default());
+        engine.probe(&ProbeDraw { pass, face, pipeline: &self.pipeline, records, argument: [argument, x, y], output, scissor });
+    }
+
+    /// Starts reading `count` of `spot`'s records from record `first` on.
+    pub(super) fn read_page(&mut self, engine: &mut Engine, spot: Spot, first: u32, count: u32) -> Download {
+        // A vertex pass may not cover the pixel, and then nothing writes the count.
+        let origin = wgpu::Origin3d { x: COUNT_TEXEL % ROW_RECORDS, y: COUNT_TEXEL / ROW_RECORDS, z: 0 };
+        engine.gpu().queue.write_texture(wgpu::TexelCopyTextureInfo { origin, ..self.records.as_image_copy() }, &[0; 16], Default::default(), Default::default());
+        if self.shader().vertex.is_some() {
+            let size_px = engine.program().plan.passes[spot.pass].target.extent.size_px(engine.size_px());
+            self.run(engine, spot, first, size_px, Some([spot.pixel[0].min(size_px[0] - 1), spot.pixel[1].min(size_px[1] - 1), 1, 1]));
+        } else {
+            self.run(engine, spot, first, [2 * ROW_RECORDS, 2 * count / ROW_RECORDS], None);
+        }
+        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * ROW_RECORDS), ..Default::default() };
+        Download::start(engine.gpu(), (16 * ROW_RECORDS * self.records.height()) as usize, |encoder, buffer| {
+            encoder.copy_texture_to_buffer(self.records.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, self.records.size());
         })
     }
 }
 
 /// Traces pixels of one version of a sketch, waiting for each answer.
-#[derive(Default)]
-pub struct Tracer(std::collections::HashMap<usize, Instrumented>);
+pub struct Tracer {
+    probe: Probe,
+    passes: HashMap<usize, Instrumented>,
+}
 
 impl Tracer {
+    /// `probe` is one of the two traces.
+    pub fn new(probe: Probe) -> Self {
+        Self { probe, passes: HashMap::new() }
+    }
+
     pub fn trace(&mut self, engine: &mut Engine, spot: Spot) -> Result<Trace, Diagnostic> {
-        let instrumented = match self.0.entry(spot.pass) {
-            std::collections::hash_map::Entry::Occupied(known) => known.into_mut(),
-            std::collections::hash_map::Entry::Vacant(new) => {
-                new.insert(Instrumented::new(engine.gpu(), &engine.program().plan.passes[spot.pass], Probe::Trace)?)
-            }
+        let instrumented = match self.passes.entry(spot.pass) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Instrumented::new(engine.gpu(), &engine.program().plan.passes[spot.pass], self.probe.clone())?),
         };
         let mut trace = Trace::new(instrumented.shader().clone());
         while !trace.is_whole && trace.hits.len() < MAX_HITS {
-            instrumented.read_page(engine, spot, trace.records).wait(engine.gpu(), |bytes| trace.add_page(bytes))?;
+            let count = Trace::page_records(Some(&trace));
+            instrumented.read_page(engine, spot, trace.records, count).wait(engine.gpu(), |bytes| trace.add_page(bytes, count))?;
         }
         Ok(trace)
     }

@@ -52,11 +52,11 @@ pub struct ProbeDraw<'a> {
     pub pass: usize,
     pub face: u32,
     pub pipeline: &'a Pipeline,
-    pub records: &'a wgpu::Buffer,
-    /// As large as the pass's target.
+    pub records: &'a wgpu::TextureView,
+    pub argument: [u32; 3],
     pub output: &'a Texture,
-    /// The one pixel to run, if not all.
-    pub pixel: Option<[u32; 2]>,
+    /// The origin and the size of the part to run, if not all.
+    pub scissor: Option<[u32; 4]>,
 }
 
 /// A pass's uniform buffers, one for each stage, and its bind groups by which of its inputs are swapped.
@@ -101,7 +101,8 @@ impl Renderer {
     /// Switches to `version` at this size, keeping what targets of the same names hold. A failure changes nothing.
     pub fn configure(&mut self, version: Version, picture_px: [u32; 2]) -> Result<(), Diagnostic> {
         self.resources = Resources::new(&self.gpu, version, picture_px, &self.resources)?;
-        let buffer = |stage: &Stage| self.gpu.buffer("uniforms", 16 * stage.slot_count(), wgpu::BufferUsages::UNIFORM);
+        // One more slot for a probe's argument.
+        let buffer = |stage: &Stage| self.gpu.buffer("uniforms", 16 * (stage.slot_count() + 1), wgpu::BufferUsages::UNIFORM);
         let plan = &self.resources.version.plan;
         self.inputs = plan
             .passes
@@ -144,7 +145,7 @@ impl Renderer {
                     // The faces share a uniform buffer, and a write to it takes effect at the next submission.
                     gpu.queue.submit([std::mem::replace(&mut encoder, new_encoder()).finish()]);
                 }
-                self.write_uniforms(index, signals, params, plane.layer);
+                self.write_uniforms(index, signals, params, plane.layer, None);
                 self.draw(&mut encoder, index, &plane);
             }
             target.current.generate_mipmaps(&gpu, &mut encoder);
@@ -171,17 +172,17 @@ impl Renderer {
 
     pub fn probe(&mut self, probe: &ProbeDraw, signals: &Signals, params: &Params) {
         let plan = self.version().plan.clone();
-        self.write_uniforms(probe.pass, signals, params, probe.face);
+        self.write_uniforms(probe.pass, signals, params, probe.face, Some(probe));
         self.gpu.clone().submit("probe", |encoder| {
             self.draw_inputs(encoder, signals, |wire| plan.passes[probe.pass].has_wire(wire));
             let groups = self.bind(probe.pass, probe.pipeline, Some(probe.records));
             let mut pass = probe.output.plane(0, 0).begin_pass(
                 encoder,
-                probe.pixel.is_none().then_some([0.0; 4]),
+                probe.scissor.is_none().then_some([0.0; 4]),
                 self.descriptor(probe.pass),
             );
-            if let Some([x, y]) = probe.pixel {
-                pass.set_scissor_rect(x, y, 1, 1);
+            if let Some([x, y, width, height]) = probe.scissor {
+                pass.set_scissor_rect(x, y, width, height);
             }
             probe.pipeline.draw(&mut pass, &groups);
         });
@@ -201,7 +202,7 @@ impl Renderer {
         }
     }
 
-    fn write_uniforms(&mut self, index: usize, signals: &Signals, params: &Params, face: u32) {
+    fn write_uniforms(&mut self, index: usize, signals: &Signals, params: &Params, face: u32, probe: Option<&ProbeDraw>) {
         let (resources, plan) = (&self.resources, &self.resources.version.plan);
         let pass = &plan.passes[index];
         let channel_size = |channel: &str| match pass.reads.get(channel)?.wire {
@@ -220,8 +221,9 @@ impl Renderer {
             channel_sizes: names::CHANNELS.map(|channel| channel_size(channel).unwrap_or_default()),
             vertex_count: pass.draw.count,
             face,
+            probe_argument: probe.map_or([0; 3], |probe| probe.argument),
         };
-        for (stage, buffer) in pass.shader.stages().zip(&self.inputs[index].buffers) {
+        for (stage, buffer) in probe.map_or(&pass.shader, |probe| &probe.pipeline.shader).stages().zip(&self.inputs[index].buffers) {
             feeds.pack(stage, &mut self.slots);
             self.gpu.queue.write_buffer(buffer, 0, bytemuck::cast_slice(&self.slots));
         }
@@ -265,7 +267,7 @@ impl Renderer {
     }
 
     /// A bind group for each stage of `pipeline`, holding what pass `index` reads now.
-    fn bind(&self, index: usize, pipeline: &Pipeline, records: Option<&wgpu::Buffer>) -> Vec<wgpu::BindGroup> {
+    fn bind(&self, index: usize, pipeline: &Pipeline, records: Option<&wgpu::TextureView>) -> Vec<wgpu::BindGroup> {
         let reads = &self.plan().passes[index].reads;
         let stages = pipeline.shader.stages().zip(&pipeline.layouts).zip(&self.inputs[index].buffers);
         let group = |((stage, layout), buffer): ((&Stage, _), &wgpu::Buffer)| {
@@ -281,7 +283,7 @@ impl Renderer {
                     &self.resources.wired_or_blank(index, reads[name].wire, *dimension).view,
                 ),
                 Binding::Sampler(_) => wgpu::BindingResource::Sampler(sampler),
-                Binding::Records => records.unwrap_or(buffer).as_entire_binding(),
+                Binding::Records => records.map_or(buffer.as_entire_binding(), wgpu::BindingResource::TextureView),
             });
             self.gpu.bind(layout, std::iter::once(buffer.as_entire_binding()).chain(resources))
         };

@@ -69,7 +69,7 @@ fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) 
             multisampled: false,
         },
         Binding::Sampler(_) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-        Binding::Records => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+        Binding::Records => wgpu::BindingType::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format: wgpu::TextureFormat::Rgba32Uint, view_dimension: wgpu::TextureViewDimension::D2 },
     });
     let types = std::iter::once(buffer(wgpu::BufferBindingType::Uniform)).chain(resources);
     let entries: Vec<_> = (0..)

@@ -17,6 +17,7 @@ pub struct Feeds<'a> {
     pub channel_sizes: [[u32; 3]; 4],
     pub vertex_count: u32,
     pub face: u32,
+    pub probe_argument: [u32; 3],
 }
 
 impl Feeds<'_> {
@@ -52,6 +53,7 @@ impl Feeds<'_> {
             Feed::PointerUv => pair(*hover, *velocity),
             Feed::VertexCount => [self.vertex_count.into(); 4],
             Feed::Identity => std::array::from_fn(|row| u8::from(row == index).into()),
+            Feed::ProbeArgument => std::array::from_fn(|index| self.probe_argument[index % 3].into()),
             Feed::CubeFace => [self.face.into(); 4],
         }
     }

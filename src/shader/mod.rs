@@ -130,7 +130,7 @@ pub enum Binding {
     Texture(String, Dimension),
     /// The sampler that goes with the named texture, or one that belongs to none.
     Sampler(Option<String>),
-    /// The buffer of a [`probe`].
+    /// The texture that a [`probe`] writes.
     Records,
 }
 

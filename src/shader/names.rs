@@ -20,6 +20,7 @@ pub enum Feed {
     /// The matrices of a camera that leaves positions as they are.
     Identity,
     CubeFace,
+    ProbeArgument,
 }
 
 /// A uniform that needs no declaration.
@@ -44,6 +45,7 @@ const fn built_in(
 const FLOAT: [&str; 2] = ["float", "f32"];
 const INT: [&str; 2] = ["int", "i32"];
 const VEC4: [&str; 2] = ["vec4", "vec4f"];
+pub const PROBE_ARGUMENT: &str = "wetpaint_argument";
 pub const CUBE_FACE: &str = "wetpaint_face";
 
 pub const UNIFORMS: &[BuiltIn] = &[
@@ -61,6 +63,7 @@ pub const UNIFORMS: &[BuiltIn] = &[
     built_in("iPointerUv", ["vec2", "vec2f"], Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
     built_in("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
     built_in(CUBE_FACE, INT, Feed::CubeFace, &[]),
+    built_in(PROBE_ARGUMENT, ["uvec3", "vec3u"], Feed::ProbeArgument, &[]),
 ];
 
 /// The matrices that three.js declares for every material.

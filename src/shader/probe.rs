@@ -1,24 +1,32 @@
 //! What an instrumented shader can be asked, and how its answers are laid out.
 //!
-//! It shares one buffer of 16-byte slots with the host. Slot 0 holds the host's argument, then how many
-//! records the shader made. Each record is two slots: its site's index plus one, and up to four values' bits.
+//! A trace is a texture of records, each a site's index plus one and then three of its values' bits. After the
+//! page come a spare texel, for writes that do not count, and one that says how many records were made.
+//!
+//! Mesa's software driver takes minutes to compile a write at every site of a large shader. So a pass that covers
+//! its target is *spread*: each 2x2 quad of a scratch target pretends to be the traced pixel's quad, keeps the one
+//! record whose number is its own, and writes it at the end. A vertex pass cannot pretend, and writes as it goes.
 
 use std::path::PathBuf;
 
 use super::Number;
 use crate::diagnostic::Span;
 
-/// Records that one run can return. The argument says which to start from.
-pub const PAGE_RECORDS: u32 = 65_536;
-pub const BUFFER_BYTES: usize = 16 * (1 + 2 * (PAGE_RECORDS as usize + 1));
+pub const ROW_RECORDS: u32 = 256;
+/// Records that one run can return. The argument is the first of them, then the pixel.
+pub const PAGE_RECORDS: u32 = 256 * ROW_RECORDS;
+pub const COUNT_TEXEL: u32 = PAGE_RECORDS + 1;
+pub const VALUES_PER_RECORD: usize = 3;
 
 /// A WGSL `let` leaves nothing in the IR, so each is copied to a variable named like this.
 pub(super) const SEEN_PREFIX: &str = "wetpaint_seen_";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Probe {
-    /// Records every value.
+    /// Records each assignment and `return`.
     Trace,
+    /// Also records arguments and texture reads.
+    FullTrace,
     /// Draws one variable. The argument is the last of its assignments to take, from 0.
     Variable(Variable),
     /// Draws the number of loop iterations.
@@ -37,7 +45,7 @@ impl Variable {
     /// The index of the nearest site that assigns to it.
     pub fn find(&self, sites: &[Site]) -> Option<usize> {
         let candidates = sites.iter().enumerate().filter(|(_, site)| {
-            site.kind == SiteKind::Value && site.name == self.name && site.span.file.path == self.file
+            site.name == self.name && site.span.file.path == self.file
         });
         candidates.min_by_key(|(_, site)| site.span.bytes.start.abs_diff(self.offset)).map(|(index, _)| index)
     }
@@ -59,8 +67,8 @@ pub struct Site {
     pub span: Span,
     pub name: String,
     pub kind: SiteKind,
-    /// The type and the width of each record that it makes.
-    pub parts: Vec<(Number, usize)>,
+    /// The type of each of its values.
+    pub numbers: Vec<Number>,
 }
 
 impl Site {

@@ -13,7 +13,7 @@ use super::model::{Model, Output, SurfaceInfo};
 use super::{theme, variables, widgets};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::inspect::Trace;
-use crate::shader::probe::{Probe, SiteKind};
+use crate::shader::probe::Probe;
 use crate::shader::{Syntax, highlight};
 
 const ROW_HEIGHT: f32 = 18.0;
@@ -170,8 +170,7 @@ fn rows<'a>(model: &Model<'a>, file: &Arc<SourceFile>, trace: Option<&Trace>, cu
     for (index, (site, hits)) in
         trace.iter().flat_map(|trace| trace.sites().iter().zip(&trace.hits_by_site)).enumerate()
     {
-        if site.kind == SiteKind::Value
-            && Arc::ptr_eq(&site.span.file, file)
+        if  Arc::ptr_eq(&site.span.file, file)
             && hits.first().is_some_and(|first| *first < cursor)
         {
             values.entry(site.span.line()).or_default().push(index);

@@ -68,7 +68,7 @@ pub fn show(
             show_iterations(ui, trace, focus);
             ui.horizontal_wrapped(|ui| {
                 let cut = if trace.is_whole { "" } else { "the first " };
-                let count = trace.hits.iter().filter(|hit| trace.site(hit).kind == SiteKind::Value).count();
+                let count = trace.hits.len();
                 ui.weak(format!("Pixel {}, {}: {cut}{count} values", spot.pixel[0], spot.pixel[1]));
                 if model.findings.is_hunting {
                     ui.weak("Following it back…");

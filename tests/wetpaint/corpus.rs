@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use wetpaint::inspect::{Spot, Tracer};
 use wetpaint::load::Request;
+use wetpaint::shader::probe::Probe;
 
 use crate::support::*;
 
@@ -29,7 +30,7 @@ fn tracing_never_fails_and_leaves_the_pictures_unchanged() {
         player.engine.restart();
         player.step(2);
         for pass in 0..player.pass_names().len() {
-            let trace = Tracer::default().trace(&mut player.engine, Spot { pass, face: 0, pixel: [20, 7] });
+            let trace = Tracer::new(Probe::Trace).trace(&mut player.engine, Spot { pass, face: 0, pixel: [20, 7] });
             let trace = trace.unwrap_or_else(|fault| panic!("{:?}: {fault}", request.place));
             assert!(!trace.hits.is_empty(), "{:?}", request.place);
         }

@@ -109,6 +109,10 @@ impl Body<'_> {
         self.add(Expression::Binary { op, left, right })
     }
 
+    pub fn select(&mut self, condition: Value, accept: Value, reject: Value) -> Value {
+        self.add(Expression::Select { condition, accept, reject })
+    }
+
     pub fn math(&mut self, fun: MathFunction, arg: Value, other: Value) -> Value {
         self.add(Expression::Math { fun, arg, arg1: Some(other), arg2: None, arg3: None })
     }

@@ -7,7 +7,7 @@ use naga::{
 };
 
 use super::body::{Body, Value, leaves};
-use super::probe::Taps;
+use super::taps::Taps;
 use super::{Checked, DERIVE_FUNCTION, Hosted, Role, uniforms};
 use crate::diagnostic::Diagnostic;
 use crate::shader::Uniform;
@@ -39,6 +39,7 @@ struct Wrapper<'a> {
     link: &'a Link,
     hosted: &'a [Hosted],
     slots: Handle<GlobalVariable>,
+    taps: Option<Taps>,
     outputs: Vec<(Binding, Handle<Type>, Value)>,
 }
 
@@ -56,7 +57,10 @@ pub fn wrap(stage: &mut Checked, link: &Link) -> Result<Vec<Uniform>, Diagnostic
     stage.hosted.iter_mut().for_each(|hosted| hosted.used |= derive.is_some() && hosted.variable.role == Role::Uniform);
     let (slots, uniforms) = uniforms::fill(&mut body, &stage.hosted)?;
     derive.map(|derive| body.call(derive, Vec::new()));
-    let mut wrapper = Wrapper { body, stage: entry.stage, link, hosted: &stage.hosted, slots, outputs: Vec::new() };
+    let mut wrapper = Wrapper { body, stage: entry.stage, link, hosted: &stage.hosted, slots, taps: stage.taps, outputs: Vec::new() };
+    if stage.taps.is_some() {
+        wrapper.position();
+    }
     wrapper.fill_inputs()?;
     let arguments = arguments
         .iter()
@@ -103,8 +107,13 @@ impl Wrapper<'_> {
         self.body.reinterpret(bits, Scalar::F32)
     }
 
+    fn position(&mut self) -> Value {
+        let real = self.built_in(BuiltIn::Position { invariant: false }, Scalar::F32, 4);
+        self.taps.map_or(real, |taps| taps.begin(&mut self.body, real))
+    }
+
     fn screen_uv(&mut self) -> Value {
-        let position = self.built_in(BuiltIn::Position { invariant: false }, Scalar::F32, 4);
+        let position = self.position();
         let (pixel, resolution) = (self.body.narrow(position, 2), self.resolution());
         let uv = self.body.binary(pixel, Divide, resolution);
         self.body.widen(uv, 2)
@@ -178,7 +187,7 @@ impl Wrapper<'_> {
             }
             (Some(Binding::BuiltIn(BuiltIn::VertexIndex)), _) => self.vertex_index(),
             (Some(Binding::BuiltIn(BuiltIn::Position { .. })), _) => {
-                self.built_in(BuiltIn::Position { invariant: false }, Scalar::F32, 4)
+                self.position()
             }
             (Some(Binding::Location { .. }), _) if self.stage == ShaderStage::Vertex => {
                 self.attribute(name.unwrap_or_default(), ty)?
@@ -317,8 +326,8 @@ impl Wrapper<'_> {
     }
 
     fn output_probe(&mut self, taps: Taps) {
-        let (count, color) = (self.body.load(taps.count, &[]), self.body.load(taps.color, &[]));
-        self.body.store(taps.records, &[0, 1], count);
+        taps.end(&mut self.body);
+        let color = self.body.load(taps.color, &[]);
         for (_, _, value) in self.outputs.iter_mut().filter(|(binding, ..)| *binding == location(0, false)) {
             *value = color;
         }

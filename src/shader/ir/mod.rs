@@ -3,6 +3,7 @@
 mod body;
 mod entry;
 mod probe;
+mod taps;
 mod uniforms;
 mod validation;
 pub mod walk;
@@ -77,7 +78,7 @@ struct Checked {
     map: SourceMap,
     info: ModuleInfo,
     hosted: Vec<Hosted>,
-    taps: Option<probe::Taps>,
+    taps: Option<taps::Taps>,
 }
 
 impl Checked {
@@ -148,9 +149,11 @@ pub fn link(
     let instrumented = options
         .probe
         .as_ref()
-        .map(|probe| probe::instrument(&mut fragment.module, &fragment.info, &fragment.map, probe));
+        .map(|probe| probe::instrument(&mut fragment.module, &fragment.info, &fragment.map, probe, vertex.is_none()));
     let (taps, sites) = instrumented.unzip();
     fragment.taps = taps;
+    let argument = HostVariable::built_in(names::PROBE_ARGUMENT, Role::Uniform);
+    fragment.hosted.extend(taps.map(|taps| Hosted { variable: argument, global: taps.argument, used: true }));
     let vertex = vertex.map(Checked::new).transpose()?;
     let mut link = Link {
         has_vertex: vertex.is_some(),

@@ -1,66 +1,43 @@
 //! Instruments a fragment stage so that it tells what it computes. One pass serves both languages.
 
-use naga::BinaryOperator::{Add, LessEqual, Multiply, Subtract};
 use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{
-    AddressSpace, ArraySize, Block, Expression, Function, GlobalVariable, Handle, Module, Scalar, ScalarKind,
-    Statement, StorageAccess, TypeInner,
-};
+use naga::{Block, Expression, Function, Module, Scalar, ScalarKind, Statement, TypeInner};
 
 use super::body::{Body, Leaf, Value, leaves_in};
+use super::taps::Taps;
 use super::walk::inner_blocks;
 use crate::diagnostic::Span;
-use crate::shader::probe::{PAGE_RECORDS, Probe, SEEN_PREFIX, Site, SiteKind};
+use crate::shader::probe::{Probe, SEEN_PREFIX, Site, SiteKind, VALUES_PER_RECORD};
 use crate::shader::{Number, SourceMap};
 
 /// A larger value is seen through the stores to its parts.
 const MAX_LEAVES: usize = 16;
 const HOST_PREFIX: &str = "wetpaint_";
 
-/// What instrumenting leaves for the entry point to finish.
-#[derive(Clone, Copy)]
-pub struct Taps {
-    /// The buffer whose layout [`crate::shader::probe`] describes.
-    pub records: Handle<GlobalVariable>,
-    pub count: Handle<GlobalVariable>,
-    /// What to draw in place of the shader's colour.
-    pub color: Handle<GlobalVariable>,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Goal {
     ListSites,
+    RecordValues,
     RecordAll,
     Show(usize),
     CountLoops,
 }
 
-pub fn instrument(module: &mut Module, info: &ModuleInfo, map: &SourceMap, probe: &Probe) -> (Taps, Vec<Site>) {
+pub fn instrument(module: &mut Module, info: &ModuleInfo, map: &SourceMap, probe: &Probe, can_spread: bool) -> (Taps, Vec<Site>) {
+    let taps = Taps::new(module, can_spread && matches!(probe, Probe::Trace | Probe::FullTrace));
     let goal = match probe {
-        Probe::Trace => Goal::RecordAll,
+        Probe::Trace => Goal::RecordValues,
+        Probe::FullTrace => Goal::RecordAll,
         Probe::Cost => Goal::CountLoops,
         Probe::Variable(variable) => {
-            let (_, sites) = rewrite(&mut module.clone(), info, map, Goal::ListSites);
+            let sites = rewrite(&mut module.clone(), info, map, taps, Goal::ListSites);
             variable.find(&sites).map_or(Goal::ListSites, Goal::Show)
         }
     };
-    rewrite(module, info, map, goal)
+    (taps, rewrite(module, info, map, taps, goal))
 }
 
-fn rewrite(module: &mut Module, info: &ModuleInfo, map: &SourceMap, goal: Goal) -> (Taps, Vec<Site>) {
-    let mut body = Body { module, function: Function::default() };
-    let base = body.vector_type(Scalar::U32, 4);
-    let storage = AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE };
-    let types = [
-        body.add_type(TypeInner::Array { base, size: ArraySize::Dynamic, stride: 16 }),
-        body.vector_type(Scalar::U32, 1),
-        body.vector_type(Scalar::F32, 4),
-    ];
-    let taps = Taps {
-        records: body.add_global(super::RECORDS, storage, types[0]),
-        count: body.add_global("wetpaint_count", AddressSpace::Private, types[1]),
-        color: body.add_global("wetpaint_probed", AddressSpace::Private, types[2]),
-    };
+fn rewrite(module: &mut Module, info: &ModuleInfo, map: &SourceMap, taps: Taps, goal: Goal) -> Vec<Site> {
     let mut sites = Vec::new();
     let mut tap = |module: &mut Module, mut function: Function, info: &FunctionInfo| {
         if function.name.as_ref().is_some_and(|name| name.starts_with(HOST_PREFIX)) {
@@ -77,7 +54,7 @@ fn rewrite(module: &mut Module, info: &ModuleInfo, map: &SourceMap, goal: Goal) 
     }
     let entry = std::mem::take(&mut module.entry_points[0].function);
     module.entry_points[0].function = tap(module, entry, info.get_entry_point(0));
-    (taps, sites)
+    sites
 }
 
 struct Tapper<'a> {
@@ -93,11 +70,7 @@ impl Tapper<'_> {
     fn block(&mut self, block: Block, ends_an_iteration: bool) -> Block {
         let outer = std::mem::take(&mut self.body.function.body);
         if ends_an_iteration && self.goal == Goal::CountLoops {
-            let count = self.count_one();
-            let total = self.body.convert(count, Scalar::F32);
-            let total = self.body.scale_and_offset(total, 1, 1.0, 1.0);
-            let color = self.body.grey_or_widened(total, 1);
-            self.body.store(self.taps.color, &[], color);
+            self.taps.count_iteration(&mut self.body);
         }
         let statements: Vec<(Statement, naga::Span)> = block.span_into_iter().collect();
         let partial: Vec<bool> =
@@ -136,6 +109,7 @@ impl Tapper<'_> {
                 let span = if span.is_defined() { span } else { self.body.function.expressions.get_span(*value) };
                 self.tap(span, "return".into(), SiteKind::Value, &[*value]);
             }
+            Statement::Kill => self.taps.end(&mut self.body),
             Statement::Call { function, arguments, .. } => {
                 for (index, argument) in arguments.iter().enumerate() {
                     let callee = &self.body.module.functions[*function];
@@ -215,7 +189,7 @@ impl Tapper<'_> {
 
     /// Makes a site of `values`, or of what they point to.
     fn tap(&mut self, span: naga::Span, name: String, kind: SiteKind, values: &[Value]) {
-        let Some(span) = self.span(span) else { return };
+        let Some(span) = self.span(span).filter(|_| kind == SiteKind::Value || self.goal == Goal::RecordAll) else { return };
         let small = |ty: &TypeInner| {
             ty.try_size(self.body.module.to_ctx()).is_some_and(|size| size as usize <= 16 * MAX_LEAVES)
         };
@@ -229,65 +203,32 @@ impl Tapper<'_> {
             return;
         }
         let site = self.sites.len();
-        self.sites.push(Site {
-            span,
-            name,
-            kind,
-            parts: leaves.iter().map(|(_, leaf)| (Number::of(leaf.scalar), leaf.width)).collect(),
-        });
-        for (index, (root, leaf)) in leaves.iter().enumerate() {
-            if self.goal == Goal::RecordAll || self.goal == Goal::Show(site) && index == 0 {
-                let is_pointer = self.info[*root].ty.inner_with(&self.body.module.types).pointer_space().is_some();
-                let part = leaf.path.iter().fold(*root, |base, index| self.body.part(base, *index));
-                let value = if is_pointer { self.body.add(Expression::Load { pointer: part }) } else { part };
-                if self.goal == Goal::RecordAll { self.record(site, value, leaf) } else { self.show(value, leaf) }
+        let numbers = leaves.iter().flat_map(|(_, leaf)| vec![Number::of(leaf.scalar); leaf.width]).collect();
+        self.sites.push(Site { span, name, kind, numbers });
+        match self.goal {
+            Goal::RecordValues | Goal::RecordAll => {
+                let words: Vec<Value> = leaves.iter().flat_map(|(root, leaf)| self.bits(*root, leaf)).collect();
+                words.chunks(VALUES_PER_RECORD).for_each(|words| self.taps.record(&mut self.body, site, words));
             }
+            Goal::Show(shown) if shown == site => {
+                let value = self.read(leaves[0].0, &leaves[0].1);
+                self.taps.show(&mut self.body, value, leaves[0].1.width);
+            }
+            _ => {}
         }
     }
 
-    /// Adds one to the count, and returns what it was.
-    fn count_one(&mut self) -> Value {
-        let (count, one) = (self.body.load(self.taps.count, &[]), self.body.uint(1));
-        let next = self.body.binary(count, Add, one);
-        self.body.store(self.taps.count, &[], next);
-        count
+    fn read(&mut self, root: Value, leaf: &Leaf) -> Value {
+        let is_pointer = self.info[root].ty.inner_with(&self.body.module.types).pointer_space().is_some();
+        let part = leaf.path.iter().fold(root, |base, index| self.body.part(base, *index));
+        if is_pointer { self.body.add(Expression::Load { pointer: part }) } else { part }
     }
 
-    /// Has no branch, to keep the driver's compile short: a record outside the page goes to a spare slot after it.
-    fn record(&mut self, site: usize, value: Value, leaf: &Leaf) {
-        let count = self.count_one();
-        let body = &mut self.body;
-        let (first, spare, two) = (body.load(self.taps.records, &[0, 0]), body.uint(PAGE_RECORDS), body.uint(2));
-        let index = body.binary(count, Subtract, first);
-        let index = body.math(naga::MathFunction::Min, index, spare);
-        let slot = body.binary(index, Multiply, two);
-
-        let convert = (leaf.scalar.kind == ScalarKind::Bool).then_some(4);
-        let bits = if leaf.scalar == Scalar::U32 {
-            value
-        } else {
-            body.add(Expression::As { expr: value, kind: ScalarKind::Uint, convert })
-        };
-        let (zero, id) = (body.uint(0), body.uint(site as u32 + 1));
-        for (offset, first, width) in [(1, id, 1), (2, bits, leaf.width)] {
-            let (ty, offset) = (body.vector_type(Scalar::U32, 4), body.uint(offset));
-            let components = [vec![first], vec![zero; 4 - width]].concat();
-            let value = if width == 4 { first } else { body.add(Expression::Compose { ty, components }) };
-            let (base, index) =
-                (body.add(Expression::GlobalVariable(self.taps.records)), body.binary(slot, Add, offset));
-            let pointer = body.add(Expression::Access { base, index });
-            body.push(Statement::Store { pointer, value });
-        }
+    /// Each component of `leaf` as an unsigned integer.
+    fn bits(&mut self, root: Value, leaf: &Leaf) -> Vec<Value> {
+        let (expr, convert) = (self.read(root, leaf), (leaf.scalar.kind == ScalarKind::Bool).then_some(4));
+        let bits = if leaf.scalar == Scalar::U32 { expr } else { self.body.add(Expression::As { expr, kind: ScalarKind::Uint, convert }) };
+        if leaf.width == 1 { vec![bits] } else { (0..leaf.width as u32).map(|index| self.body.part(bits, index)).collect() }
     }
 
-    fn show(&mut self, value: Value, leaf: &Leaf) {
-        let count = self.count_one();
-        let body = &mut self.body;
-        let (last_wanted, floats) = (body.load(self.taps.records, &[0, 0]), body.convert(value, Scalar::F32));
-        let (condition, accept) =
-            (body.binary(count, LessEqual, last_wanted), body.grey_or_widened(floats, leaf.width));
-        let reject = body.load(self.taps.color, &[]);
-        let color = body.add(Expression::Select { condition, accept, reject });
-        body.store(self.taps.color, &[], color);
-    }
 }

@@ -12,8 +12,8 @@ use crate::diagnostic::Diagnostic;
 use crate::shader::names::{self, Feed};
 use crate::shader::{Number, Provider, Shape, Uniform};
 
-/// The 64 KiB that every device gives a uniform buffer.
-const MAX_SLOTS: usize = 4096;
+/// Within the 64 KiB that every device gives a uniform buffer.
+const MAX_SLOTS: usize = 4000;
 
 /// Returns the buffer, whose slot 0 is always the resolution, and what the slots hold.
 pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable>, Vec<Uniform>), Diagnostic> {
