@@ -141,7 +141,8 @@ impl fmt::Display for Diagnostic {
             .with_notes(self.notes.clone());
         let config = term::Config { chars: term::Chars::ascii(), ..Default::default() };
         let text = term::emit_into_string(&config, &files, &report).map_err(|_| fmt::Error)?;
-        f.write_str(text.trim_end())
+        // A stranger's text must not be able to send commands to the terminal.
+        f.write_str(&text.trim_end().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"))
     }
 }
 

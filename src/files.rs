@@ -149,6 +149,15 @@ pub fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
+/// The file that a sketch in `folder` means by `name`. Merely opening a Windows share would reach the network.
+pub fn named_from(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
+    let plain = name.replace('\\', "/");
+    if plain.starts_with("//") || plain.starts_with("/??/") || plain.contains("://") {
+        return Err(Diagnostic::error(format!("`{name}` is a network address, and a sketch can only name files")));
+    }
+    Ok(folder.join(name))
+}
+
 /// The extension of `path` in lower case, or nothing.
 pub fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()

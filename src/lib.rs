@@ -8,7 +8,7 @@
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let mut engine = Engine::open(&Request::path("playground"), [64, 36])?;
-//! engine.step(&Script::default().frame(0));
+//! engine.step(&Script::default().frame(0))?;
 //! let picture = engine.shown().ok_or("no picture")?.texture.plane(0, 0);
 //! let texels = Readback::whole(engine.gpu(), &picture).wait(engine.gpu())?;
 //! assert_eq!(texels.values().count(), 64 * 36);

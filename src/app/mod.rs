@@ -1,23 +1,24 @@
 //! The window: winit's event loop around a session and its panels.
 
 mod reloader;
+mod scaler;
 mod screen;
 mod session;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
-use winit::event::{StartCause, WindowEvent};
+use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::diagnostic::Diagnostic;
 use crate::load::Request;
-use crate::render::{self, Gpu};
-use crate::ui::{self, Panels};
+use crate::render;
+use crate::ui::{self, Panels, Scale};
 use reloader::Reloader;
 use screen::Screen;
 use session::Session;
@@ -35,20 +36,22 @@ pub struct Launch {
     pub show_gallery: bool,
     pub paused: bool,
     pub history_bytes: u64,
+    pub scale: Scale,
+    pub max_fps: Option<f64>,
 }
 
 /// Runs until the window is closed.
 pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     let launch = Launch { request: session::for_window(launch.request), ..launch };
+    // Loading drivers, compiling the sketch and opening the window all overlap.
+    let instance = std::thread::spawn(render::instance);
     let event_loop = EventLoop::new().map_err(|_| {
         Diagnostic::error("cannot open a window: there is no display")
             .note("`wetpaint render PATH -o picture.png` works without one")
     })?;
-    // Loading drivers, compiling the sketch and opening the window all overlap.
-    let (instance, gpu, proxy) =
-        (std::thread::spawn(render::instance), Arc::new(OnceLock::new()), event_loop.create_proxy());
-    let reloader = Reloader::start(launch.request.clone(), gpu.clone(), move || _ = proxy.send_event(()));
-    let mut app = App { starting: Some(Starting { launch, instance, gpu, reloader }), running: None, outcome: Ok(()) };
+    let proxy = event_loop.create_proxy();
+    let reloader = Reloader::start(launch.request.clone(), move || _ = proxy.send_event(()));
+    let mut app = App { starting: Some(Starting { launch, instance, reloader }), running: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(|cause| Diagnostic::error(format!("the window failed: {cause}")))?;
     app.outcome
 }
@@ -56,7 +59,6 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
 struct Starting {
     launch: Launch,
     instance: JoinHandle<wgpu::Instance>,
-    gpu: Arc<OnceLock<Gpu>>,
     reloader: Reloader,
 }
 
@@ -68,8 +70,13 @@ struct Running {
     title: String,
     last_frame: Instant,
     next_frame: Option<Instant>,
+    /// When the frame that has been asked for was due.
+    due: Option<Instant>,
     is_hidden: bool,
     was_active: bool,
+    /// There is input or an error to answer, which cannot wait for a slow frame to be finished.
+    has_news: bool,
+    has_unshown_frame: bool,
 }
 
 struct App {
@@ -86,49 +93,65 @@ impl Starting {
         let window = Arc::new(window.map_err(|cause| Diagnostic::error(format!("cannot open a window: {cause}")))?);
         let instance = self.instance.join().map_err(|_| Diagnostic::error("the graphics driver failed to start"))?;
         let screen = Screen::new(instance, window.clone())?;
-        self.gpu.get_or_init(|| screen.gpu.clone());
-        let context = egui::Context::default();
-        ui::install_theme(&context);
-        let largest_texture = screen.gpu.device.limits().max_texture_dimension_2d as usize;
         Ok(Running {
-            egui: egui_winit::State::new(
-                context,
-                egui::ViewportId::ROOT,
-                &window,
-                Some(window.scale_factor() as f32),
-                None,
-                Some(largest_texture),
-            ),
+            egui: start_egui(&screen),
             panels: Panels::new(self.launch.show_panels, self.launch.show_gallery),
             session: Session::new(screen.gpu.clone(), [1, 1], self.reloader, self.launch),
             screen,
             title: String::new(),
             last_frame: Instant::now(),
             next_frame: Some(Instant::now()),
+            due: None,
             is_hidden: false,
             was_active: false,
+            has_news: true,
+            has_unshown_frame: false,
         })
     }
 }
 
+fn start_egui(Screen { window, gpu, .. }: &Screen) -> egui_winit::State {
+    let (context, largest_texture) = (egui::Context::default(), gpu.device.limits().max_texture_dimension_2d as usize);
+    ui::install_theme(&context);
+    egui_winit::State::new(
+        context,
+        egui::ViewportId::ROOT,
+        window,
+        Some(window.scale_factor() as f32),
+        None,
+        Some(largest_texture),
+    )
+}
+
 impl Running {
+    /// Everything that lived on the lost device is made again. A window can have only one surface, so the old goes first.
+    fn reopen_device(self) -> Result<Self, Diagnostic> {
+        let Self { mut session, screen, mut panels, .. } = self;
+        let window = screen.window.clone();
+        drop(screen);
+        let screen = Screen::new(render::instance(), window)?;
+        session.replace_device(screen.gpu.clone());
+        panels.forget_textures();
+        Ok(Self { egui: start_egui(&screen), session, screen, panels, next_frame: Some(Instant::now()), ..self })
+    }
+
     /// Asks for a frame after `delay`, or as soon after it as the frame rate allows.
     fn schedule(&mut self, delay: Duration) {
-        let earliest = self.last_frame + if self.screen.gpu.is_software() { SOFTWARE_FRAME } else { HARDWARE_FRAME };
+        let usual = if self.screen.gpu.is_software() { SOFTWARE_FRAME } else { HARDWARE_FRAME };
+        let earliest = self.last_frame + self.session.max_fps.map_or(usual, |fps| Duration::from_secs_f64(1.0 / fps));
         let wanted = Instant::now().checked_add(delay).map(|wanted| wanted.max(earliest));
         self.next_frame = self.next_frame.into_iter().chain(wanted).min();
     }
 
     fn frame(&mut self) -> Result<(), Diagnostic> {
-        (self.last_frame, self.next_frame) = (Instant::now(), None);
+        // Counting from when the frame was due keeps the wake-up's lateness out of the frame rate.
+        let began = Instant::now();
+        (self.last_frame, self.next_frame) =
+            (self.due.take().filter(|due| began - *due < HARDWARE_FRAME).unwrap_or(began), None);
         let window = self.screen.window.clone();
         if self.is_hidden || <[u32; 2]>::from(window.inner_size()).contains(&0) {
             return Ok(());
         }
-        let Some(image) = self.screen.acquire()? else {
-            self.schedule(SOFTWARE_FRAME);
-            return Ok(());
-        };
         self.session.absorb_reloads();
         let (context, surfaces) = (self.egui.egui_ctx().clone(), self.session.engine.surfaces());
         let (model, mut asked) = (self.session.model(&surfaces), ui::Output::default());
@@ -143,20 +166,41 @@ impl Running {
             self.title = model.title;
         }
 
-        let next = self.session.advance(asked);
+        let has_news = std::mem::take(&mut self.has_news);
+        let next = self.session.advance(asked, std::mem::take(&mut self.has_unshown_frame), has_news);
         let delay = output
             .viewport_output
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        self.screen.take_textures(&mut output.textures_delta);
+        if self.session.engine.is_busy() && !has_news {
+            return Ok(());
+        }
         let surfaces = self.session.engine.surfaces();
-        self.screen.paint(image, &context, output, |plane| self.session.inspector.plane(&surfaces, plane));
+        let was_shown = self.screen.paint(&context, output, |plane| self.session.inspector.plane(&surfaces, plane))?;
+        self.session.note_shown(began.elapsed());
         if let Some(fault) = self.screen.gpu.take_fault() {
             self.session.complain(fault);
         }
         // A panel takes its size from what it held on the frame before.
-        let is_settling = std::mem::replace(&mut self.was_active, next.is_some());
-        self.schedule(next.or(is_settling.then_some(Duration::ZERO)).map_or(delay, |next| next.min(delay)));
+        let is_settling = std::mem::replace(&mut self.was_active, next.is_some()) || !was_shown;
+        if !self.session.engine.is_busy() {
+            self.schedule(next.or(is_settling.then_some(Duration::ZERO)).map_or(delay, |next| next.min(delay)));
+        }
         Ok(())
+    }
+
+    /// Asks for any frame that is due, or else goes on with a slow one. Returns when to be called again.
+    fn idle(&mut self) -> ControlFlow {
+        let is_drawing = self.session.engine.is_busy() && !self.is_hidden;
+        if let Some(due) = self.next_frame.take_if(|due| is_drawing && self.has_news || *due <= Instant::now()) {
+            self.due = Some(due);
+            self.screen.window.request_redraw();
+        } else if is_drawing && self.session.continue_frame() {
+            self.has_unshown_frame = true;
+            self.screen.window.request_redraw();
+        }
+        if is_drawing { ControlFlow::Poll } else { self.next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil) }
     }
 
     fn handle(&mut self, event: WindowEvent) -> Result<(), Diagnostic> {
@@ -168,6 +212,7 @@ impl Running {
             _ => {}
         }
         if response.repaint {
+            self.has_news = true;
             self.schedule(Duration::ZERO);
         }
         Ok(())
@@ -193,8 +238,11 @@ impl ApplicationHandler for App {
 
     /// A version has compiled, and shows at once whatever the frame rate.
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        if let Some(running) = &mut self.running {
-            running.session.absorb_reloads();
+        if let Some(running) = &mut self.running
+            && running.session.absorb_reloads()
+        {
+            running.has_news |= running.session.has_faults();
+            running.has_unshown_frame = false;
             running.screen.window.request_redraw();
         }
     }
@@ -210,17 +258,12 @@ impl ApplicationHandler for App {
         }
     }
 
-    fn new_events(&mut self, _: &ActiveEventLoop, _: StartCause) {
-        if let Some(running) = &mut self.running
-            && running.next_frame.take_if(|due| *due <= Instant::now()).is_some()
-        {
-            running.screen.window.request_redraw();
-        }
-    }
-
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let next_frame = self.running.as_ref().and_then(|running| running.next_frame);
-        event_loop.set_control_flow(next_frame.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        if let Some(running) = self.running.take_if(|running| running.screen.gpu.loss().is_some()) {
+            let outcome = running.reopen_device().map(|running| self.running = Some(running));
+            self.stop_if_failed(event_loop, outcome);
+        }
+        event_loop.set_control_flow(self.running.as_mut().map_or(ControlFlow::Wait, Running::idle));
     }
 
     /// The surface must go before the connection to the display does.

@@ -1,19 +1,23 @@
 //! The thread that watches and compiles. It works on one version at a time, so results cannot arrive out of order.
 
-use std::sync::{Arc, OnceLock, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::engine::{Build, Builder};
-use crate::load::Request;
-use crate::render::Gpu;
+use crate::load::{Program, Request};
+use crate::render::{Gpu, Haste};
 use crate::watch::{Notice, Watcher};
 
+/// After this long with no save, passes that were shown by their live twins are compiled in full.
+const EDITING_RESTS_AFTER: Duration = Duration::from_millis(400);
+
 pub struct Reloaded {
+    pub gpu: Gpu,
     pub request: Request,
     pub outcome: Result<Build, Faults>,
-    /// From the first sign of the change.
-    pub took: Duration,
+    /// The first sign of the change; absent for a version that only refines the last.
+    pub began: Option<Instant>,
     /// Why saves may go unseen.
     pub watch_fault: Option<Diagnostic>,
 }
@@ -21,6 +25,7 @@ pub struct Reloaded {
 enum Message {
     Load(Request),
     Changed(Notice),
+    Device(Gpu),
     Stop,
 }
 
@@ -30,30 +35,28 @@ pub struct Reloader {
 }
 
 impl Reloader {
-    /// Compiling starts at once, and waits for `gpu` only to make pipelines. `wake` is called after each result.
-    pub fn start(request: Request, gpu: Arc<OnceLock<Gpu>>, wake: impl Fn() + Send + 'static) -> Self {
+    /// Compiling starts at once, and pipelines follow [`Self::use_device`]. `wake` is called after each result.
+    pub fn start(request: Request, wake: impl Fn() + Send + 'static) -> Self {
         let ((inbox, messages), (outbox, results)) = (mpsc::channel(), mpsc::channel());
         let notices = inbox.clone();
         std::thread::spawn(move || {
-            let mut watcher = Watcher::new(move |notice| _ = notices.send(Message::Changed(notice)));
-            let (mut builder, mut request) = (Builder::default(), request);
-            loop {
-                let began = watcher.as_mut().ok().and_then(Watcher::take_changes).unwrap_or_else(Instant::now);
-                let outcome = builder.build(&request, || Ok(gpu.wait().clone())).map(|(build, _)| build);
-                let took = began.elapsed();
-                let watching = watcher
-                    .as_mut()
-                    .map_err(|fault| fault.clone())
-                    .and_then(|watcher| watcher.follow(&builder.dependencies()));
-                _ = outbox.send(Reloaded { request: request.clone(), outcome, took, watch_fault: watching.err() });
-                wake();
-                match wait_for_reason(&messages, watcher.as_mut().ok(), &request) {
-                    Some(next) => request = next,
-                    None => break,
+            let watcher = Watcher::new(move |notice| _ = notices.send(Message::Changed(notice)));
+            let mut worker = Worker { builder: Builder::default(), request, watcher, gpu: None, unrefined: None };
+            let mut job = Some(Job::Load);
+            while let Some(due) = job {
+                if let Some(reloaded) = worker.run(due) {
+                    _ = outbox.send(reloaded);
+                    wake();
                 }
+                job = worker.next_job(&messages);
             }
         });
         Self { inbox, results }
+    }
+
+    /// Gives the first device, or one that takes a lost one's place.
+    pub fn use_device(&self, gpu: Gpu) {
+        _ = self.inbox.send(Message::Device(gpu));
     }
 
     pub fn load(&self, request: Request) {
@@ -71,28 +74,75 @@ impl Drop for Reloader {
     }
 }
 
-/// Returns what to load next, once there is a reason to; nothing means stop.
-fn wait_for_reason(
-    messages: &mpsc::Receiver<Message>,
-    mut watcher: Option<&mut Watcher>,
-    request: &Request,
-) -> Option<Request> {
-    loop {
-        let message = match watcher.as_ref().and_then(|watcher| watcher.deadline()) {
-            None => messages.recv().ok()?,
-            Some(deadline) => {
-                match deadline.checked_duration_since(Instant::now()).and_then(|wait| messages.recv_timeout(wait).ok())
-                {
-                    Some(message) => message,
-                    None => return Some(request.clone()),
-                }
+enum Job {
+    Load,
+    Refine(Arc<Program>),
+}
+
+struct Worker {
+    builder: Builder,
+    request: Request,
+    watcher: Result<Watcher, Diagnostic>,
+    gpu: Option<Gpu>,
+    /// The running program, and when to compile it in full and ready it for number edits.
+    unrefined: Option<(Arc<Program>, Instant)>,
+}
+
+impl Worker {
+    /// Nothing is reported before there is a device; what has compiled by then is kept.
+    fn run(&mut self, job: Job) -> Option<Reloaded> {
+        let (program, haste, began) = match job {
+            Job::Refine(program) => (Ok(program), Haste::PrepareForEdits, None),
+            Job::Load => {
+                let began = self.watcher.as_mut().ok().and_then(Watcher::take_changes).unwrap_or_else(Instant::now);
+                (self.builder.load(&self.request), Haste::ShowSoonest, Some(began))
             }
         };
-        match (message, &mut watcher) {
-            (Message::Load(request), _) => return Some(request),
-            (Message::Changed(notice), Some(watcher)) => watcher.note(notice),
-            (Message::Changed(_), None) => {}
-            (Message::Stop, _) => return None,
+        let outcome = self.gpu.as_ref().map(|gpu| program.and_then(|program| self.builder.build(program, gpu, haste)));
+        if let Some(Ok(build)) = outcome.as_ref().filter(|_| began.is_some()) {
+            self.unrefined = Some((build.program.clone(), Instant::now() + EDITING_RESTS_AFTER));
+        }
+        let watching = self
+            .watcher
+            .as_mut()
+            .map_err(|fault| fault.clone())
+            .and_then(|watcher| watcher.follow(&self.builder.dependencies()));
+        Some(Reloaded {
+            gpu: self.gpu.clone()?,
+            request: self.request.clone(),
+            outcome: outcome?,
+            began,
+            watch_fault: watching.err(),
+        })
+    }
+
+    /// Waits until there is something to do; nothing means stop.
+    fn next_job(&mut self, messages: &mpsc::Receiver<Message>) -> Option<Job> {
+        loop {
+            let change_rests = self.watcher.as_ref().ok().and_then(Watcher::deadline);
+            let message = match change_rests.or(self.unrefined.as_ref().map(|(_, due)| *due)) {
+                None => messages.recv().ok()?,
+                Some(deadline) => match deadline
+                    .checked_duration_since(Instant::now())
+                    .and_then(|wait| messages.recv_timeout(wait).ok())
+                {
+                    Some(message) => message,
+                    None if change_rests.is_some() => return Some(Job::Load),
+                    None => return self.unrefined.take().map(|(program, _)| Job::Refine(program)),
+                },
+            };
+            match message {
+                Message::Changed(notice) => {
+                    if let Ok(watcher) = &mut self.watcher {
+                        watcher.note(notice);
+                    }
+                    continue;
+                }
+                Message::Load(request) => (self.request, self.unrefined) = (request, None),
+                Message::Device(gpu) => (self.gpu, self.unrefined) = (Some(gpu), None),
+                Message::Stop => return None,
+            }
+            return Some(Job::Load);
         }
     }
 }

@@ -17,6 +17,7 @@ pub struct Screen {
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     egui: egui_wgpu::Renderer,
+    unused_textures: Vec<egui::TextureId>,
     viewer: Viewer,
 }
 
@@ -69,12 +70,13 @@ impl Screen {
             surface,
             config,
             is_configured: false,
+            unused_textures: Vec::new(),
             egui,
         })
     }
 
     /// The next image to draw, unless the window cannot show one just now.
-    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Diagnostic> {
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Diagnostic> {
         let limit = self.gpu.device.limits().max_texture_dimension_2d;
         let [width, height] = <[u32; 2]>::from(self.window.inner_size()).map(|side| side.min(limit));
         if !self.is_configured || [width, height] != [self.config.width, self.config.height] {
@@ -97,14 +99,23 @@ impl Screen {
         Ok(None)
     }
 
-    /// `find` says which texels each [`Picture`] among the shapes stands for.
+    /// egui sends each change to its textures once, whether or not that frame is painted.
+    pub fn take_textures(&mut self, changes: &mut egui::TexturesDelta) {
+        std::mem::take(&mut self.unused_textures).iter().for_each(|id| self.egui.free_texture(id));
+        for (id, deltas) in changes.set.drain() {
+            deltas.iter().for_each(|delta| self.egui.update_texture(&self.gpu.device, &self.gpu.queue, id, delta));
+        }
+        self.unused_textures.extend(changes.free.drain());
+    }
+
+    /// `find` says which texels each [`Picture`] among the shapes stands for. Returns whether the window took the frame.
     pub fn paint(
         &mut self,
-        image: wgpu::SurfaceTexture,
         context: &egui::Context,
-        mut output: egui::FullOutput,
+        output: egui::FullOutput,
         find: impl Fn(&PlaneRef) -> Option<Plane>,
-    ) {
+    ) -> Result<bool, Diagnostic> {
+        let Some(image) = self.acquire()? else { return Ok(false) };
         let Gpu { device, queue, .. } = &self.gpu;
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [self.config.width, self.config.height],
@@ -129,9 +140,6 @@ impl Screen {
                 *callback = egui_wgpu::Callback::new_paint_callback(callback.rect, PictureCallback(cover));
             }
         }
-        for (id, deltas) in output.textures_delta.set.drain() {
-            deltas.iter().for_each(|delta| self.egui.update_texture(device, queue, id, delta));
-        }
         // Clearing to the canvas's colour saves painting it under the picture.
         let [r, g, b, a] = crate::ui::CANVAS.to_normalized_gamma_f32().map(f64::from);
         self.gpu.submit("window", |encoder| {
@@ -152,8 +160,8 @@ impl Screen {
             };
             self.egui.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &primitives, &screen);
         });
-        output.textures_delta.free.drain().for_each(|id| self.egui.free_texture(&id));
         self.window.pre_present_notify();
         queue.present(image);
+        Ok(true)
     }
 }

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use super::Launch;
 use super::reloader::{Reloaded, Reloader};
+use super::scaler::Scaler;
 use crate::diagnostic::{Diagnostic, report};
-use crate::engine::{Engine, History};
+use crate::engine::{Build, Engine, History};
 use crate::export;
 use crate::files::{unused_path, write_new_folder};
 use crate::input::Action;
@@ -17,8 +18,10 @@ use crate::render::{Gpu, Surface};
 use crate::sketch::{Medium, Place, presets, stock};
 use crate::ui::{Command, Model, Output, Playback};
 
-/// Draws replayed for each frame on screen while seeking, so that a long seek does not freeze the window.
-const SEEK_DRAWS_PER_FRAME: usize = 16;
+/// How long to draw for before the window has its turn.
+const WORK_PER_TURN: Duration = Duration::from_millis(35);
+/// A turn this long means that a pass has become much slower than when it was timed.
+const SUSPICIOUS_TURN: Duration = Duration::from_millis(150);
 const SLOW_POLL: Duration = Duration::from_millis(100);
 const MESSAGE_LIFE: Duration = Duration::from_secs(5);
 
@@ -38,7 +41,18 @@ pub struct Session {
     seeking: Option<u32>,
     /// The last frame no longer shows what the sketch would draw.
     is_stale: bool,
+    /// Why the newest text is not running.
     faults: Vec<Diagnostic>,
+    /// Why drawing failed, the version that it failed in, and whether there was no other to go back to.
+    failure: Option<(Diagnostic, Build, bool)>,
+    running_build: Build,
+    watch_fault: Option<Diagnostic>,
+    scaler: Scaler,
+    pub max_fps: Option<f64>,
+    /// Input that came while a slow frame was being drawn.
+    actions: Vec<Action>,
+    /// When the change that is being drawn was first seen.
+    reload_began: Option<Instant>,
     warnings: Vec<Diagnostic>,
     size_fault: Option<Diagnostic>,
     reload_took: Option<Duration>,
@@ -53,6 +67,7 @@ pub fn for_window(request: Request) -> Request {
 
 impl Session {
     pub fn new(gpu: Gpu, size_px: [u32; 2], reloader: Reloader, launch: Launch) -> Self {
+        reloader.use_device(gpu.clone());
         Self {
             engine: Engine::new(gpu, size_px),
             inspector: Inspector::default(),
@@ -67,6 +82,13 @@ impl Session {
             seeking: None,
             is_stale: false,
             faults: Vec::new(),
+            failure: None,
+            running_build: Build::default(),
+            watch_fault: None,
+            scaler: Scaler::new(launch.scale),
+            max_fps: launch.max_fps,
+            actions: Vec::new(),
+            reload_began: None,
             warnings: Vec::new(),
             size_fault: None,
             reload_took: None,
@@ -99,41 +121,71 @@ impl Session {
                 past: history.and_then(History::frames),
                 seeking: self.seeking,
                 reload_took: self.reload_took,
+                is_still: self.engine.is_still(),
+                size_px: self.engine.size_px(),
+                scale: self.scaler.setting,
+                max_fps: self.max_fps,
             },
-            faults: self.faults.iter().chain(&self.size_fault).collect(),
+            faults: self
+                .faults
+                .iter()
+                .chain(self.failure.as_ref().map(|(fault, ..)| fault))
+                .chain(&self.size_fault)
+                .collect(),
             warnings: &self.warnings,
             message: self.message.as_ref().map(|(text, _)| text.as_str()),
         }
     }
 
-    /// Takes the versions that have finished compiling.
-    pub fn absorb_reloads(&mut self) {
-        let results: Vec<Reloaded> = self.reloader.results().filter(|result| result.request == self.request).collect();
-        for Reloaded { request, outcome, took, watch_fault } in results {
+    pub fn has_faults(&self) -> bool {
+        !self.faults.is_empty() || self.failure.is_some()
+    }
+
+    /// Carries on with a new device after the last was lost.
+    pub fn replace_device(&mut self, gpu: Gpu) {
+        self.reloader.use_device(gpu.clone());
+        self.engine.move_to(gpu);
+        (self.inspector, self.failure) = (Inspector::default(), None);
+        self.say("The graphics device was lost and has been reopened".into());
+    }
+
+    /// Takes the versions that have finished compiling. Returns whether there is anything new to show.
+    pub fn absorb_reloads(&mut self) -> bool {
+        let is_wanted =
+            |result: &Reloaded| result.request == self.request && result.gpu.device == self.engine.gpu().device;
+        let results: Vec<Reloaded> = self.reloader.results().filter(is_wanted).collect();
+        let has_results = !results.is_empty();
+        for Reloaded { request, outcome, began, watch_fault, .. } in results {
             let sketch = Some((request.place, request.shader));
             if sketch != self.running {
-                (self.running, self.inspector) = (sketch, Inspector::default());
+                (self.running, self.inspector, self.failure) = (sketch, Inspector::default(), None);
                 self.engine = Engine::new(self.engine.gpu().clone(), self.engine.size_px());
-                self.engine.live = true;
             }
-            let faults = match outcome.and_then(|build| Ok(self.engine.reload(build)?)) {
-                Ok(differs) => {
-                    self.is_stale |= differs;
-                    self.reload_took = differs.then_some(took).or(self.reload_took);
-                    self.apply_assignments();
-                    Vec::new()
-                }
-                Err(faults) => faults.0,
-            };
-            if faults.is_empty() && !self.faults.is_empty() {
+            let had_fault = self.has_faults();
+            let faults =
+                outcome.and_then(|build| Ok(self.run(build, began)?)).err().map(|faults| faults.0).unwrap_or_default();
+            // A refinement is of the last good version, and says nothing of the newest text.
+            if began.is_some() {
+                replace_and_report(&mut self.faults, faults);
+            }
+            if had_fault && !self.has_faults() {
                 report(&[Diagnostic::note_only("the sketch compiles again")]);
             }
-            replace_and_report(&mut self.faults, faults);
-            replace_and_report(
-                &mut self.warnings,
-                self.engine.program().warnings.iter().cloned().chain(watch_fault).collect(),
-            );
+            self.watch_fault = watch_fault;
         }
+        has_results
+    }
+
+    fn run(&mut self, build: Build, began: Option<Instant>) -> Result<(), Diagnostic> {
+        if self.failure.as_ref().is_some_and(|(_, failed, _)| failed.program.plan == build.program.plan) {
+            return Ok(());
+        }
+        if self.engine.reload(build.clone())? {
+            (self.is_stale, self.reload_began) = (true, began);
+        }
+        (self.running_build, self.failure) = (build, None);
+        self.apply_assignments();
+        Ok(())
     }
 
     fn apply_assignments(&mut self) {
@@ -187,6 +239,7 @@ impl Session {
             Command::Restart => {
                 self.engine.restart();
                 self.seeking = None;
+                self.failure.take_if(|(.., is_halted)| *is_halted);
             }
             Command::Open(place) => self.open(place),
             Command::ShowPass(target) => self.load(Request { target, ..self.request.clone() }),
@@ -201,13 +254,19 @@ impl Session {
             Command::SetParam(name, value) => {
                 self.engine.params_mut().set(&name, value);
                 self.is_stale = true;
+                self.failure.take_if(|(.., is_halted)| *is_halted);
             }
+            Command::SetScale(scale) => self.scaler = Scaler::new(scale),
+            Command::SetMaxFps(max_fps) => self.max_fps = max_fps,
             Command::SaveParams(path) => {
                 self.engine.params().save(&path)?;
                 self.say(format!("Saved to {}", path.display()));
             }
             Command::SaveExr(plane) => self.save_exr(&plane, frame),
-            Command::Hunt(spot) => self.inspector.start_hunt(&self.engine, spot),
+            Command::Hunt(spot) => {
+                self.work(None);
+                self.inspector.start_hunt(&self.engine, spot);
+            }
         }
         Ok(())
     }
@@ -221,7 +280,9 @@ impl Session {
     }
 
     /// Does what the panels asked, and draws the sketch's next frame if one is due. Returns how soon to call again.
-    pub fn advance(&mut self, output: Output) -> Option<Duration> {
+    ///
+    /// No frame is begun while one `is_unshown`, and a slow one is left alone while the window `is_urgent`.
+    pub fn advance(&mut self, output: Output, is_unshown: bool, is_urgent: bool) -> Option<Duration> {
         let (revision, has_commands) = (self.engine.revision(), !output.commands.is_empty());
         for command in output.commands {
             self.obey(command).unwrap_or_else(|fault| self.complain(fault));
@@ -235,36 +296,82 @@ impl Session {
         }
         let had_message = self.message.is_some();
         self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_LIFE);
-        self.is_stale |= output.picture_px != self.engine.size_px();
-        self.size_fault = self.engine.resize(output.picture_px).err();
+        let size_px = self.scaler.apply(output.picture_px);
+        let was_px = self.engine.size_px();
+        self.size_fault = self.engine.resize(size_px).err();
+        self.is_stale |= was_px != self.engine.size_px();
         if output.keeps_history != self.engine.history.is_some() {
             self.engine.history = output.keeps_history.then(|| History::new(self.history_bytes));
         }
-        if !self.engine.program().plan.passes.is_empty() {
-            self.draw(&output.actions);
+        self.actions.extend(output.actions);
+        let is_halted = self.failure.as_ref().is_some_and(|(.., is_halted)| *is_halted);
+        if is_halted || self.engine.program().plan.passes.is_empty() {
+            self.actions.clear();
+        } else if !(is_unshown || is_urgent && self.engine.is_busy()) {
+            self.draw();
         }
+        replace_and_report(
+            &mut self.warnings,
+            self.engine.warnings().into_iter().chain(self.watch_fault.clone()).collect(),
+        );
         let is_inspecting = self.inspector.update(&mut self.engine, &output.queries);
-        if revision != self.engine.revision() || has_commands {
+        if revision != self.engine.revision() || has_commands || is_unshown || self.engine.is_busy() {
             return Some(Duration::ZERO);
         }
         let is_waiting = self.inspector.findings.is_hunting || had_message || !self.saving.is_empty();
         is_waiting.then_some(SLOW_POLL).or(is_inspecting.then_some(Duration::ZERO))
     }
 
-    fn draw(&mut self, actions: &[Action]) {
-        let is_playing = !self.paused && self.seeking.is_none();
-        if !is_playing {
-            self.clock.rest();
-        }
+    fn draw(&mut self) {
+        let deadline = Some(Instant::now() + WORK_PER_TURN);
         if let Some(frame) = self.seeking {
+            self.clock.rest();
             let goal = self.engine.history.as_ref().and_then(|history| history.after_frame(frame));
-            self.seeking.take_if(|_| goal.is_none_or(|goal| self.engine.seek(goal, SEEK_DRAWS_PER_FRAME)));
-        } else if is_playing || self.single_steps > 0 || self.engine.moment().is_none() {
-            self.single_steps = self.single_steps.saturating_sub(1);
-            self.engine.step(&self.clock.tick(Instant::now(), self.engine.moment(), actions));
-            self.is_stale = false;
-        } else if std::mem::take(&mut self.is_stale) || !actions.is_empty() {
-            self.engine.redraw(actions);
+            self.seeking.take_if(|_| goal.is_none_or(|goal| self.engine.seek(goal, deadline).unwrap_or(true)));
+            return;
+        }
+        if !self.engine.is_busy() {
+            let (actions, is_stale) = (std::mem::take(&mut self.actions), std::mem::take(&mut self.is_stale));
+            let is_playing = !self.paused && (is_stale || !actions.is_empty() || !self.engine.is_still());
+            if !is_playing {
+                self.clock.rest();
+            }
+            if is_playing || self.single_steps > 0 || self.engine.moment().is_none() {
+                self.single_steps = self.single_steps.saturating_sub(1);
+                let input = self.clock.tick(Instant::now(), self.engine.moment(), &actions);
+                self.scaler.note_frame(input.moment.delta_secs, self.max_fps);
+                self.engine.queue_frame(&input, true);
+            } else if is_stale || !actions.is_empty() {
+                self.engine.queue_redraw(&actions);
+            }
+        }
+        self.work(deadline);
+    }
+
+    /// Goes on with a frame that is part drawn, for one turn. Returns whether it is now whole.
+    pub fn continue_frame(&mut self) -> bool {
+        self.work(Some(Instant::now() + WORK_PER_TURN));
+        !self.engine.is_busy()
+    }
+
+    fn work(&mut self, deadline: Option<Instant>) {
+        while let Err(fault) = self.engine.work(deadline) {
+            if self.engine.gpu().loss().is_some() {
+                return;
+            }
+            report(std::slice::from_ref(&fault));
+            self.failure = Some((fault, self.running_build.clone(), !self.engine.retry()));
+        }
+    }
+
+    /// For after a frame has been shown. `took` is how long the window spent on it.
+    pub fn note_shown(&mut self, took: Duration) {
+        if took > SUSPICIOUS_TURN && self.reload_began.is_none() {
+            self.engine.forget_pace();
+        }
+        if !self.engine.is_busy() {
+            self.reload_took = self.reload_began.take().map(|began| began.elapsed()).or(self.reload_took);
+            while self.engine.warm_up() {}
         }
     }
 }

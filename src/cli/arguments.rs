@@ -8,6 +8,7 @@ use jiff::civil::DateTime;
 use crate::engine::DEFAULT_BUDGET_BYTES;
 use crate::export::Destination;
 use crate::sketch::presets;
+use crate::ui::Scale;
 
 /// A live-coding playground for WGSL and GLSL shaders.
 ///
@@ -37,6 +38,12 @@ pub struct Window {
     /// Start on the first frame
     #[arg(long)]
     pub paused: bool,
+    /// Draw at this share of the window's size, such as 0.5, or `auto` to keep the frame rate up
+    #[arg(long, value_name = "SHARE", value_parser = scale, default_value = "1")]
+    pub scale: Scale,
+    /// Draw no more than this many frames a second
+    #[arg(long, value_name = "F", value_parser = fps)]
+    pub max_fps: Option<f64>,
     /// GPU memory for going back in time, in MiB
     #[arg(long, value_name = "MIB", default_value_t = (DEFAULT_BUDGET_BYTES >> 20) as u32)]
     pub history: u32,
@@ -147,6 +154,14 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 
 fn fps(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|fps| (0.001..=100_000.0).contains(fps)).ok_or("expected a number from 0.001 to 100000")
+}
+
+fn scale(text: &str) -> Result<Scale, &'static str> {
+    let share = text.parse().ok().filter(|share| (0.01..=4.0).contains(share));
+    share
+        .map(Scale::Fixed)
+        .or((text == "auto").then_some(Scale::Automatic))
+        .ok_or("expected `auto` or a number from 0.01 to 4")
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -13,11 +13,12 @@ use clap::Parser;
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::files::{Files, MemoryFolder, write_new_folder};
 use crate::load::{Choice, Loader, Request, with_deep_stack};
-use crate::shader::translate_for_all_backends;
+use crate::shader::{isolate_glsl, serve_glsl, translate_for_all_backends};
 use crate::sketch::{Place, presets, shadertoy, stock};
 use arguments::{Arguments, Command, Selection};
 
 const DEFAULT_SKETCH: &str = "playground";
+const HELPER_FLAG: &str = "--glsl-helper";
 
 /// Why a command failed, which decides the exit code.
 enum Failure {
@@ -31,7 +32,20 @@ impl<T: Into<Faults>> From<T> for Failure {
     }
 }
 
+/// This program again, as the GLSL compiler.
+fn helper_command() -> std::io::Result<std::process::Command> {
+    // The link still works after an upgrade has replaced the file.
+    let program = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { std::env::current_exe()? };
+    let mut command = std::process::Command::new(program);
+    command.arg(HELPER_FLAG);
+    Ok(command)
+}
+
 pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|flag| flag == HELPER_FLAG) {
+        return serve_glsl().map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
+    isolate_glsl(helper_command);
     let Arguments { command, window } = Arguments::parse();
     let outcome = match command {
         None => open_window(window),
@@ -94,6 +108,8 @@ fn open_window(window: arguments::Window) -> Result<(), Failure> {
         size_px: window.size,
         show_panels: !window.no_ui,
         paused: window.paused,
+        scale: window.scale,
+        max_fps: window.max_fps,
         history_bytes: u64::from(window.history) << 20,
     })?)
 }

@@ -19,9 +19,6 @@ use crate::shader::names::{HostTexture, host_texture};
 use crate::shader::probe::{Probe, Site};
 use crate::sketch::Place;
 
-/// Frames that may be queued before waiting for the GPU, so that a long run needs no more memory than a short one.
-const FRAMES_AHEAD: u32 = 8;
-
 struct Playback {
     engine: Engine,
     script: Script,
@@ -43,7 +40,7 @@ impl Playback {
             .target
             .take_if(|name| matches!(host_texture(name), Some(HostTexture::Trail | HostTexture::Keyboard)));
         let mut engine = Engine::open(&request, run.size)?;
-        report(&engine.program().warnings);
+        report(&engine.warnings());
         for (name, value) in &run.selection.assignments {
             engine.params_mut().set_from_text(name, value).map_err(Failure::CommandLine)?;
         }
@@ -51,8 +48,10 @@ impl Playback {
     }
 
     fn draw(&mut self, frame: u32) -> Result<(), Diagnostic> {
-        self.engine.step(&self.script.frame(frame));
-        if frame % FRAMES_AHEAD == FRAMES_AHEAD - 1 { self.engine.gpu().wait(None) } else { Ok(()) }
+        let known = self.engine.warnings().len();
+        self.engine.step(&self.script.frame(frame))?;
+        report(&self.engine.warnings()[known..]);
+        Ok(())
     }
 
     fn surface(&self) -> Result<Surface, Diagnostic> {

@@ -4,8 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Faults};
+use crate::graph::Plan;
 use crate::load::{Loader, Program, Request, with_deep_stack};
-use crate::render::{Gpu, Version};
+use crate::render::{Gpu, Haste, Version, VersionBuilder};
+
+/// A sketch that has lost the device this often is not tried again until it changes.
+const MOST_LOSSES: u32 = 2;
 
 /// A version of a sketch that has compiled and that the device has accepted.
 #[derive(Clone, Debug, Default)]
@@ -14,28 +18,46 @@ pub struct Build {
     pub(super) version: Version,
 }
 
+impl Build {
+    /// See [`Version::is_interim`].
+    pub fn is_interim(&self) -> bool {
+        self.version.is_interim()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.program.warnings.iter().cloned().chain(self.version.notice())
+    }
+}
+
 /// Makes [`Build`]s, redoing only what changed. It can live on another thread than the engine.
 #[derive(Default)]
 pub struct Builder {
     loader: Loader,
-    last: Version,
+    versions: Option<VersionBuilder>,
+    /// The last plan that was handed to a device, and how many devices were lost under it.
+    tried: (Arc<Plan>, u32),
 }
 
 impl Builder {
-    /// `gpu` is called once the shaders have compiled, so that a device can start up meanwhile.
-    pub fn build(
-        &mut self,
-        request: &Request,
-        gpu: impl FnOnce() -> Result<Gpu, Diagnostic>,
-    ) -> Result<(Build, Gpu), Faults> {
-        let mut program = self.loader.load(request)?;
-        let gpu = gpu()?;
-        self.last = with_deep_stack(|| Version::build(&gpu, program.plan.clone(), &self.last))?;
-        program.warnings.extend(self.last.notice());
-        Ok((Build { program: Arc::new(program), version: self.last.clone() }, gpu))
+    /// Compiles with no GPU, so that a device can start up meanwhile.
+    pub fn load(&mut self, request: &Request) -> Result<Arc<Program>, Faults> {
+        self.loader.load(request).map(Arc::new)
     }
 
-    /// The files and folders whose change could alter the outcome of the last build.
+    pub fn build(&mut self, program: Arc<Program>, gpu: &Gpu, haste: Haste) -> Result<Build, Faults> {
+        let was_lost = self.versions.take_if(|versions| versions.gpu.device != gpu.device).is_some();
+        let losses = if self.tried.0 == program.plan { self.tried.1 + u32::from(was_lost) } else { 0 };
+        self.tried = (program.plan.clone(), losses);
+        if losses >= MOST_LOSSES {
+            return Err(Diagnostic::error("the graphics device keeps being lost while it runs this sketch")
+                .note("it will be tried again when it changes")
+                .into());
+        }
+        let versions = self.versions.get_or_insert_with(|| VersionBuilder::new(gpu.clone()));
+        Ok(Build { version: with_deep_stack(|| versions.build(program.plan.clone(), haste))?, program })
+    }
+
+    /// The files and folders whose change could alter the outcome of the last load.
     pub fn dependencies(&self) -> Vec<PathBuf> {
         self.loader.dependencies()
     }

@@ -1,24 +1,24 @@
 //! One running sketch: [`Engine::reload`] as a transaction, and [`Engine::step`] as the one way to draw a frame.
 
 mod build;
+mod frames;
 mod history;
 mod simulation;
 
+use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Instant;
 
 pub use build::{Build, Builder};
 pub use history::{DEFAULT_BUDGET_BYTES, History};
 
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::graph::Wire;
-use crate::input::{Action, Devices, Event, FrameInput, Moment, Signals};
+use crate::input::{Devices, Event, Moment, Signals};
 use crate::load::{Program, Request};
 use crate::params::Params;
-use crate::render::{Cadence, Gpu, ProbeDraw, Renderer, Surface};
+use crate::render::{Cadence, Gpu, Haste, ProbeDraw, Renderer, Surface, Texture, TextureDesc};
 use simulation::Simulation;
-
-/// The window lets a simulation slow down, and not spiral, once frames come less often than this.
-const SLOWEST_CAUGHT_UP_FPS: f64 = 15.0;
 
 /// The pointer and keys as the passes of one cadence see them.
 #[derive(Clone, Debug, Default)]
@@ -64,28 +64,66 @@ pub struct Engine {
     revision: u64,
     /// Present to keep the past, so that it can be gone back to. A reload or a resize starts it again.
     pub history: Option<History>,
-    /// Whether a fixed-rate simulation may skip steps to keep up. Exports never do.
-    pub live: bool,
+    queue: VecDeque<Draw>,
+    active: Option<frames::Active>,
+    /// What was left of the queue when a draw failed.
+    failed: VecDeque<Draw>,
+    /// The queue's draws come from the history.
+    is_replaying: bool,
+    /// The last version that drew a whole frame, and whether another is running.
+    proven: Option<Build>,
+    is_candidate: bool,
+    /// A copy of the picture, to show while the next is part drawn.
+    held: Option<Texture>,
+    drew_something: bool,
+    loop_warning: Option<Diagnostic>,
 }
 
 impl Engine {
     /// An engine with no sketch yet.
     pub fn new(gpu: Gpu, size_px: [u32; 2]) -> Self {
-        let (build, progress, params) = Default::default();
-        Self { renderer: Renderer::new(gpu), build, size_px, progress, params, revision: 0, history: None, live: false }
+        Self {
+            renderer: Renderer::new(gpu),
+            build: Build::default(),
+            size_px,
+            progress: Progress::default(),
+            params: Arc::default(),
+            revision: 0,
+            history: None,
+            queue: VecDeque::new(),
+            active: None,
+            failed: VecDeque::new(),
+            is_replaying: false,
+            proven: None,
+            is_candidate: false,
+            held: None,
+            drew_something: true,
+            loop_warning: None,
+        }
     }
 
     /// Loads a sketch and readies it to be drawn with no window.
     pub fn open(request: &Request, size_px: [u32; 2]) -> Result<Self, Faults> {
-        let (build, gpu) = std::thread::scope(|scope| {
+        let mut builder = Builder::default();
+        let (program, gpu) = std::thread::scope(|scope| {
             let starting = scope.spawn(Gpu::headless);
-            Builder::default().build(request, || {
-                starting.join().unwrap_or_else(|_| Err(Diagnostic::error("the graphics driver failed to start")))
-            })
-        })?;
-        let mut engine = Self::new(gpu, size_px);
-        engine.reload(build)?;
+            (
+                builder.load(request),
+                starting.join().unwrap_or_else(|_| Err(Diagnostic::error("the graphics driver failed to start"))),
+            )
+        });
+        let (program, mut engine) = (program?, Self::new(gpu?, size_px));
+        engine.reload(builder.build(program, engine.gpu(), Haste::Compile)?)?;
         Ok(engine)
+    }
+
+    /// Carries time, input and parameters over to a new device. The sketch must be reloaded, and its targets start again.
+    pub fn move_to(&mut self, gpu: Gpu) {
+        *self = Self {
+            progress: std::mem::take(&mut self.progress),
+            params: self.params.clone(),
+            ..Self::new(gpu, self.size_px)
+        };
     }
 
     /// A copy with targets of its own, which can go anywhere in the history and leave this one as it is.
@@ -102,6 +140,15 @@ impl Engine {
 
     pub fn program(&self) -> &Arc<Program> {
         &self.build.program
+    }
+
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.build.warnings().chain(self.loop_warning.clone()).collect()
+    }
+
+    /// See [`Build::is_interim`].
+    pub fn is_interim(&self) -> bool {
+        self.build.is_interim()
     }
 
     pub fn params(&self) -> &Params {
@@ -130,9 +177,12 @@ impl Engine {
     ///
     /// Returns whether it draws anything differently.
     pub fn reload(&mut self, build: Build) -> Result<bool, Diagnostic> {
-        let differs = build.program.plan != self.program().plan;
+        let differs = !build.version.draws_the_same_as(&self.build.version);
         if differs {
             self.configure(&build, self.size_px)?;
+            (self.is_candidate, self.loop_warning) = (true, None);
+        } else {
+            self.renderer.relabel(build.version.clone());
         }
         let params_differ = build.program.params != self.params.list();
         self.params_mut().reload(&build.program.params);
@@ -145,82 +195,33 @@ impl Engine {
     }
 
     fn configure(&mut self, build: &Build, size_px: [u32; 2]) -> Result<(), Diagnostic> {
+        if let Some(step) = self.active.as_mut().and_then(|active| active.step.as_mut()) {
+            self.renderer.flush(step);
+        }
         self.renderer.configure(build.version.clone(), size_px)?;
-        self.size_px = size_px;
+        self.active.iter_mut().for_each(|active| active.step = None);
+        (self.size_px, self.drew_something) = (size_px, true);
         self.forget_past();
         Ok(())
     }
 
     fn forget_past(&mut self) {
-        self.revision += 1;
+        (self.revision, self.is_replaying) = (self.revision + 1, false);
         self.history.iter_mut().for_each(History::clear);
     }
 
     /// Clears the targets and the trail. The next frame is the first.
     pub fn restart(&mut self) {
+        if let Some(mut step) = self.active.take().and_then(|active| active.step) {
+            self.renderer.flush(&mut step);
+        }
+        self.queue.clear();
         self.renderer.restart();
         let mut devices = std::mem::take(&mut self.progress).frames.devices;
         devices.restart();
         let lane = Lane { devices, last: None };
         self.progress = Progress { frames: lane.clone(), steps: lane, simulation: Simulation::default() };
         self.forget_past();
-    }
-
-    /// Draws the next frame, after any simulation steps that are due.
-    pub fn step(&mut self, input: &FrameInput) {
-        self.snapshot_if_due();
-        let mut simulation = self.progress.simulation;
-        let steps = match self.program().plan.rate {
-            Some(rate) => {
-                let most = if self.live { (rate / SLOWEST_CAUGHT_UP_FPS).ceil() as u32 } else { u32::MAX };
-                simulation.due(&input.moment, rate, most)
-            }
-            None => {
-                simulation = Simulation::default();
-                Vec::new()
-            }
-        };
-        let mut events = input.events.clone();
-        for (cadence, moment) in
-            steps.into_iter().map(|step| (Cadence::Simulated, step)).chain([(Cadence::EveryFrame, input.moment)])
-        {
-            let (events, params) = (std::mem::take(&mut events), self.params.clone());
-            self.record(Draw {
-                frame: input.moment.frame,
-                cadence,
-                moment: Some(moment),
-                advance: true,
-                events,
-                params,
-                simulation,
-            });
-        }
-    }
-
-    /// Draws the last frame again, for a change made while paused. Time and feedback do not advance.
-    pub fn redraw(&mut self, actions: &[Action]) {
-        let Some(moment) = self.moment() else { return };
-        let (params, simulation) = (self.params.clone(), self.progress.simulation);
-        let again = Draw {
-            frame: moment.frame,
-            cadence: Cadence::Simulated,
-            moment: None,
-            advance: false,
-            events: Vec::new(),
-            params,
-            simulation,
-        };
-        if self.program().plan.rate.is_some() {
-            self.record(again.clone());
-        }
-        let events: Vec<Event> =
-            actions.iter().map(|action| Event { time_secs: moment.time_secs, action: *action }).collect();
-        self.record(Draw {
-            cadence: Cadence::EveryFrame,
-            moment: (!events.is_empty()).then_some(moment),
-            events,
-            ..again
-        });
     }
 
     fn snapshot_if_due(&mut self) {
@@ -235,59 +236,70 @@ impl Engine {
         }
     }
 
-    fn record(&mut self, draw: Draw) {
-        self.apply(&draw, true);
-        if let Some(history) = &mut self.history {
-            history.forget_future();
-            history.add_draw(draw);
-        }
-    }
-
-    fn apply(&mut self, draw: &Draw, on_gpu: bool) {
-        let (plan, progress) = (&self.build.program.plan, &mut self.progress);
-        let aspect = f64::from(self.size_px[0]) / f64::from(self.size_px[1]);
-        progress.frames.devices.queue(&draw.events);
-        progress.steps.devices.queue(&draw.events);
-        progress.simulation = draw.simulation;
-        // With no rate the steps' lane keeps pace all the same, because the next save may set one.
-        let idle = (plan.rate.is_none() && draw.cadence == Cadence::EveryFrame).then_some(Cadence::Simulated);
-        for cadence in idle.into_iter().chain([draw.cadence]) {
-            let lane = progress.lane(cadence);
-            let signals = draw.moment.map(|moment| lane.devices.advance(moment, &plan.trail, aspect));
-            lane.last =
-                signals.or(lane.last.take().map(|(signals, _)| signals)).map(|signals| (signals, draw.params.clone()));
-        }
-        if let Some((signals, params)) = progress.lane(draw.cadence).last.as_ref().filter(|_| on_gpu) {
-            self.renderer.step(draw.cadence, signals, params, draw.advance);
-        }
-        self.revision += 1;
-    }
-
-    /// Moves towards a position in the history by `most` draws at most, and says whether there is nothing left to do.
-    pub fn seek(&mut self, goal: usize, most: usize) -> bool {
-        let Some(mut history) = self.history.take_if(|history| history.positions().contains(&goal)) else {
-            return true;
-        };
-        if let Some(snapshot) = history.shortcut(goal) {
-            self.renderer.restore(&snapshot.targets);
-            (self.progress, history.position) = (snapshot.progress.clone(), snapshot.position);
-        }
+    /// Moves towards a position in the history until `deadline`, and says whether there is nothing left to do.
+    pub fn seek(&mut self, goal: usize, deadline: Option<Instant>) -> Result<bool, Diagnostic> {
         // With nothing carried from frame to frame, only the last draw shows.
         let state_bytes = self.renderer.saved_bytes();
-        let carries_state = state_bytes > 0;
-        let stop = if carries_state { goal.min(history.position.saturating_add(most)) } else { goal };
-        while let Some(draw) = history.next_draw().filter(|_| history.position < stop) {
-            self.apply(draw, carries_state || history.position + 1 == goal);
-            history.position += 1;
-            if carries_state && history.wants_foothold(goal, state_bytes) {
+        loop {
+            self.work(deadline)?;
+            if self.is_busy() {
+                return Ok(false);
+            }
+            self.is_replaying = false;
+            let Some(history) =
+                self.history.as_mut().filter(|history| history.positions().contains(&goal) && history.position != goal)
+            else {
+                return Ok(true);
+            };
+            if let Some(snapshot) = history.shortcut(goal) {
+                self.renderer.restore(&snapshot.targets);
+                (self.progress, history.position) = (snapshot.progress.clone(), snapshot.position);
+            } else if state_bytes > 0 && history.wants_foothold(goal, state_bytes) {
                 self.renderer
                     .save(false)
                     .into_iter()
                     .for_each(|targets| history.add_snapshot(self.progress.clone(), targets));
             }
+            let Some(draw) = history.next_draw().cloned() else { return Ok(true) };
+            if state_bytes == 0 && history.position + 1 < goal {
+                history.position += 1;
+                self.take_input(&draw);
+                continue;
+            }
+            self.queue.push_back(draw);
+            self.is_replaying = true;
+            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Ok(false);
+            }
         }
-        self.history = Some(history);
-        stop == goal
+    }
+
+    /// Has the driver compile one live twin that has never drawn, by drawing a pixel of it aside. Returns whether there was one.
+    pub fn warm_up(&mut self) -> bool {
+        let cold = self.build.version.spares.iter().find(|(_, spare)| !spare.pipeline.has_drawn());
+        let Some((pass, spare)) = cold.filter(|_| !self.is_busy() && self.moment().is_some()).cloned() else {
+            return false;
+        };
+        // A depth buffer must be the size of what is drawn to.
+        let described = &self.program().plan.passes[pass];
+        let size_px = if described.draw.depth { described.target.extent.size_px(self.size_px) } else { [1, 1] };
+        let output = &Texture::new(self.gpu(), "warm-up", TextureDesc::flat(size_px, spare.pipeline.key.format));
+        self.probe(&ProbeDraw {
+            pass,
+            face: 0,
+            shader: &spare.shader,
+            pipeline: &spare.pipeline,
+            records: None,
+            argument: [0; 3],
+            output,
+            scissor: Some([0, 0, 1, 1]),
+        });
+        spare.pipeline.has_drawn()
+    }
+
+    /// Has every pass timed again, for when frames have become slow.
+    pub fn forget_pace(&mut self) {
+        self.renderer.forget_pace();
     }
 
     /// Draws an instrumented copy of a pass, from the same inputs as its last draw. No target changes.
@@ -309,7 +321,14 @@ impl Engine {
 
     /// Every input, then every target in the order that they are drawn.
     pub fn surfaces(&self) -> Vec<Surface> {
-        self.renderer.surfaces()
+        let mut surfaces = self.renderer.surfaces();
+        let shown = surfaces.iter_mut().find(|surface| surface.wire == Wire::Pass(self.program().shown));
+        if let Some((shown, held)) =
+            shown.zip(self.held.as_ref()).filter(|(shown, held)| shown.texture.desc == held.desc)
+        {
+            shown.texture = held.clone();
+        }
+        surfaces
     }
 
     /// The target that is the sketch's picture.

@@ -174,6 +174,15 @@ impl Plan {
         Self { passes, assets, feedback, simulated, rate, trail, reads }
     }
 
+    /// Whether the two differ in their shaders at most.
+    pub fn is_wired_as(&self, other: &Self) -> bool {
+        let same_pass =
+            |(a, b): (&Pass, &Pass)| (&a.name, a.target, a.draw, &a.reads) == (&b.name, b.target, b.draw, &b.reads);
+        let same_passes =
+            self.passes.len() == other.passes.len() && self.passes.iter().zip(&other.passes).all(same_pass);
+        same_passes && (&self.assets, self.rate, self.trail) == (&other.assets, other.rate, other.trail)
+    }
+
     pub fn is_read(&self, wire: Wire) -> bool {
         self.reads.iter().any(|read| read.wire == wire)
     }

@@ -75,7 +75,7 @@ pub fn hunt(engine: &mut Engine, mut spot: Spot) -> Result<Hunt, Diagnostic> {
                 hunt.went_cold = true;
                 break;
             };
-            go_to(engine, before)?;
+            engine.seek(before, None)?;
             steps_back += 1;
             if steps_back > EXACT_STEPS || has_stayed {
                 spot = go_to_onset(engine, spot, if steps_back > EXACT_STEPS { u32::MAX } else { 0 })?;
@@ -83,14 +83,6 @@ pub fn hunt(engine: &mut Engine, mut spot: Spot) -> Result<Hunt, Diagnostic> {
         }
     }
     Ok(hunt)
-}
-
-/// A draw at a time, since the window's frames share the GPU's queue.
-fn go_to(engine: &mut Engine, position: usize) -> Result<(), Diagnostic> {
-    while !engine.seek(position, 1) {
-        engine.gpu().wait(None)?;
-    }
-    Ok(())
 }
 
 fn target(engine: &Engine, pass: usize) -> Option<Surface> {
@@ -158,13 +150,13 @@ fn go_to_onset(engine: &mut Engine, spot: Spot, reach: u32) -> Result<Spot, Diag
     let (mut low, mut onset) = (*history.positions().start(), (history.position(), spot.pixel));
     while low < onset.0 {
         let middle = low.midpoint(onset.0);
-        go_to(engine, middle)?;
+        engine.seek(middle, None)?;
         let Some(surface) = target(engine, spot.pass) else { break };
         match nearest_non_finite(engine, &surface.texture.plane(0, spot.face), spot.pixel, reach)? {
             Some(pixel) => onset = (middle, pixel),
             None => low = middle + 1,
         }
     }
-    go_to(engine, onset.0)?;
+    engine.seek(onset.0, None)?;
     Ok(Spot { pixel: onset.1, ..spot })
 }

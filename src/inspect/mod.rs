@@ -136,7 +136,7 @@ impl Inspector {
 
     /// Picks up the answers that have arrived and starts on new questions. Returns whether more is to come.
     pub fn update(&mut self, engine: &mut Engine, queries: &Queries) -> bool {
-        if engine.moment().is_none() {
+        if engine.moment().is_none() || engine.is_busy() || engine.program().plan.passes.is_empty() {
             return false;
         }
         let was_busy = self.is_busy();

@@ -9,7 +9,7 @@ use crate::engine::Engine;
 use crate::graph::{Draw, Pass, Target};
 use crate::load::with_deep_stack;
 use crate::render::{Download, Gpu, Pipeline, ProbeDraw, Texture, TextureDesc};
-use crate::shader::probe::{COUNT_TEXEL, ROW_RECORDS, VALUES_PER_RECORD, PAGE_RECORDS, Probe, Site, SiteKind};
+use crate::shader::probe::{COUNT_TEXEL, PAGE_RECORDS, Probe, ROW_RECORDS, Site, SiteKind, VALUES_PER_RECORD};
 use crate::shader::{Code, Number, Options, Shader};
 use crate::sketch::settings::{Blend, Format};
 
@@ -51,7 +51,9 @@ impl Trace {
             shader,
             hits: Vec::new(),
             is_whole: false,
-            records: 0, total: 0 }
+            records: 0,
+            total: 0,
+        }
     }
 
     pub fn sites(&self) -> &[Site] {
@@ -84,7 +86,10 @@ impl Trace {
         {
             let bits = records.iter().flat_map(|record| &record[1..]);
             self.hits_by_site[index].push(self.hits.len());
-            self.hits.push(Hit { site: index, values: site.numbers.iter().zip(bits).map(|(number, bits)| (*number, number.value(*bits))).collect() });
+            self.hits.push(Hit {
+                site: index,
+                values: site.numbers.iter().zip(bits).map(|(number, bits)| (*number, number.value(*bits))).collect(),
+            });
             self.records += records.len() as u32;
         }
     }
@@ -92,6 +97,7 @@ impl Trace {
 
 /// An instrumented pass on the GPU.
 pub struct Instrumented {
+    shader: Arc<Shader>,
     pipeline: Pipeline,
     records: wgpu::Texture,
     /// What it last drew.
@@ -104,14 +110,19 @@ impl Instrumented {
             return Err(Diagnostic::error("this graphics device cannot trace shaders"));
         }
         let code = Code { options: Options { probe: Some(probe), ..pass.code.options.clone() }, ..pass.code.clone() };
-        let pipeline = with_deep_stack(|| {
+        let (shader, pipeline) = with_deep_stack(|| {
             let (target, draw) =
                 (Target { format: Format::Rgba32f, ..pass.target }, Draw { blend: Blend::None, ..pass.draw });
-            Pipeline::new(gpu, &Pass { shader: Arc::new(code.compile()?), target, draw, ..pass.clone() })
+            let shader = Arc::new(code.compile()?);
+            Pipeline::new(gpu, &Pass { target, draw, ..pass.clone() }, &shader).map(|pipeline| (shader, pipeline))
         })?;
         let records = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("records"),
-            size: wgpu::Extent3d { width: ROW_RECORDS, height: COUNT_TEXEL.div_ceil(ROW_RECORDS), depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: ROW_RECORDS,
+                height: COUNT_TEXEL.div_ceil(ROW_RECORDS),
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -119,11 +130,11 @@ impl Instrumented {
             usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         });
-        Ok(Self { pipeline, records, output: None })
+        Ok(Self { shader, pipeline, records, output: None })
     }
 
     pub fn shader(&self) -> &Arc<Shader> {
-        &self.pipeline.shader
+        &self.shader
     }
 
     /// Runs every pixel into [`Self::output`].
@@ -132,28 +143,59 @@ impl Instrumented {
         self.run(engine, Spot { pass, face, pixel: [0; 2] }, argument, size_px, None);
     }
 
-    fn run(&mut self, engine: &mut Engine, Spot { pass, face, pixel: [x, y] }: Spot, argument: u32, size_px: [u32; 2], scissor: Option<[u32; 4]>) {
-        let desc = TextureDesc::flat(size_px, self.pipeline.format);
+    fn run(
+        &mut self,
+        engine: &mut Engine,
+        Spot { pass, face, pixel: [x, y] }: Spot,
+        argument: u32,
+        size_px: [u32; 2],
+        scissor: Option<[u32; 4]>,
+    ) {
+        let desc = TextureDesc::flat(size_px, self.pipeline.key.format);
         self.output.take_if(|output| output.desc != desc);
         let output = self.output.get_or_insert_with(|| Texture::new(engine.gpu(), "probe", desc));
-        let records = &self.records.create_view(&Default::default());
-        engine.probe(&ProbeDraw { pass, face, pipeline: &self.pipeline, records, argument: [argument, x, y], output, scissor });
+        let records = Some(&self.records.create_view(&Default::default()));
+        engine.probe(&ProbeDraw {
+            pass,
+            face,
+            shader: &self.shader,
+            pipeline: &self.pipeline,
+            records,
+            argument: [argument, x, y],
+            output,
+            scissor,
+        });
     }
 
     /// Starts reading `count` of `spot`'s records from record `first` on.
     pub(super) fn read_page(&mut self, engine: &mut Engine, spot: Spot, first: u32, count: u32) -> Download {
         // A vertex pass may not cover the pixel, and then nothing writes the count.
         let origin = wgpu::Origin3d { x: COUNT_TEXEL % ROW_RECORDS, y: COUNT_TEXEL / ROW_RECORDS, z: 0 };
-        engine.gpu().queue.write_texture(wgpu::TexelCopyTextureInfo { origin, ..self.records.as_image_copy() }, &[0; 16], Default::default(), Default::default());
+        engine.gpu().queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin, ..self.records.as_image_copy() },
+            &[0; 16],
+            Default::default(),
+            Default::default(),
+        );
         if self.shader().vertex.is_some() {
             let size_px = engine.program().plan.passes[spot.pass].target.extent.size_px(engine.size_px());
-            self.run(engine, spot, first, size_px, Some([spot.pixel[0].min(size_px[0] - 1), spot.pixel[1].min(size_px[1] - 1), 1, 1]));
+            self.run(
+                engine,
+                spot,
+                first,
+                size_px,
+                Some([spot.pixel[0].min(size_px[0] - 1), spot.pixel[1].min(size_px[1] - 1), 1, 1]),
+            );
         } else {
             self.run(engine, spot, first, [2 * ROW_RECORDS, 2 * count / ROW_RECORDS], None);
         }
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * ROW_RECORDS), ..Default::default() };
         Download::start(engine.gpu(), (16 * ROW_RECORDS * self.records.height()) as usize, |encoder, buffer| {
-            encoder.copy_texture_to_buffer(self.records.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, self.records.size());
+            encoder.copy_texture_to_buffer(
+                self.records.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                self.records.size(),
+            );
         })
     }
 }
@@ -173,12 +215,18 @@ impl Tracer {
     pub fn trace(&mut self, engine: &mut Engine, spot: Spot) -> Result<Trace, Diagnostic> {
         let instrumented = match self.passes.entry(spot.pass) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Instrumented::new(engine.gpu(), &engine.program().plan.passes[spot.pass], self.probe.clone())?),
+            Entry::Vacant(new) => new.insert(Instrumented::new(
+                engine.gpu(),
+                &engine.program().plan.passes[spot.pass],
+                self.probe.clone(),
+            )?),
         };
         let mut trace = Trace::new(instrumented.shader().clone());
         while !trace.is_whole && trace.hits.len() < MAX_HITS {
             let count = Trace::page_records(Some(&trace));
-            instrumented.read_page(engine, spot, trace.records, count).wait(engine.gpu(), |bytes| trace.add_page(bytes, count))?;
+            instrumented
+                .read_page(engine, spot, trace.records, count)
+                .wait(engine.gpu(), |bytes| trace.add_page(bytes, count))?;
         }
         Ok(trace)
     }

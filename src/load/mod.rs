@@ -25,6 +25,8 @@ use scan::{Scanned, Scanner};
 use wiring::{Origin, Wiring};
 
 const MAX_PASSES: usize = 4096;
+/// Far more than a pixel can take at any usable frame rate, and over within a second on a GPU.
+const DEFAULT_LOOP_BUDGET: u32 = 1_000_000;
 const CUBE_SIDE: u32 = 1024;
 const DEFAULT_POINT_COUNT: u32 = 1000;
 
@@ -153,6 +155,7 @@ struct Found {
     name: String,
     scanned: Scanned,
     settings: PassSettings,
+    loop_budget: u32,
     wirings: BTreeMap<String, Wiring>,
 }
 
@@ -163,6 +166,7 @@ impl Found {
         let options = Options {
             entry: self.scanned.entry,
             probe: None,
+            loop_budget: self.loop_budget,
             channels,
             points: self.settings.mode.is_none_or(|mode| mode == Mode::Points),
         };
@@ -295,7 +299,8 @@ impl Round<'_> {
                 wirings.insert(texture.to_owned(), self.wire(name, texture, span)?);
             }
         }
-        Ok(Found { name: name.into(), scanned, settings, wirings })
+        let loop_budget = self.sketch.settings.loop_budget.map_or(DEFAULT_LOOP_BUDGET, |budget| budget.0);
+        Ok(Found { name: name.into(), loop_budget, scanned, settings, wirings })
     }
 
     fn describe(

@@ -47,7 +47,9 @@ impl Round<'_> {
             (Some(image), _) => Origin::File(image),
             (_, InputTable { stock: Some(name), .. }) => Origin::Stock(stock::file_name(name)),
             (_, InputTable { source: Some(source), .. }) => match self.named(pass, source, &span)? {
-                Origin::Unwired if Medium::of(source).is_some() => Origin::File(self.sketch.folder.join(source)),
+                Origin::Unwired if Medium::of(source).is_some() => Origin::File(
+                    crate::files::named_from(&self.sketch.folder, source).map_err(|fault| fault.at(span.clone()))?,
+                ),
                 Origin::Unwired => {
                     let fault = Diagnostic::error(format!("there is no pass, image or text named `{source}`")).at(span);
                     return Err(fault.suggest(source, self.readable_names().iter().map(String::as_str)));

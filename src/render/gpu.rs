@@ -1,7 +1,7 @@
 //! The device, what it can do, and its errors as diagnostics.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::blit::Blitter;
@@ -22,6 +22,8 @@ pub struct Gpu {
     samplers: Arc<Mutex<HashMap<Sampling, wgpu::Sampler>>>,
     /// The first error that nothing was waiting for.
     fault: Arc<Mutex<Option<String>>>,
+    /// Why the device was lost, once it is.
+    loss: Arc<OnceLock<String>>,
 }
 
 /// wgpu's own environment variables, such as `WGPU_BACKEND`, apply.
@@ -52,8 +54,10 @@ impl Gpu {
             wgpu::RequestAdapterOptions { power_preference, compatible_surface: surface, ..Default::default() };
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|_| Diagnostic::error("no graphics adapter was found").note(Self::ADVICE))?;
-        let wanted =
-            wgpu::Features::FLOAT32_FILTERABLE | wgpu::Features::FLOAT32_BLENDABLE | wgpu::Features::TIMESTAMP_QUERY;
+        let wanted = wgpu::Features::FLOAT32_FILTERABLE
+            | wgpu::Features::FLOAT32_BLENDABLE
+            | wgpu::Features::TIMESTAMP_QUERY
+            | wgpu::Features::VERTEX_WRITABLE_STORAGE;
         let descriptor = wgpu::DeviceDescriptor {
             label: Some("wetpaint"),
             required_features: adapter.features() & wanted & allowed,
@@ -68,11 +72,18 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error| {
             sink.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| describe(&error));
         }));
-        let sink = Arc::clone(&fault);
-        device.set_device_lost_callback(move |_, cause| {
-            *sink.lock().unwrap_or_else(PoisonError::into_inner) = Some(format!("it was lost: {cause}"))
-        });
-        Ok(Self { blitter: Arc::new(Blitter::new(&device)), adapter, device, queue, samplers: Arc::default(), fault })
+        let loss = Arc::new(OnceLock::new());
+        let sink = Arc::clone(&loss);
+        device.set_device_lost_callback(move |_, cause| _ = sink.set(cause));
+        Ok(Self {
+            blitter: Arc::new(Blitter::new(&device)),
+            adapter,
+            device,
+            queue,
+            samplers: Arc::default(),
+            fault,
+            loss,
+        })
     }
 
     pub fn is_software(&self) -> bool {
@@ -120,13 +131,17 @@ impl Gpu {
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
         match errors.first() {
             Some(error) => Err(Diagnostic::error(format!("the graphics device refused {what}")).note(describe(error))),
-            None => Ok(built),
+            None => self.loss().map_or(Ok(built), Err),
         }
+    }
+
+    pub fn encoder(&self, label: &str) -> wgpu::CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) })
     }
 
     /// Records and submits one batch of work.
     pub fn submit(&self, label: &str, record: impl FnOnce(&mut wgpu::CommandEncoder)) -> wgpu::SubmissionIndex {
-        let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor { label: Some(label) });
+        let mut encoder = self.encoder(label);
         record(&mut encoder);
         self.queue.submit([encoder.finish()])
     }
@@ -142,7 +157,12 @@ impl Gpu {
 
     pub fn take_fault(&self) -> Option<Diagnostic> {
         let fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner).take();
-        fault.map(|cause| Diagnostic::error("the graphics device reported an error").note(cause))
+        self.loss().or(fault.map(|cause| Diagnostic::error("the graphics device reported an error").note(cause)))
+    }
+
+    /// A lost device does nothing more, and reports no other error.
+    pub fn loss(&self) -> Option<Diagnostic> {
+        self.loss.get().map(|cause| Diagnostic::error("the graphics device was lost").note(cause))
     }
 
     pub fn buffer(&self, label: &str, size: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
@@ -153,6 +173,12 @@ impl Gpu {
             usage,
             mapped_at_creation: false,
         })
+    }
+
+    pub fn filled_buffer(&self, label: &str, bytes: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let buffer = self.buffer(label, bytes.len(), usage);
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
     }
 
     /// Binds `resources` to 0, 1, 2 and so on.

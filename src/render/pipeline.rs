@@ -1,22 +1,39 @@
 //! The GPU objects that draw one pass.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Gpu;
 use super::texture::{view_dimension, wgpu_format};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Draw, Pass};
+use crate::graph::{Draw, Ground, Pass};
 use crate::shader::{Binding, Shader, Stage};
 use crate::sketch::settings::{Blend, Format, Mode};
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-#[derive(Debug)]
-pub struct Pipeline {
-    pub shader: Arc<Shader>,
+/// Everything that a pipeline is made from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PipelineKey {
+    pub fingerprint: Option<u64>,
     pub format: Format,
     draw: Draw,
+    sized_points: bool,
+}
+
+impl PipelineKey {
+    pub fn new(gpu: &Gpu, pass: &Pass, shader: &Shader) -> Self {
+        let (format, draw) =
+            (gpu.usable_format(pass.target.format, pass.draw.blend), Draw { ground: Ground::Untouched, ..pass.draw });
+        Self { fingerprint: shader.fingerprint(), format, draw, sized_points: shader.sized_points }
+    }
+}
+
+#[derive(Debug)]
+pub struct Pipeline {
+    pub key: PipelineKey,
+    pub id: u64,
+    has_drawn: AtomicBool,
     raw: wgpu::RenderPipeline,
     /// One for each of the shader's stages.
     pub layouts: Vec<wgpu::BindGroupLayout>,
@@ -69,7 +86,13 @@ fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) 
             multisampled: false,
         },
         Binding::Sampler(_) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-        Binding::Records => wgpu::BindingType::StorageTexture { access: wgpu::StorageTextureAccess::WriteOnly, format: wgpu::TextureFormat::Rgba32Uint, view_dimension: wgpu::TextureViewDimension::D2 },
+        Binding::LoopReport => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+        Binding::Numbers => buffer(wgpu::BufferBindingType::Uniform),
+        Binding::Records => wgpu::BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: wgpu::TextureFormat::Rgba32Uint,
+            view_dimension: wgpu::TextureViewDimension::D2,
+        },
     });
     let types = std::iter::once(buffer(wgpu::BufferBindingType::Uniform)).chain(resources);
     let entries: Vec<_> = (0..)
@@ -79,29 +102,43 @@ fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) 
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(name), entries: &entries })
 }
 
+/// wgpu's own loop bound is left out: it reports nothing, and slows both the compile and the loop.
+#[allow(unsafe_code, reason = "the driver is trusted with loops that our guard has bounded")]
+fn shader_module(gpu: &Gpu, name: &str, stage: &Stage) -> wgpu::ShaderModule {
+    let descriptor = wgpu::ShaderModuleDescriptor {
+        label: Some(name),
+        source: wgpu::ShaderSource::Naga(Cow::Owned(stage.module.clone())),
+    };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: each loop of a `Stage` is proven to end or is guarded, and every other check stays on.
+    unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
+}
+
 impl Pipeline {
-    pub fn new(gpu: &Gpu, pass: &Pass) -> Result<Self, Diagnostic> {
-        gpu.checked(&format!("the pass `{}`", pass.name), || Self::build(gpu, pass))
+    pub fn new(gpu: &Gpu, pass: &Pass, shader: &Shader) -> Result<Self, Diagnostic> {
+        let reports_from_vertices = shader.vertex.as_ref().is_some_and(|stage| !stage.loops.is_empty());
+        if reports_from_vertices && !gpu.device.features().contains(wgpu::Features::VERTEX_WRITABLE_STORAGE) {
+            return Err(Diagnostic::error(format!(
+                "this device cannot guard the loops in `{}`'s vertex shader",
+                pass.name
+            ))
+            .note("give each a constant count"));
+        }
+        gpu.checked(&format!("the pass `{}`", pass.name), || {
+            Self::build(gpu, &pass.name, shader, PipelineKey::new(gpu, pass, shader))
+        })
     }
 
-    pub fn serves(&self, gpu: &Gpu, pass: &Pass) -> bool {
-        Arc::ptr_eq(&self.shader, &pass.shader)
-            && self.draw == pass.draw
-            && self.format == gpu.usable_format(pass.target.format, pass.draw.blend)
+    pub fn has_drawn(&self) -> bool {
+        self.has_drawn.load(Ordering::Relaxed)
     }
 
-    fn build(gpu: &Gpu, Pass { name, shader, target, draw, .. }: &Pass) -> Self {
-        let (device, label) = (&gpu.device, Some(name.as_str()));
-        let format = gpu.usable_format(target.format, draw.blend);
+    fn build(gpu: &Gpu, name: &str, shader: &Shader, key: PipelineKey) -> Self {
+        let (device, label, PipelineKey { format, draw, .. }) = (&gpu.device, Some(name), &key);
         let visibilities = [wgpu::ShaderStages::FRAGMENT, wgpu::ShaderStages::VERTEX];
         let layouts: Vec<_> =
             shader.stages().zip(visibilities).map(|(stage, visibility)| layout(gpu, name, stage, visibility)).collect();
-        let module = |stage: &Stage| {
-            device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label,
-                source: wgpu::ShaderSource::Naga(Cow::Owned(stage.module.clone())),
-            })
-        };
+        let module = |stage: &Stage| shader_module(gpu, name, stage);
         let vertex = shader.vertex.as_ref().map(module);
         let (topology, indices) = primitives(draw, shader.sized_points);
         let raw = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -131,30 +168,28 @@ impl Pipeline {
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
                     blend: blend_state(draw.blend),
-                    ..wgpu_format(format).into()
+                    ..wgpu_format(*format).into()
                 })],
             }),
             multiview_mask: None,
             cache: None,
         });
-        let indices = indices.map(|indices| {
-            let buffer = gpu.buffer(name, 4 * indices.len(), wgpu::BufferUsages::INDEX);
-            gpu.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(&indices));
-            buffer
-        });
-        Self { shader: shader.clone(), format, draw: *draw, raw, layouts, indices }
+        let indices =
+            indices.map(|indices| gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX));
+        Self { key, id: super::step::fresh_stamp(), has_drawn: AtomicBool::new(false), raw, layouts, indices }
     }
 
     /// `inputs` has a group for each stage.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup]) {
+        self.has_drawn.store(true, Ordering::Relaxed);
         pass.set_pipeline(&self.raw);
         (0..).zip(inputs).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
         match &self.indices {
             Some(indices) => {
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, 0..self.draw.instances);
+                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, 0..self.key.draw.instances);
             }
-            None => pass.draw(0..self.draw.count, 0..self.draw.instances),
+            None => pass.draw(0..self.key.draw.count, 0..self.key.draw.instances),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::step::{fresh_stamp, stamp};
 use super::target::Target;
 use super::texture::{Texture, TextureDesc};
 use super::{Gpu, Version, trail};
@@ -16,14 +17,17 @@ const MAX_TARGET_BYTES: u64 = 8 << 30;
 /// A typo in a texture's name disconnects a pass for a moment; this many keep their feedback meanwhile.
 const MAX_RETIRED: usize = 8;
 
+/// A texture, with the stamp of its contents once it has any.
+type Stamped = (Texture, Option<u64>);
+
 #[derive(Default)]
 pub struct Resources {
     pub version: Version,
     pub picture_px: [u32; 2],
     pub targets: Vec<Target>,
     pub assets: Vec<Texture>,
-    pub trail: Option<Texture>,
-    pub keyboard: Option<Texture>,
+    pub trail: Option<Stamped>,
+    pub keyboard: Option<Stamped>,
     blanks: HashMap<Dimension, Texture>,
     /// Newest first.
     pub retired: Vec<(String, Target)>,
@@ -65,10 +69,12 @@ impl Resources {
                     targets.push(Target::new(gpu, encoder, pass, desc, *feedback, by_name.get(&pass.name).copied()));
                 }
             });
-            let input = |wire, name, old: &Option<Texture>, size, format| {
+            let input = |wire, name, old: &Option<Stamped>, size, format| {
                 let desc = TextureDesc { mipmapped: plan.needs_mipmaps(wire), ..TextureDesc::flat(size, format) };
                 plan.is_read(wire).then(|| {
-                    old.clone().filter(|old| old.desc == desc).unwrap_or_else(|| Texture::new(gpu, name, desc))
+                    old.clone()
+                        .filter(|(old, _)| old.desc == desc)
+                        .unwrap_or_else(|| (Texture::new(gpu, name, desc), None))
                 })
             };
             let trail = input(Wire::Trail, "iTrail", &old.trail, plan.trail_size_px(picture_px), trail::FORMAT);
@@ -98,10 +104,27 @@ impl Resources {
             Wire::Pass(writer) if reads_previous_frame(reader, writer) => self.targets[writer].previous.as_ref(),
             Wire::Pass(writer) => Some(&self.targets[writer].current),
             Wire::Asset(index) => Some(&self.assets[index]),
-            Wire::Trail => self.trail.as_ref(),
-            Wire::Keyboard => self.keyboard.as_ref(),
+            Wire::Trail => self.trail.as_ref().map(|(texture, _)| texture),
+            Wire::Keyboard => self.keyboard.as_ref().map(|(texture, _)| texture),
             Wire::Nothing => None,
         }
+    }
+
+    /// Stands for what pass `reader` sees through `wire`.
+    pub fn stamp_of(&self, reader: usize, wire: Wire) -> Option<u64> {
+        match wire {
+            Wire::Pass(writer) if reads_previous_frame(reader, writer) => Some(fresh_stamp()),
+            Wire::Pass(writer) => Some(self.targets[writer].stamp),
+            Wire::Asset(index) => Some(self.assets[index].id),
+            Wire::Trail => self.trail.as_ref().map(|(texture, drawn)| stamp((texture.id, drawn))),
+            Wire::Keyboard => self.keyboard.as_ref()?.1,
+            Wire::Nothing => None,
+        }
+    }
+
+    /// For after the targets have been written by something other than their passes.
+    pub fn restamp(&mut self) {
+        self.targets.iter_mut().for_each(|target| target.stamp = fresh_stamp());
     }
 
     pub fn wired_or_blank(&self, reader: usize, wire: Wire, dimension: Dimension) -> &Texture {
@@ -117,7 +140,7 @@ fn target_descs(gpu: &Gpu, version: &Version, picture_px: [u32; 2]) -> Result<Ve
         let desc = TextureDesc {
             dimension,
             size,
-            format: version.pipelines[index].format,
+            format: version.passes[index].pipeline.key.format,
             mipmapped: plan.needs_mipmaps(Wire::Pass(index)),
         };
         desc.check(gpu, &pass.name).map(|()| desc)

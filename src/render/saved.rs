@@ -31,21 +31,17 @@ impl Renderer {
     /// Copies the targets that the next frame depends on, or `all` of them.
     pub fn save(&self, all: bool) -> Result<SavedTargets, Diagnostic> {
         self.gpu.checked("a snapshot", || {
-            let mut saved = Vec::new();
-            self.gpu.submit("snapshot", |encoder| {
-                let mut copy = |texture: &Texture| {
-                    let copy = Texture::new(&self.gpu, "snapshot", texture.desc);
-                    texture.copy_to(encoder, &copy);
-                    copy
-                };
-                saved = self.textures_to_save(all).map(|textures| textures.map(&mut copy).collect()).collect();
-            });
-            SavedTargets(saved)
+            SavedTargets(
+                self.textures_to_save(all)
+                    .map(|textures| textures.map(|texture| texture.duplicate(&self.gpu)).collect())
+                    .collect(),
+            )
         })
     }
 
     /// `saved` comes from the same version at the same size.
     pub fn restore(&mut self, saved: &SavedTargets) {
+        self.resources.restamp();
         self.gpu.submit("restore", |encoder| {
             for (copies, target) in saved.0.iter().zip(&self.resources.targets) {
                 copies.iter().zip(target.textures()).for_each(|(copy, texture)| copy.copy_to(encoder, texture));

@@ -3,6 +3,7 @@
 use super::Gpu;
 use super::blit::Blit;
 use super::pipeline::DEPTH_FORMAT;
+use super::step::fresh_stamp;
 use super::texture::{Texture, TextureDesc, extent};
 use crate::graph::Pass;
 use crate::sketch::settings::Resize;
@@ -15,6 +16,8 @@ pub struct Target {
     pub depth: Option<wgpu::TextureView>,
     /// Whether the two textures have changed places since they were made.
     pub swapped: bool,
+    /// Stands for what [`Self::current`] holds.
+    pub stamp: u64,
 }
 
 impl Target {
@@ -49,14 +52,21 @@ impl Target {
         let (old_current, old_previous) = (old.map(|old| &old.current), old.and_then(|old| old.previous.as_ref()));
         let current = carry_over(old_current, true);
         let previous = feedback.then(|| carry_over(old_previous.or(old_current), old_previous.is_some()));
-        Self { current, previous, depth: pass.draw.depth.then(|| depth_buffer(gpu, &pass.name, desc)), swapped: false }
+        let stamp = old.filter(|old| old.current == current).map_or_else(fresh_stamp, |old| old.stamp);
+        Self {
+            current,
+            previous,
+            stamp,
+            depth: pass.draw.depth.then(|| depth_buffer(gpu, &pass.name, desc)),
+            swapped: false,
+        }
     }
 
     /// What was current becomes the previous frame.
     pub fn swap(&mut self) {
         if let Some(previous) = &mut self.previous {
             std::mem::swap(previous, &mut self.current);
-            self.swapped = !self.swapped;
+            (self.swapped, self.stamp) = (!self.swapped, fresh_stamp());
         }
     }
 

@@ -73,6 +73,7 @@ impl TextureDesc {
 /// Row 0 is the bottom of the picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
+    pub id: u64,
     pub desc: TextureDesc,
     pub raw: wgpu::Texture,
     /// The whole texture, as a shader reads it.
@@ -109,7 +110,7 @@ impl Texture {
             dimension: Some(view_dimension(desc.dimension)),
             ..Default::default()
         });
-        Self { desc, raw, view }
+        Self { id: super::step::fresh_stamp(), desc, raw, view }
     }
 
     pub fn upload(gpu: &Gpu, label: &str, pixels: &Pixels, mipmapped: bool) -> Result<Self, Diagnostic> {
@@ -162,6 +163,12 @@ impl Texture {
         for plane in (0..self.desc.levels()).flat_map(|level| self.planes(level)) {
             plane.begin_pass(encoder, Some(color), Default::default());
         }
+    }
+
+    pub fn duplicate(&self, gpu: &Gpu) -> Self {
+        let copy = Self::new(gpu, "copy", self.desc);
+        gpu.submit("copy", |encoder| self.copy_to(encoder, &copy));
+        copy
     }
 
     /// Both have the same description.

@@ -1,7 +1,7 @@
 //! The value of each built-in uniform, and the bytes of a stage's uniform buffer.
 
+use super::bindings::DrawInputs;
 use crate::input::Signals;
-use crate::params::Params;
 use crate::shader::names::Feed;
 use crate::shader::{Provider, Stage};
 
@@ -9,21 +9,18 @@ const SAMPLE_RATE: f64 = 44_100.0;
 
 /// What one draw's uniforms are made from.
 pub struct Feeds<'a> {
-    pub signals: &'a Signals,
-    pub params: &'a Params,
+    pub inputs: DrawInputs<'a>,
     pub target_px: [u32; 2],
     /// What pointer positions are measured in: the target, or the picture for a cube map.
     pub pointer_px: [u32; 2],
     pub channel_sizes: [[u32; 3]; 4],
     pub vertex_count: u32,
-    pub face: u32,
-    pub probe_argument: [u32; 3],
 }
 
 impl Feeds<'_> {
     /// Vector `index` of `feed`. A shader takes as many components as it declares.
     fn value(&self, feed: Feed, index: usize) -> [f64; 4] {
-        let Signals { moment, hover, velocity, .. } = self.signals;
+        let Signals { moment, hover, velocity, .. } = self.inputs.signals;
         let pixels = |uv: &[f64; 2]| [0, 1].map(|axis| uv[axis] * f64::from(self.pointer_px[axis]));
         let pair = |[x, y]: [f64; 2], [z, w]: [f64; 2]| [x, y, z, w];
         match feed {
@@ -36,8 +33,11 @@ impl Feeds<'_> {
                 // The nudge keeps 0.29 of 100 pixels from flooring to 28.
                 let whole = |uv| pixels(uv).map(|pixel| (pixel + 1e-6).floor());
                 let signed = |value: f64, positive: bool| if positive || value == 0.0 { value } else { -value };
-                let [x, y] = whole(&self.signals.press);
-                pair(whole(&self.signals.drag), [signed(x, self.signals.held), signed(y, self.signals.just_pressed)])
+                let [x, y] = whole(&self.inputs.signals.press);
+                pair(
+                    whole(&self.inputs.signals.drag),
+                    [signed(x, self.inputs.signals.held), signed(y, self.inputs.signals.just_pressed)],
+                )
             }
             Feed::Date => {
                 let date = moment.date;
@@ -47,14 +47,14 @@ impl Feeds<'_> {
             Feed::ChannelResolution => {
                 self.channel_sizes.get(index).map_or([0.0; 4], |&[x, y, z]| [x, y, z, 0].map(f64::from))
             }
-            Feed::ChannelTime => [0.0; 4],
+            Feed::ChannelTime | Feed::Unused => [0.0; 4],
             Feed::SampleRate => [SAMPLE_RATE; 4],
             Feed::Pointer => pair(pixels(hover), pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),
             Feed::VertexCount => [self.vertex_count.into(); 4],
             Feed::Identity => std::array::from_fn(|row| u8::from(row == index).into()),
-            Feed::ProbeArgument => std::array::from_fn(|index| self.probe_argument[index % 3].into()),
-            Feed::CubeFace => [self.face.into(); 4],
+            Feed::ProbeArgument => std::array::from_fn(|index| self.inputs.probe_argument[index % 3].into()),
+            Feed::CubeFace => [self.inputs.face.into(); 4],
         }
     }
 
@@ -67,6 +67,7 @@ impl Feeds<'_> {
                 Provider::Host(feed) => slots.extend((0..shape.vectors()).map(|index| bits(self.value(*feed, index)))),
                 Provider::Parameter { default, .. } => {
                     let values = self
+                        .inputs
                         .params
                         .chosen(&uniform.name)
                         .filter(|values| values.len() == default.len())

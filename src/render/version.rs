@@ -1,53 +1,155 @@
-//! Builds a plan's pipelines and images aside, on any thread, reusing those of the last plan.
+//! Builds a plan's pipelines and images aside, on any thread, reusing whatever the driver has already compiled.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::pipeline::Pipeline;
+use super::pipeline::{Pipeline, PipelineKey};
+use super::step::stamp;
 use super::{Gpu, Texture};
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::graph::{Asset, Content, Pass, Plan, Wire};
+use crate::shader::Shader;
+
+/// Pipelines that are kept beyond those in use, so that undoing an edit compiles nothing.
+const RECENT_PIPELINES: usize = 24;
+/// Preparing one stalls a software driver, so only this many passes are readied for number edits.
+const MOST_LIVE_PASSES: usize = 8;
+
+/// A pass's shader, or its [`Shader::live`] twin, with the pipeline for it.
+#[derive(Clone, Debug)]
+pub struct BuiltPass {
+    pub shader: Arc<Shader>,
+    pub pipeline: Arc<Pipeline>,
+    /// Equal for passes that draw the same from the same inputs.
+    pub id: u64,
+}
 
 /// A plan that the device has accepted.
 #[derive(Clone, Debug, Default)]
 pub struct Version {
     pub plan: Arc<Plan>,
-    pub(super) pipelines: Vec<Arc<Pipeline>>,
+    pub passes: Vec<BuiltPass>,
+    /// Live twins that have never drawn, by pass. A software driver compiles on the first draw.
+    pub spares: Vec<(usize, BuiltPass)>,
     /// One for each asset; absent for text, which depends on the picture's size.
     pub(super) images: Vec<Option<Texture>>,
 }
 
 impl Version {
-    pub fn build(gpu: &Gpu, plan: Arc<Plan>, last: &Self) -> Result<Self, Faults> {
-        let pipeline = |pass: &Pass| match last.pipelines.iter().find(|old| old.serves(gpu, pass)) {
-            Some(old) => Ok(old.clone()),
-            None => Pipeline::new(gpu, pass).map(Arc::new),
-        };
-        let pipelines = Faults::gather(plan.passes.par_iter().map(pipeline).collect::<Vec<_>>())?;
-        let image = |(index, asset): (usize, &Asset)| {
-            let Content::Pixels(pixels) = &asset.content else { return Ok(None) };
-            let mipmapped = plan.needs_mipmaps(Wire::Asset(index));
-            let old = last
-                .plan
-                .assets
-                .iter()
-                .position(|old| old.content == asset.content)
-                .and_then(|old| last.images[old].clone());
-            old.filter(|old| old.desc.mipmapped == mipmapped)
-                .map_or_else(|| Texture::upload(gpu, &asset.name, pixels, mipmapped), Ok)
-                .map(Some)
-        };
-        let images = Faults::gather(plan.assets.iter().enumerate().map(image))?;
-        Ok(Self { plan, pipelines, images })
+    /// Whether any pass is a live twin, whose bytes may differ a little from a full compile's.
+    pub fn is_interim(&self) -> bool {
+        self.plan.passes.iter().zip(&self.passes).any(|(pass, built)| !Arc::ptr_eq(&pass.shader, &built.shader))
+    }
+
+    pub fn draws_the_same_as(&self, other: &Self) -> bool {
+        self.plan.is_wired_as(&other.plan)
+            && self.passes.iter().map(|built| built.id).eq(other.passes.iter().map(|built| built.id))
     }
 
     /// Says so if any target has less precision than it asked for.
     pub fn notice(&self) -> Option<Diagnostic> {
-        let reduced =
-            self.plan.passes.iter().zip(&self.pipelines).any(|(pass, pipeline)| pass.target.format != pipeline.format);
+        let reduced = self
+            .plan
+            .passes
+            .iter()
+            .zip(&self.passes)
+            .any(|(pass, built)| pass.target.format != built.pipeline.key.format);
         reduced.then(|| {
             Diagnostic::warning("this device cannot filter or blend 32-bit floats, so 16-bit targets are used")
         })
     }
+}
+
+/// How to serve a pass that the driver has not compiled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Haste {
+    Compile,
+    /// By a live twin, if one is ready.
+    ShowSoonest,
+    /// Compile, and make live twins for later.
+    PrepareForEdits,
+}
+
+pub struct VersionBuilder {
+    pub gpu: Gpu,
+    /// Most recently used first.
+    pipelines: Vec<Arc<Pipeline>>,
+    /// The passes that changed most recently, first.
+    edited: Vec<String>,
+    last: Version,
+}
+
+impl VersionBuilder {
+    pub fn new(gpu: Gpu) -> Self {
+        Self { gpu, pipelines: Vec::new(), edited: Vec::new(), last: Version::default() }
+    }
+
+    fn known(&self, pass: &Pass, shader: &Arc<Shader>) -> Option<BuiltPass> {
+        let key = PipelineKey::new(&self.gpu, pass, shader);
+        let pipeline = self.pipelines.iter().find(|pipeline| pipeline.key == key && key.fingerprint.is_some())?;
+        Some(built(pass, shader, pipeline.clone()))
+    }
+
+    fn compiled(&self, pass: &Pass, shader: &Arc<Shader>) -> Result<BuiltPass, Diagnostic> {
+        self.known(pass, shader)
+            .map_or_else(|| Ok(built(pass, shader, Arc::new(Pipeline::new(&self.gpu, pass, shader)?))), Ok)
+    }
+
+    pub fn build(&mut self, plan: Arc<Plan>, haste: Haste) -> Result<Version, Faults> {
+        let serve = |pass: &Pass| {
+            let ready_twin = || self.known(pass, pass.shader.live()?).filter(|twin| twin.pipeline.has_drawn());
+            let soonest = (haste == Haste::ShowSoonest && !self.pipelines.is_empty())
+                .then(|| self.known(pass, &pass.shader).or_else(ready_twin));
+            soonest.flatten().map_or_else(|| self.compiled(pass, &pass.shader), Ok)
+        };
+        let passes = Faults::gather(plan.passes.par_iter().map(serve).collect::<Vec<_>>())?;
+        let image = |(index, asset): (usize, &Asset)| {
+            let Content::Pixels(pixels) = &asset.content else { return Ok(None) };
+            let mipmapped = plan.needs_mipmaps(Wire::Asset(index));
+            let old = self
+                .last
+                .plan
+                .assets
+                .iter()
+                .position(|old| old.content == asset.content)
+                .and_then(|old| self.last.images[old].clone());
+            old.filter(|old| old.desc.mipmapped == mipmapped)
+                .map_or_else(|| Texture::upload(&self.gpu, &asset.name, pixels, mipmapped), Ok)
+                .map(Some)
+        };
+        let images = Faults::gather(plan.assets.iter().enumerate().map(image))?;
+
+        for pass in plan.passes.iter().filter(|pass| self.last.plan.passes.iter().all(|old| old.code != pass.code)) {
+            self.edited.retain(|name| *name != pass.name);
+            self.edited.insert(0, pass.name.clone());
+            self.edited.truncate(MOST_LIVE_PASSES);
+        }
+        let likely_edited = plan
+            .passes
+            .iter()
+            .enumerate()
+            .filter(|(_, pass)| haste == Haste::PrepareForEdits && self.edited.contains(&pass.name));
+        let mut spares: Vec<(usize, BuiltPass)> = likely_edited
+            .filter_map(|(index, pass)| Some((index, self.compiled(pass, pass.shader.live()?).ok()?)))
+            .collect();
+        let in_use: Vec<Arc<Pipeline>> =
+            passes.iter().chain(spares.iter().map(|(_, spare)| spare)).map(|built| built.pipeline.clone()).collect();
+        self.pipelines.retain(|old| in_use.iter().all(|new| new.key != old.key));
+        self.pipelines.truncate(RECENT_PIPELINES);
+        self.pipelines.splice(..0, in_use);
+        spares.retain(|(_, spare)| !spare.pipeline.has_drawn());
+        self.last = Version { plan, passes, spares, images };
+        Ok(self.last.clone())
+    }
+}
+
+fn built(pass: &Pass, shader: &Arc<Shader>, pipeline: Arc<Pipeline>) -> BuiltPass {
+    // Which uniform is in which slot, and which texture in which binding, is not in the driver's code.
+    let layout = |stage: &crate::shader::Stage| {
+        let uniforms: Vec<_> = stage.uniforms.iter().map(|uniform| (&uniform.name, &uniform.provider)).collect();
+        stamp(format!("{uniforms:?} {:?} {:?}", stage.bindings, stage.numbers))
+    };
+    let id = stamp((pipeline.id, shader.stages().map(layout).collect::<Vec<_>>(), format!("{:?}", pass.draw)));
+    BuiltPass { shader: shader.clone(), pipeline, id }
 }

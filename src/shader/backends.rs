@@ -1,5 +1,7 @@
 //! Translates a pass for the graphics APIs that this machine may not have.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use naga::back::{hlsl, msl, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
@@ -8,6 +10,15 @@ use super::{Shader, Stage};
 /// Writes the shader for Vulkan, Metal and Direct3D, and says which of them failed and why.
 pub fn translate_for_all_backends(shader: &Shader) -> Result<(), String> {
     shader.stages().try_for_each(translate)
+}
+
+pub fn fingerprint(shader: &Shader) -> Option<u64> {
+    let options = spv::Options { flags: spv::WriterFlags::empty(), force_loop_bounding: false, ..Default::default() };
+    let mut hasher = DefaultHasher::new();
+    for stage in shader.stages() {
+        (spv::write_vec(&stage.module, &stage.info, &options, None).ok()?, stage.bindings.len()).hash(&mut hasher);
+    }
+    Some(hasher.finish())
 }
 
 fn translate(Stage { module, info, .. }: &Stage) -> Result<(), String> {

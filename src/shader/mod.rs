@@ -16,9 +16,10 @@ mod wgsl;
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use backends::translate_for_all_backends;
+pub use glsl::{isolate_glsl, serve_glsl};
 pub use highlight::{Syntax, highlight};
 pub use text::{ReadFile, SourceMap};
 pub use value::{Number, Shape};
@@ -100,6 +101,8 @@ pub struct Options {
     pub channels: [Dimension; 4],
     /// Whether a vertex shader that sets a point size is drawn as points.
     pub points: bool,
+    /// The loop iterations that one pixel or vertex may take.
+    pub loop_budget: u32,
     pub probe: Option<probe::Probe>,
 }
 
@@ -132,6 +135,10 @@ pub enum Binding {
     Sampler(Option<String>),
     /// The texture that a [`probe`] writes.
     Records,
+    /// Two words: the number, from 1, of one of [`Stage::loops`] that was stopped, and of one that the driver cut short.
+    LoopReport,
+    /// [`Stage::numbers`].
+    Numbers,
 }
 
 /// A module with one entry point. Binding 0 of its bind group is the uniform buffer.
@@ -142,6 +149,10 @@ pub struct Stage {
     pub map: SourceMap,
     pub uniforms: Vec<Uniform>,
     pub bindings: Vec<Binding>,
+    /// Where each guarded loop is.
+    pub loops: Vec<Option<Span>>,
+    /// The float constants, in a stage of [`Shader::live`].
+    pub numbers: Vec<[f32; 4]>,
 }
 
 impl Stage {
@@ -163,6 +174,14 @@ pub struct Shader {
     pub covers_target: bool,
     /// What a [`probe`] records.
     pub sites: Vec<probe::Site>,
+    derived: Derived,
+}
+
+/// What only the window asks for.
+#[derive(Debug, Default)]
+struct Derived {
+    fingerprint: OnceLock<Option<u64>>,
+    live: OnceLock<Option<Arc<Shader>>>,
 }
 
 impl Shader {
@@ -171,10 +190,33 @@ impl Shader {
         std::iter::once(&self.fragment).chain(&self.vertex)
     }
 
+    /// Equal for two shaders that give the driver the same code, whatever their comments, names and layout.
+    pub fn fingerprint(&self) -> Option<u64> {
+        *self.derived.fingerprint.get_or_init(|| backends::fingerprint(self))
+    }
+
+    /// A slower twin that reads its float constants from a buffer. Editing those leaves its fingerprint as it is.
+    pub fn live(&self) -> Option<&Arc<Self>> {
+        let make = || {
+            let fragment = ir::with_live_numbers(&self.fragment, 0)?;
+            let vertex = match &self.vertex {
+                Some(vertex) => Some(ir::with_live_numbers(vertex, 1)?),
+                None => None,
+            };
+            Some(Arc::new(Self { fragment, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
+        };
+        self.derived.live.get_or_init(make).as_ref()
+    }
+
+    pub fn changes_with_time(&self) -> bool {
+        let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
+        uniforms.any(|uniform| matches!(uniform.provider, Provider::Host(feed) if feed.changes_with_time()))
+    }
+
     pub fn textures(&self) -> impl Iterator<Item = (&str, Dimension)> {
         self.stages().flat_map(|stage| &stage.bindings).filter_map(|binding| match binding {
             Binding::Texture(name, dimension) => Some((name.as_str(), *dimension)),
-            Binding::Sampler(_) | Binding::Records => None,
+            _ => None,
         })
     }
 }

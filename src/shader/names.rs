@@ -21,6 +21,14 @@ pub enum Feed {
     Identity,
     CubeFace,
     ProbeArgument,
+    /// A built-in that is declared or mentioned, but that no running code reads.
+    Unused,
+}
+
+impl Feed {
+    pub fn changes_with_time(self) -> bool {
+        matches!(self, Self::Time | Self::TimeDelta | Self::Frame | Self::FrameRate | Self::Date)
+    }
 }
 
 /// A uniform that needs no declaration.

@@ -44,9 +44,8 @@ pub struct Variable {
 impl Variable {
     /// The index of the nearest site that assigns to it.
     pub fn find(&self, sites: &[Site]) -> Option<usize> {
-        let candidates = sites.iter().enumerate().filter(|(_, site)| {
-            site.name == self.name && site.span.file.path == self.file
-        });
+        let candidates =
+            sites.iter().enumerate().filter(|(_, site)| site.name == self.name && site.span.file.path == self.file);
         candidates.min_by_key(|(_, site)| site.span.bytes.start.abs_diff(self.offset)).map(|(index, _)| index)
     }
 }

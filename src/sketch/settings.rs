@@ -18,6 +18,7 @@ pub struct Settings {
     pub about: About,
     /// Simulation steps a second.
     pub rate: Option<Within<1, 10_000>>,
+    pub loop_budget: Option<Count<2_000_000_000>>,
     pub order: Vec<Spanned<String>>,
     pub pass: BTreeMap<Spanned<String>, PassSettings>,
     pub inputs: Inputs,

@@ -11,7 +11,7 @@ use super::Sketch;
 use super::pixels::Pixels;
 use super::settings::{Align, Format, Slant, TextLine, TextSettings};
 use crate::diagnostic::Diagnostic;
-use crate::files::{Files, extension};
+use crate::files::{Files, extension, named_from};
 use crate::shader::Dimension;
 
 const BUILT_IN_FONTS: [(&str, &[u8]); 2] =
@@ -73,8 +73,12 @@ pub fn font_files(
     let read = |line: &toml::Spanned<TextLine>| {
         let file =
             line.get_ref().font.as_ref().filter(|font| matches!(&*extension(font), "ttf" | "otf" | "ttc" | "otc"));
-        file.map(|file| files.bytes(&sketch.folder.join(file)).map_err(|fault| fault.at(sketch.span_of(line))))
-            .transpose()
+        file.map(|file| {
+            named_from(&sketch.folder, file)
+                .and_then(|path| files.bytes(&path))
+                .map_err(|fault| fault.at(sketch.span_of(line)))
+        })
+        .transpose()
     };
     text.line.iter().map(read).collect()
 }

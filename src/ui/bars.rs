@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, RichText, Shape, Ui, pos2, vec2};
 
 use super::focus::Focus;
-use super::model::{Command, Model, Output};
+use super::model::{Command, Model, Output, Playback, Scale};
 use super::shortcuts::{Shortcut, hint};
 use super::{theme, widgets};
 
@@ -120,6 +120,58 @@ fn icon_button(ui: &mut Ui, label: &str, shortcut: Shortcut, strokes: &[Stroke])
     response.on_hover_text(hint(ui, shortcut)).clicked()
 }
 
+/// A reading that opens a menu of the settings behind it.
+fn status_menu<T: PartialEq + Copy>(
+    ui: &mut Ui,
+    reading: String,
+    title: &str,
+    choices: &[(&str, T)],
+    current: T,
+) -> Option<T> {
+    if ui.available_width() < 110.0 {
+        return None;
+    }
+    let button = ui
+        .add(egui::Button::new(RichText::new(reading).monospace().weak()).frame_when_inactive(false))
+        .on_hover_text(title);
+    let chosen = egui::Popup::menu(&button).show(|ui| {
+        ui.weak(title);
+        choices
+            .iter()
+            .filter(|(label, value)| ui.selectable_label(*value == current, *label).clicked())
+            .last()
+            .map(|(_, value)| *value)
+    });
+    chosen?.inner
+}
+
+fn show_status(ui: &mut Ui, playback: &Playback, output: &mut Output) {
+    let scales = [
+        ("Automatic", Scale::Automatic),
+        ("200%", Scale::Fixed(2.0)),
+        ("100%", Scale::Fixed(1.0)),
+        ("50%", Scale::Fixed(0.5)),
+        ("25%", Scale::Fixed(0.25)),
+    ];
+    let caps = [("None", None), ("60 fps", Some(60.0)), ("30 fps", Some(30.0)), ("15 fps", Some(15.0))];
+    let [width, height] = playback.size_px;
+    let rate = match playback {
+        Playback { paused: true, .. } => " paused".into(),
+        Playback { is_still: true, .. } => "  still".into(),
+        Playback { frames_per_sec: fps, .. } if *fps < 9.5 => format!("{fps:.1} fps"),
+        Playback { frames_per_sec: fps, .. } => format!("{fps:>3.0} fps"),
+    };
+    ui.spacing_mut().item_spacing.x = 4.0;
+    output.commands.extend(
+        status_menu(ui, format!("{width}×{height}"), "Render scale", &scales, playback.scale).map(Command::SetScale),
+    );
+    output.commands.extend(status_menu(ui, rate, "Frame-rate cap", &caps, playback.max_fps).map(Command::SetMaxFps));
+    ui.spacing_mut().item_spacing.x = 14.0;
+    if let Some(took) = playback.reload_took.filter(|_| ui.available_width() > 110.0) {
+        ui.label(RichText::new(format!("reload {:.0} ms", took.as_secs_f64() * 1e3)).monospace().weak());
+    }
+}
+
 pub fn show_transport(ui: &mut Ui, model: &Model, output: &mut Output) {
     let playback = &model.playback;
     let (label, play_or_pause): (_, &[Stroke]) =
@@ -140,14 +192,7 @@ pub fn show_transport(ui: &mut Ui, model: &Model, output: &mut Output) {
         ui.monospace(format!("{time_secs:>8.2} s"));
         ui.label(RichText::new(format!("frame {frame:<5}")).monospace().weak());
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let [width, height] = output.picture_px;
-            let rate = if playback.paused { " paused".into() } else { format!("{:>3.0} fps", playback.frames_per_sec) };
-            let reload = playback.reload_took.map(|took| format!("reload {:.0} ms", took.as_secs_f64() * 1e3));
-            for text in [Some(format!("{width}×{height}")), Some(rate), reload].into_iter().flatten() {
-                if ui.available_width() > 110.0 {
-                    ui.label(RichText::new(text).monospace().weak());
-                }
-            }
+            show_status(ui, playback, output);
             if let Some(past) = playback.past.clone().filter(|_| ui.available_width() > 60.0) {
                 ui.spacing_mut().slider_width = ui.available_width() - 4.0;
                 let mut wanted = playback.seeking.unwrap_or(frame).clamp(*past.start(), *past.end());

@@ -20,7 +20,7 @@ mod widgets;
 use egui::emath::GuiRounding;
 use egui::{Panel, Rect, Ui, vec2};
 
-pub use model::{Command, Model, Output, Playback, SurfaceInfo};
+pub use model::{Command, Model, Output, Playback, Scale, SurfaceInfo};
 pub use theme::{CANVAS, install as install_theme};
 
 use crate::graph::Wire;
@@ -59,6 +59,12 @@ impl Panels {
         let mut panels = Self { is_visible, ..Self::default() };
         panels.gallery.is_open = with_gallery;
         panels
+    }
+
+    /// For when egui has been started afresh.
+    pub fn forget_textures(&mut self) {
+        let is_open = std::mem::take(&mut self.gallery).is_open;
+        self.gallery.is_open = is_open;
     }
 
     /// egui may call this more than once for a frame; `output` collects from every call.

@@ -36,6 +36,25 @@ pub struct Playback {
     pub past: Option<RangeInclusive<u32>>,
     pub seeking: Option<u32>,
     pub reload_took: Option<Duration>,
+    /// Nothing is being drawn, because nothing would change.
+    pub is_still: bool,
+    pub size_px: [u32; 2],
+    pub scale: Scale,
+    pub max_fps: Option<f64>,
+}
+
+/// The sketch's size as a share of the room that the window has for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scale {
+    Fixed(f64),
+    /// As large as keeps the frame rate up.
+    Automatic,
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self::Fixed(1.0)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -101,6 +120,8 @@ pub enum Command {
         folder: PathBuf,
     },
     SetParam(String, Vec<f64>),
+    SetScale(Scale),
+    SetMaxFps(Option<f64>),
     SaveParams(PathBuf),
     SaveExr(PlaneRef),
     Hunt(Spot),

@@ -57,7 +57,7 @@ pub fn show(ui: &Ui, room: Rect, model: &Model, with_warnings: bool) {
                         }
                         if !model.faults.is_empty() {
                             ui.weak(if is_running {
-                                "The last good version is still running."
+                                "The picture is the last good one."
                             } else {
                                 "Save a fix and it will start."
                             });

@@ -170,9 +170,7 @@ fn rows<'a>(model: &Model<'a>, file: &Arc<SourceFile>, trace: Option<&Trace>, cu
     for (index, (site, hits)) in
         trace.iter().flat_map(|trace| trace.sites().iter().zip(&trace.hits_by_site)).enumerate()
     {
-        if  Arc::ptr_eq(&site.span.file, file)
-            && hits.first().is_some_and(|first| *first < cursor)
-        {
+        if Arc::ptr_eq(&site.span.file, file) && hits.first().is_some_and(|first| *first < cursor) {
             values.entry(site.span.line()).or_default().push(index);
         }
     }

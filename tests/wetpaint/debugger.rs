@@ -133,7 +133,7 @@ fn all_targets(player: &Player) -> Vec<Texels> {
 
 fn go_to(player: &mut Player, frame: u32) {
     let goal = player.engine.history.as_ref().unwrap().after_frame(frame).unwrap();
-    while !player.engine.seek(goal, 7) {}
+    while !player.engine.seek(goal, Some(std::time::Instant::now())).unwrap() {}
     assert_eq!(player.engine.moment().unwrap().frame, frame);
 }
 
@@ -148,7 +148,7 @@ fn going_back_gives_each_frames_exact_bytes() {
             if frame == 40 {
                 let name = player.engine.params().list()[0].name.clone();
                 player.engine.params_mut().set(&name, vec![0.123]);
-                player.engine.redraw(&[Action::Move([0.9, 0.9])]);
+                player.engine.redraw(&[Action::Move([0.9, 0.9])]).unwrap();
             }
             seen.push(all_targets(&player));
         }

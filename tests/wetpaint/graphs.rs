@@ -81,7 +81,7 @@ fn without_float_filtering_targets_are_16_bit_and_say_so() {
     let folder = Folder::new(&[("image.glsl", &glsl("texture(iPrev, vec2(0.5)) + 2.5"))]);
     let mut player = Player::on(gpu, Request::path(folder.root()), [2, 2]);
     assert_eq!(player.step(2).pixel(0, 0), [5.0; 4]);
-    assert!(player.engine.program().warnings[0].message.contains("16-bit"));
+    assert!(player.engine.warnings()[0].message.contains("16-bit"));
 }
 
 #[test]

@@ -47,7 +47,7 @@ fn a_save_while_paused_shows_without_advancing() {
     player.step(3);
     folder.write("image.glsl", folder.read("image.glsl").replace("60.0, 0", "60.0, 9"));
     player.reload().unwrap();
-    (0..2).for_each(|_| player.engine.redraw(&[]));
+    (0..2).for_each(|_| player.engine.redraw(&[]).unwrap());
     assert_near(player.pixel(0, 0), [3.0, 2.0, 2.0, 9.0]);
 }
 

@@ -9,7 +9,7 @@ use wetpaint::engine::{Builder, Engine};
 use wetpaint::input::clock::Script;
 use wetpaint::input::recording;
 use wetpaint::load::{Loader, Request};
-use wetpaint::render::{Gpu, Readback, Surface, Texels};
+use wetpaint::render::{Gpu, Haste, Readback, Surface, Texels};
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("the tests need a graphics adapter"));
 
@@ -134,7 +134,12 @@ impl Player {
 
     /// Returns whether anything changed.
     pub fn reload(&mut self) -> Result<bool, Faults> {
-        let (build, _) = self.builder.build(&self.request, || Ok(self.engine.gpu().clone()))?;
+        self.reload_with(Haste::Compile)
+    }
+
+    pub fn reload_with(&mut self, haste: Haste) -> Result<bool, Faults> {
+        let program = self.builder.load(&self.request)?;
+        let build = self.builder.build(program, self.engine.gpu(), haste)?;
         Ok(self.engine.reload(build)?)
     }
 
@@ -145,7 +150,7 @@ impl Player {
 
     pub fn step(&mut self, frames: u32) -> &mut Self {
         let first = self.engine.moment().map_or(0, |moment| moment.frame + 1);
-        (first..first + frames).for_each(|frame| self.engine.step(&self.script.frame(frame)));
+        (first..first + frames).for_each(|frame| self.engine.step(&self.script.frame(frame)).unwrap());
         self
     }
 

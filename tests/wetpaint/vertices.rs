@@ -71,7 +71,7 @@ fn instances_blend_test_depth_and_clear() {
     assert_near(pixel("blend = \"add\"\nclear = [10, 0, 0, 0]"), [16.0, 3.0, 3.0, 1.5]);
     assert_near(pixel("blend = \"alpha\""), [2.125, 0.875, 0.875, 0.875]);
     let mut kept = draw(vertex, fragment, "blend = \"add\"\nclear = false", [2, 2]);
-    kept.step(3).engine.redraw(&[]);
+    kept.step(3).engine.redraw(&[]).unwrap();
     assert_eq!(kept.pixel(0, 0)[0], 4.0);
 }
 

@@ -3,6 +3,7 @@
 mod assemble;
 mod constants;
 mod glslang;
+mod isolation;
 mod log;
 mod spelling;
 mod spirv;
@@ -11,6 +12,7 @@ mod zeroing;
 
 use naga::{Expression, Module, ShaderStage, Statement};
 
+pub use isolation::{isolate_glsl, serve_glsl};
 pub use syntax::is_keyword;
 
 use super::ir::{HostVariable, Parsed, Role, walk};
@@ -81,7 +83,7 @@ pub fn parse(unit: &Unit, stage: ShaderStage, options: &Options) -> Result<Parse
     }
     let assembled = assemble::assemble(unit, stage, options);
     let generated = &assembled.generated;
-    let words = glslang::compile(&generated.text, stage).map_err(|log| log::first_error(&log, &assembled))?;
+    let words = isolation::compile(&generated.text, stage)?.map_err(|log| log::first_error(&log, &assembled))?;
     let unsupported =
         |cause: String| Diagnostic::error(format!("this shader uses something that wetpaint cannot run: {cause}"));
     let prepared = spirv::prepare(&words).map_err(unsupported)?;
@@ -107,6 +109,7 @@ pub fn parse(unit: &Unit, stage: ShaderStage, options: &Options) -> Result<Parse
         hoist_default(&mut module, variable)?;
     }
     fill_empty_cases(&mut module);
+    place_loops(&mut module, prepared.loops.iter().map(|offset| base.unwrap_or(0) + offset).collect());
     Ok(Parsed { module, map, variables: assembled.variables })
 }
 
@@ -138,5 +141,21 @@ fn fill_empty_cases(module: &mut Module) {
                 case.body.push(Statement::Block(naga::Block::new()), naga::Span::UNDEFINED);
             }
         });
+    }
+}
+
+/// naga gives loops from SPIR-V no spans. `offsets` has them in the order that their headers come in.
+fn place_loops(module: &mut Module, offsets: Vec<usize>) {
+    fn place(block: &mut naga::Block, offsets: &mut impl Iterator<Item = usize>) {
+        for (statement, span) in block.span_iter_mut() {
+            if let (Statement::Loop { .. }, Some(span)) = (&statement, span) {
+                *span = offsets.next().map(|offset| (offset..offset + 4).into()).unwrap_or_default();
+            }
+            walk::inner_blocks(statement).into_iter().for_each(|inner| place(inner, offsets));
+        }
+    }
+    for (_, function, span) in module.functions.iter_mut_span() {
+        let start = span.to_range().map_or(0, |bytes| bytes.start);
+        place(&mut function.body, &mut offsets[offsets.partition_point(|offset| *offset < start)..].iter().copied());
     }
 }

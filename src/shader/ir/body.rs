@@ -76,6 +76,20 @@ impl Body<'_> {
         self.module.global_variables.append(global, Span::UNDEFINED)
     }
 
+    /// The pointer to a new local variable.
+    pub fn add_local(&mut self, scalar: Scalar) -> Value {
+        let local = naga::LocalVariable { name: None, ty: self.vector_type(scalar, 1), init: None };
+        let local = self.function.local_variables.append(local, Span::UNDEFINED);
+        self.add(Expression::LocalVariable(local))
+    }
+
+    /// What `write` writes, as a block of its own.
+    pub fn block(&mut self, write: impl FnOnce(&mut Self)) -> naga::Block {
+        let outer = std::mem::take(&mut self.function.body);
+        write(self);
+        std::mem::replace(&mut self.function.body, outer)
+    }
+
     pub fn push(&mut self, statement: Statement) {
         self.function.body.push(statement, Span::UNDEFINED);
     }

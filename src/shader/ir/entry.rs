@@ -56,8 +56,10 @@ pub fn wrap(stage: &mut Checked, link: &Link) -> Result<Vec<Uniform>, Diagnostic
     // A derived value may read a uniform that the author's functions do not.
     stage.hosted.iter_mut().for_each(|hosted| hosted.used |= derive.is_some() && hosted.variable.role == Role::Uniform);
     let (slots, uniforms) = uniforms::fill(&mut body, &stage.hosted)?;
+    stage.guard.into_iter().for_each(|guard| guard.begin(&mut body));
     derive.map(|derive| body.call(derive, Vec::new()));
-    let mut wrapper = Wrapper { body, stage: entry.stage, link, hosted: &stage.hosted, slots, taps: stage.taps, outputs: Vec::new() };
+    let mut wrapper =
+        Wrapper { body, stage: entry.stage, link, hosted: &stage.hosted, slots, taps: stage.taps, outputs: Vec::new() };
     if stage.taps.is_some() {
         wrapper.position();
     }
@@ -70,6 +72,7 @@ pub fn wrap(stage: &mut Checked, link: &Link) -> Result<Vec<Uniform>, Diagnostic
         wrapper.pass_on(value, result.ty, result.binding);
     }
     wrapper.collect_outputs();
+    stage.guard.into_iter().for_each(|guard| guard.end(&mut wrapper.body));
     if let Some(taps) = stage.taps {
         wrapper.output_probe(taps);
     }
@@ -186,9 +189,7 @@ impl Wrapper<'_> {
                 self.body.add(Expression::Compose { ty, components })
             }
             (Some(Binding::BuiltIn(BuiltIn::VertexIndex)), _) => self.vertex_index(),
-            (Some(Binding::BuiltIn(BuiltIn::Position { .. })), _) => {
-                self.position()
-            }
+            (Some(Binding::BuiltIn(BuiltIn::Position { .. })), _) => self.position(),
             (Some(Binding::Location { .. }), _) if self.stage == ShaderStage::Vertex => {
                 self.attribute(name.unwrap_or_default(), ty)?
             }

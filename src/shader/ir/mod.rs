@@ -2,6 +2,10 @@
 
 mod body;
 mod entry;
+mod guard;
+mod limits;
+mod loops;
+mod numbers;
 mod probe;
 mod taps;
 mod uniforms;
@@ -20,6 +24,9 @@ use validation::validate;
 /// A function that, if a module has it, runs after its uniforms are filled.
 pub const DERIVE_FUNCTION: &str = "wetpaint_derive";
 const RECORDS: &str = "wetpaint_records";
+const LOOP_REPORT: &str = "wetpaint_loop_report";
+const NUMBERS: &str = "wetpaint_numbers";
+const SLOTS: &str = "wetpaint_slots";
 
 /// What the host does with a private variable.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,64 +86,93 @@ struct Checked {
     info: ModuleInfo,
     hosted: Vec<Hosted>,
     taps: Option<taps::Taps>,
+    guard: Option<guard::Guard>,
 }
 
 impl Checked {
     fn new(Parsed { mut module, map, variables }: Parsed) -> Result<Self, Diagnostic> {
         bind_resources(&mut module, 0);
         let info = validate(&module, &map)?;
+        limits::check(&module, &map)?;
         let host = |variable: HostVariable| {
             let global = variable.find(&module)?;
             Some(Hosted { variable, global, used: !info.get_entry_point(0)[global].is_empty() })
         };
         let hosted = variables.into_iter().filter_map(host).collect();
-        Ok(Self { module, map, info, hosted, taps: None })
+        Ok(Self { module, map, info, hosted, taps: None, guard: None })
     }
 
     fn used(&self, role: Role) -> impl Iterator<Item = &Hosted> {
         self.hosted.iter().filter(move |hosted| hosted.used && hosted.variable.role == role)
     }
 
-    fn finish(mut self, link: &Link, group: u32) -> Result<Stage, Diagnostic> {
+    fn finish(mut self, link: &Link, group: u32, loop_budget: u32) -> Result<Stage, Diagnostic> {
+        let (guard, loops) = guard::guard(&mut self.module, &self.map, loop_budget).unzip();
+        self.guard = guard;
         let uniforms = entry::wrap(&mut self, link)?;
-        naga::compact::compact(&mut self.module, naga::compact::KeepUnused::No);
-        bind_resources(&mut self.module, group);
-        let bindings = self.reflect_bindings()?;
-        let info = validate(&self.module, &self.map)?;
-        Ok(Stage { module: self.module, info, map: self.map, uniforms, bindings })
+        let (info, bindings) = seal(&mut self.module, &self.map, group)?;
+        Ok(Stage {
+            module: self.module,
+            info,
+            map: self.map,
+            uniforms,
+            bindings,
+            loops: loops.unwrap_or_default(),
+            numbers: Vec::new(),
+        })
     }
+}
 
-    fn reflect_bindings(&self) -> Result<Vec<Binding>, Diagnostic> {
-        let globals = &self.module.global_variables;
-        let resources =
-            globals.iter().filter(|(_, global)| global.binding.is_some() && global.space != AddressSpace::Uniform);
-        let reflect = |(handle, global): (Handle<GlobalVariable>, &GlobalVariable)| {
-            let name = global.name.clone().unwrap_or_default();
-            let float = ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false };
-            let dimension = match self.module.types[global.ty].inner {
-                _ if name == RECORDS => return Ok(Binding::Records),
-                TypeInner::Sampler { comparison: false } => {
-                    return Ok(Binding::Sampler(name.strip_suffix("Sampler").map(String::from)));
-                }
-                TypeInner::Image { dim, arrayed: false, class } if class == float && dim != ImageDimension::D1 => dim,
-                _ => {
-                    let span = globals.get_span(handle).to_range().and_then(|bytes| self.map.span(bytes));
-                    return Err(Diagnostic::error(format!("wetpaint has nothing of this type to bind to `{name}`"))
-                        .at(span)
-                        .note("a pass can read 2D, cube and 3D textures of floats"));
-                }
-            };
-            Ok(Binding::Texture(
-                name,
-                match dimension {
-                    ImageDimension::Cube => Dimension::Cube,
-                    ImageDimension::D3 => Dimension::Volume,
-                    _ => Dimension::Flat,
-                },
-            ))
-        };
-        resources.map(reflect).collect()
+/// Drops what is unused, numbers what is left, and validates the result.
+fn seal(module: &mut Module, map: &SourceMap, group: u32) -> Result<(ModuleInfo, Vec<Binding>), Diagnostic> {
+    naga::compact::compact(module, naga::compact::KeepUnused::No);
+    bind_resources(module, group);
+    let resources =
+        module.global_variables.iter().filter(|(_, global)| global.binding.is_some_and(|binding| binding.binding > 0));
+    let bindings = resources.map(|(handle, _)| reflect(module, map, handle)).collect::<Result<_, _>>()?;
+    Ok((validate(module, map)?, bindings))
+}
+
+fn reflect(module: &Module, map: &SourceMap, handle: Handle<GlobalVariable>) -> Result<Binding, Diagnostic> {
+    let global = &module.global_variables[handle];
+    let (name, float) =
+        (global.name.clone().unwrap_or_default(), ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false });
+    let texture = |dimension| Ok(Binding::Texture(name.clone(), dimension));
+    match (name.as_str(), &module.types[global.ty].inner) {
+        (RECORDS, _) => Ok(Binding::Records),
+        (LOOP_REPORT, _) => Ok(Binding::LoopReport),
+        (NUMBERS, _) => Ok(Binding::Numbers),
+        (_, TypeInner::Sampler { comparison: false }) => {
+            Ok(Binding::Sampler(name.strip_suffix("Sampler").map(String::from)))
+        }
+        (_, TypeInner::Image { dim: ImageDimension::D2, arrayed: false, class }) if *class == float => {
+            texture(Dimension::Flat)
+        }
+        (_, TypeInner::Image { dim: ImageDimension::Cube, arrayed: false, class }) if *class == float => {
+            texture(Dimension::Cube)
+        }
+        (_, TypeInner::Image { dim: ImageDimension::D3, arrayed: false, class }) if *class == float => {
+            texture(Dimension::Volume)
+        }
+        _ => Err(Diagnostic::error(format!("wetpaint has nothing of this type to bind to `{name}`"))
+            .at(module.global_variables.get_span(handle).to_range().and_then(|bytes| map.span(bytes)))
+            .note("a pass can read 2D, cube and 3D textures of floats")),
     }
+}
+
+/// `stage` with its float constants in a buffer, as far as that is possible.
+pub fn with_live_numbers(stage: &Stage, group: u32) -> Option<Stage> {
+    let (mut module, numbers) = numbers::extract(&stage.module).unwrap_or_else(|| (stage.module.clone(), Vec::new()));
+    let (info, bindings) = seal(&mut module, &stage.map, group).ok()?;
+    Some(Stage {
+        module,
+        info,
+        bindings,
+        numbers,
+        map: stage.map.clone(),
+        uniforms: stage.uniforms.clone(),
+        loops: stage.loops.clone(),
+    })
 }
 
 pub fn link(
@@ -172,11 +208,12 @@ pub fn link(
     }
     Ok(Shader {
         entry: options.entry,
-        fragment: fragment.finish(&link, 0)?,
-        vertex: vertex.map(|vertex| vertex.finish(&link, 1)).transpose()?,
+        fragment: fragment.finish(&link, 0, options.loop_budget)?,
+        vertex: vertex.map(|vertex| vertex.finish(&link, 1, options.loop_budget)).transpose()?,
         sized_points: link.sized_points,
         covers_target,
         sites: sites.unwrap_or_default(),
+        derived: Default::default(),
     })
 }
 
@@ -207,8 +244,8 @@ fn bind_resources(module: &mut Module, group: u32) {
     let mut last = 0;
     for (_, global) in module.global_variables.iter_mut() {
         let binding = match global.space {
-            AddressSpace::Uniform => 0,
-            AddressSpace::Handle | AddressSpace::Storage { .. } => {
+            AddressSpace::Uniform if global.name.as_deref() == Some(SLOTS) => 0,
+            AddressSpace::Uniform | AddressSpace::Handle | AddressSpace::Storage { .. } => {
                 last += 1;
                 last
             }

@@ -1,11 +1,11 @@
 //! Instruments a fragment stage so that it tells what it computes. One pass serves both languages.
 
 use naga::valid::{FunctionInfo, ModuleInfo};
-use naga::{Block, Expression, Function, Module, Scalar, ScalarKind, Statement, TypeInner};
+use naga::{Block, Expression, Module, Scalar, ScalarKind, Statement, TypeInner};
 
 use super::body::{Body, Leaf, Value, leaves_in};
 use super::taps::Taps;
-use super::walk::inner_blocks;
+use super::walk::{inner_blocks, rewrite_functions};
 use crate::diagnostic::Span;
 use crate::shader::probe::{Probe, SEEN_PREFIX, Site, SiteKind, VALUES_PER_RECORD};
 use crate::shader::{Number, SourceMap};
@@ -23,7 +23,13 @@ enum Goal {
     CountLoops,
 }
 
-pub fn instrument(module: &mut Module, info: &ModuleInfo, map: &SourceMap, probe: &Probe, can_spread: bool) -> (Taps, Vec<Site>) {
+pub fn instrument(
+    module: &mut Module,
+    info: &ModuleInfo,
+    map: &SourceMap,
+    probe: &Probe,
+    can_spread: bool,
+) -> (Taps, Vec<Site>) {
     let taps = Taps::new(module, can_spread && matches!(probe, Probe::Trace | Probe::FullTrace));
     let goal = match probe {
         Probe::Trace => Goal::RecordValues,
@@ -39,26 +45,20 @@ pub fn instrument(module: &mut Module, info: &ModuleInfo, map: &SourceMap, probe
 
 fn rewrite(module: &mut Module, info: &ModuleInfo, map: &SourceMap, taps: Taps, goal: Goal) -> Vec<Site> {
     let mut sites = Vec::new();
-    let mut tap = |module: &mut Module, mut function: Function, info: &FunctionInfo| {
-        if function.name.as_ref().is_some_and(|name| name.starts_with(HOST_PREFIX)) {
-            return function;
+    rewrite_functions(module, |body, handle| {
+        if !body.function.name.as_ref().is_some_and(|name| name.starts_with(HOST_PREFIX)) {
+            let (block, info) = (
+                std::mem::take(&mut body.function.body),
+                handle.map_or(info.get_entry_point(0), |handle| &info[handle]),
+            );
+            body.function.body = Tapper { body, info, map, goal, taps, sites: &mut sites }.block(block, false);
         }
-        let block = std::mem::take(&mut function.body);
-        let mut tapper = Tapper { body: Body { module, function }, info, map, goal, taps, sites: &mut sites };
-        let block = tapper.block(block, false);
-        Function { body: block, ..tapper.body.function }
-    };
-    for handle in module.functions.iter().map(|(handle, _)| handle).collect::<Vec<_>>() {
-        let function = std::mem::take(&mut module.functions[handle]);
-        module.functions[handle] = tap(module, function, &info[handle]);
-    }
-    let entry = std::mem::take(&mut module.entry_points[0].function);
-    module.entry_points[0].function = tap(module, entry, info.get_entry_point(0));
+    });
     sites
 }
 
-struct Tapper<'a> {
-    body: Body<'a>,
+struct Tapper<'a, 'm> {
+    body: &'a mut Body<'m>,
     info: &'a FunctionInfo,
     map: &'a SourceMap,
     goal: Goal,
@@ -66,11 +66,11 @@ struct Tapper<'a> {
     sites: &'a mut Vec<Site>,
 }
 
-impl Tapper<'_> {
+impl Tapper<'_, '_> {
     fn block(&mut self, block: Block, ends_an_iteration: bool) -> Block {
         let outer = std::mem::take(&mut self.body.function.body);
         if ends_an_iteration && self.goal == Goal::CountLoops {
-            self.taps.count_iteration(&mut self.body);
+            self.taps.count_iteration(self.body);
         }
         let statements: Vec<(Statement, naga::Span)> = block.span_into_iter().collect();
         let partial: Vec<bool> =
@@ -109,7 +109,7 @@ impl Tapper<'_> {
                 let span = if span.is_defined() { span } else { self.body.function.expressions.get_span(*value) };
                 self.tap(span, "return".into(), SiteKind::Value, &[*value]);
             }
-            Statement::Kill => self.taps.end(&mut self.body),
+            Statement::Kill => self.taps.end(self.body),
             Statement::Call { function, arguments, .. } => {
                 for (index, argument) in arguments.iter().enumerate() {
                     let callee = &self.body.module.functions[*function];
@@ -189,7 +189,9 @@ impl Tapper<'_> {
 
     /// Makes a site of `values`, or of what they point to.
     fn tap(&mut self, span: naga::Span, name: String, kind: SiteKind, values: &[Value]) {
-        let Some(span) = self.span(span).filter(|_| kind == SiteKind::Value || self.goal == Goal::RecordAll) else { return };
+        let Some(span) = self.span(span).filter(|_| kind == SiteKind::Value || self.goal == Goal::RecordAll) else {
+            return;
+        };
         let small = |ty: &TypeInner| {
             ty.try_size(self.body.module.to_ctx()).is_some_and(|size| size as usize <= 16 * MAX_LEAVES)
         };
@@ -208,11 +210,11 @@ impl Tapper<'_> {
         match self.goal {
             Goal::RecordValues | Goal::RecordAll => {
                 let words: Vec<Value> = leaves.iter().flat_map(|(root, leaf)| self.bits(*root, leaf)).collect();
-                words.chunks(VALUES_PER_RECORD).for_each(|words| self.taps.record(&mut self.body, site, words));
+                words.chunks(VALUES_PER_RECORD).for_each(|words| self.taps.record(self.body, site, words));
             }
             Goal::Show(shown) if shown == site => {
                 let value = self.read(leaves[0].0, &leaves[0].1);
-                self.taps.show(&mut self.body, value, leaves[0].1.width);
+                self.taps.show(self.body, value, leaves[0].1.width);
             }
             _ => {}
         }
@@ -227,8 +229,15 @@ impl Tapper<'_> {
     /// Each component of `leaf` as an unsigned integer.
     fn bits(&mut self, root: Value, leaf: &Leaf) -> Vec<Value> {
         let (expr, convert) = (self.read(root, leaf), (leaf.scalar.kind == ScalarKind::Bool).then_some(4));
-        let bits = if leaf.scalar == Scalar::U32 { expr } else { self.body.add(Expression::As { expr, kind: ScalarKind::Uint, convert }) };
-        if leaf.width == 1 { vec![bits] } else { (0..leaf.width as u32).map(|index| self.body.part(bits, index)).collect() }
+        let bits = if leaf.scalar == Scalar::U32 {
+            expr
+        } else {
+            self.body.add(Expression::As { expr, kind: ScalarKind::Uint, convert })
+        };
+        if leaf.width == 1 {
+            vec![bits]
+        } else {
+            (0..leaf.width as u32).map(|index| self.body.part(bits, index)).collect()
+        }
     }
-
 }

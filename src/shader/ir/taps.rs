@@ -2,8 +2,8 @@
 
 use naga::BinaryOperator::{Add, And, Equal, ExclusiveOr, LessEqual, ShiftLeft, ShiftRight, Subtract};
 use naga::{
-    AddressSpace, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, MathFunction, Module, Scalar, Statement,
-    StorageAccess, StorageFormat, TypeInner,
+    AddressSpace, Expression, GlobalVariable, Handle, ImageClass, ImageDimension, MathFunction, Module, Scalar,
+    Statement, StorageAccess, StorageFormat, TypeInner,
 };
 
 use super::body::{Body, Value};
@@ -52,7 +52,8 @@ impl Taps {
         if !self.is_spread {
             return real;
         }
-        let [zero, one, row_bits, spare, count_texel] = [0, 1, ROW_RECORDS.ilog2(), PAGE_RECORDS, COUNT_TEXEL].map(|number| body.uint(number));
+        let [zero, one, row_bits, spare, count_texel] =
+            [0, 1, ROW_RECORDS.ilog2(), PAGE_RECORDS, COUNT_TEXEL].map(|number| body.uint(number));
         let [(column, x, x_differs), (row, y, y_differs)] = [0, 1].map(|axis| {
             let (cell, pixel) = (body.part(real, axis), body.load(self.argument, &[1 + axis]));
             let cell = body.convert(cell, Scalar::U32);
@@ -119,8 +120,13 @@ impl Taps {
     }
 
     pub fn show(self, body: &mut Body, value: Value, width: usize) {
-        let (count, last_wanted, floats) = (self.count_one(body), body.load(self.argument, &[0]), body.convert(value, Scalar::F32));
-        let (is_wanted, new, old) = (body.binary(count, LessEqual, last_wanted), body.grey_or_widened(floats, width), body.load(self.color, &[]));
+        let (count, last_wanted, floats) =
+            (self.count_one(body), body.load(self.argument, &[0]), body.convert(value, Scalar::F32));
+        let (is_wanted, new, old) = (
+            body.binary(count, LessEqual, last_wanted),
+            body.grey_or_widened(floats, width),
+            body.load(self.color, &[]),
+        );
         let color = body.select(is_wanted, new, old);
         body.store(self.color, &[], color);
     }

@@ -4,7 +4,9 @@
 
 use std::num::NonZeroU32;
 
-use naga::{AddressSpace, ArraySize, Expression, GlobalVariable, Handle, Literal, Module, Scalar, Type, TypeInner};
+use naga::{
+    AddressSpace, Arena, ArraySize, Expression, GlobalVariable, Handle, Literal, Module, Scalar, Type, TypeInner,
+};
 
 use super::body::{Body, leaves};
 use super::{Hosted, Role};
@@ -27,7 +29,8 @@ pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable
     }];
     let (mut slots, mut copies) = (1, Vec::new());
     for Hosted { variable, global, used } in hosted.iter().filter(|hosted| hosted.variable.role == Role::Uniform) {
-        let GlobalVariable { ty, init, .. } = body.module.global_variables[*global];
+        // With its default gone from the code, editing that leaves the driver nothing to compile.
+        let (ty, init) = (body.module.global_variables[*global].ty, body.module.global_variables[*global].init.take());
         let too_large = || {
             Diagnostic::error(format!("a shader's uniforms may hold {MAX_SLOTS} vectors at most"))
                 .at(variable.span.clone())
@@ -38,11 +41,15 @@ pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable
         if *used {
             copies.push((*global, slots));
         }
-        let mut defaults = init.map(|init| flatten(body.module, init)).unwrap_or_default().into_iter();
+        let mut defaults = init
+            .map(|init| flatten(body.module, &body.module.global_expressions, init))
+            .unwrap_or_default()
+            .into_iter();
         let comment = variable.end.as_ref().and_then(|end| end.trailing_comment()).unwrap_or_default();
         for (name, shape) in fields(body.module, variable.name.clone(), ty) {
             let default = (0..shape.components()).map(|_| defaults.next().unwrap_or(0.0)).collect();
             let feed = name.rsplit('.').next().and_then(names::feed).filter(|_| !variable.initialised);
+            let feed = feed.map(|feed| if *used { feed } else { Feed::Unused });
             let provider =
                 feed.map_or_else(|| Provider::Parameter { default, comment: comment.into() }, Provider::Host);
             uniforms.push(Uniform { name, shape, slot: slots, provider, span: variable.span.clone() });
@@ -56,7 +63,7 @@ pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable
     let base = body.vector_type(Scalar::U32, 4);
     let size = ArraySize::Constant(NonZeroU32::new(slots as u32).unwrap_or(NonZeroU32::MIN));
     let ty = body.add_type(TypeInner::Array { base, size, stride: 16 });
-    let buffer = body.add_global("wetpaint_slots", AddressSpace::Uniform, ty);
+    let buffer = body.add_global(super::SLOTS, AddressSpace::Uniform, ty);
     for (global, first_slot) in copies {
         for (slot, leaf) in (first_slot as u32..).zip(body.leaves_of(global)) {
             let bits = body.load(buffer, &[slot]);
@@ -95,17 +102,17 @@ fn fields(module: &Module, name: String, ty: Handle<Type>) -> Vec<(String, Shape
 }
 
 /// The numbers in a constant.
-fn flatten(module: &Module, constant: Handle<Expression>) -> Vec<f64> {
-    match module.global_expressions[constant] {
+pub fn flatten(module: &Module, arena: &Arena<Expression>, constant: Handle<Expression>) -> Vec<f64> {
+    match arena[constant] {
         // By way of text, so that 0.1 is shown and saved as 0.1.
         Expression::Literal(Literal::F32(value)) => vec![value.to_string().parse().unwrap_or(value.into())],
         Expression::Literal(Literal::I32(value)) => vec![value.into()],
         Expression::Literal(Literal::U32(value)) => vec![value.into()],
         Expression::Literal(Literal::Bool(value)) => vec![u8::from(value).into()],
-        Expression::Constant(named) => flatten(module, module.constants[named].init),
-        Expression::Splat { size, value } => flatten(module, value).repeat(size as usize),
+        Expression::Constant(named) => flatten(module, &module.global_expressions, module.constants[named].init),
+        Expression::Splat { size, value } => flatten(module, arena, value).repeat(size as usize),
         Expression::Compose { ref components, .. } => {
-            components.iter().flat_map(|part| flatten(module, *part)).collect()
+            components.iter().flat_map(|part| flatten(module, arena, *part)).collect()
         }
         Expression::ZeroValue(ty) => vec![0.0; leaves(module, ty).iter().map(|leaf| leaf.width).sum()],
         _ => Vec::new(),

@@ -189,8 +189,10 @@ impl Preprocessor<'_> {
             return Err(self.files.error(name, "`#include` needs a path in double quotes"));
         };
         let includer = &self.files.0[name.origin.file as usize].path;
-        let path = includer.with_file_name("").join(quoted.text.trim_matches('"').replace('\\', "/"));
-        let file = (self.read)(&path).map_err(|fault| fault.at(self.files.span(quoted.origin)))?;
+        let path =
+            crate::files::named_from(&includer.with_file_name(""), &quoted.text.trim_matches('"').replace('\\', "/"));
+        let file =
+            path.and_then(|path| (self.read)(&path)).map_err(|fault| fault.at(self.files.span(quoted.origin)))?;
         let chain: Vec<&Path> = self.open.iter().map(|open| self.files.0[open.index as usize].path.as_path()).collect();
         if let Some(start) = chain.iter().position(|path| *path == file.path) {
             let names: Vec<String> =

@@ -17,6 +17,8 @@ pub struct Prepared {
     pub words: Vec<u32>,
     /// Byte offsets from the first function, each with the line of the GLSL that starts there.
     pub lines: Vec<(usize, usize)>,
+    /// The same offsets of the loops, in order.
+    pub loops: Vec<usize>,
 }
 
 pub fn prepare(words: &[u32]) -> Result<Prepared, String> {
@@ -44,18 +46,16 @@ pub fn prepare(words: &[u32]) -> Result<Prepared, String> {
 fn take_lines(words: &[u32]) -> Prepared {
     const HEADER_WORDS: usize = 5;
     let (header, mut rest) = words.split_at(HEADER_WORDS);
-    let mut prepared = Prepared { words: header.to_vec(), lines: Vec::new() };
+    let mut prepared = Prepared { words: header.to_vec(), lines: Vec::new(), loops: Vec::new() };
     let mut first_function = None;
     while let Some(first) = rest.first() {
         let (instruction, after) = rest.split_at((first >> 16) as usize);
-        match Op::from_u32(first & 0xffff) {
-            Some(Op::Line) => prepared
-                .lines
-                .extend(first_function.map(|start| (4 * (prepared.words.len() - start), instruction[2] as usize))),
-            Some(Op::Function) => {
-                first_function.get_or_insert(prepared.words.len());
-                prepared.words.extend_from_slice(instruction);
-            }
+        let op = Op::from_u32(first & 0xffff);
+        first_function = first_function.or((op == Some(Op::Function)).then_some(prepared.words.len()));
+        let offset = first_function.map(|start| 4 * (prepared.words.len() - start));
+        prepared.loops.extend(offset.filter(|_| op == Some(Op::LoopMerge)));
+        match op {
+            Some(Op::Line) => prepared.lines.extend(offset.map(|offset| (offset, instruction[2] as usize))),
             Some(Op::NoLine) => {}
             _ => prepared.words.extend_from_slice(instruction),
         }

@@ -1,0 +1,233 @@
+//! Turns frames into draws and works through them, as far as a deadline allows.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::simulation::Simulation;
+use super::{Draw, Engine, Progress};
+use crate::diagnostic::Diagnostic;
+use crate::input::{Action, Event, FrameInput};
+use crate::render::{Cadence, SLICE_SECS, Step};
+
+/// The window lets a simulation slow down, and not spiral, once frames come less often than this.
+const SLOWEST_CAUGHT_UP_FPS: f64 = 15.0;
+
+/// The draw that the GPU is part of the way through.
+pub(super) struct Active {
+    draw: Draw,
+    /// To go back to if it fails.
+    before: Progress,
+    /// Absent when it must start over, from the same previous frame.
+    pub step: Option<Step>,
+}
+
+impl Engine {
+    /// Draws the next frame, after any simulation steps that are due.
+    pub fn step(&mut self, input: &FrameInput) -> Result<(), Diagnostic> {
+        self.queue_frame(input, false);
+        self.work(None)
+    }
+
+    /// Draws the last frame again, for a change made while paused. Time and feedback do not advance.
+    pub fn redraw(&mut self, actions: &[Action]) -> Result<(), Diagnostic> {
+        self.queue_redraw(actions);
+        self.work(None)
+    }
+
+    /// As [`Self::step`], leaving the drawing to [`Self::work`]. `may_lag` lets a simulation skip steps to keep up.
+    pub fn queue_frame(&mut self, input: &FrameInput, may_lag: bool) {
+        self.snapshot_if_due();
+        let mut simulation = self.progress.simulation;
+        let steps = match self.program().plan.rate {
+            Some(rate) => {
+                let affordable =
+                    self.renderer.expected_secs(Cadence::Simulated).map_or(1.0, |secs| (SLICE_SECS / secs).max(1.0));
+                let most =
+                    if may_lag { (rate / SLOWEST_CAUGHT_UP_FPS).ceil().min(affordable) as u32 } else { u32::MAX };
+                simulation.due(&input.moment, rate, most)
+            }
+            None => {
+                simulation = Simulation::default();
+                Vec::new()
+            }
+        };
+        let mut events = input.events.clone();
+        for (cadence, moment) in
+            steps.into_iter().map(|step| (Cadence::Simulated, step)).chain([(Cadence::EveryFrame, input.moment)])
+        {
+            let (events, params) = (std::mem::take(&mut events), self.params.clone());
+            self.queue.push_back(Draw {
+                frame: input.moment.frame,
+                cadence,
+                moment: Some(moment),
+                advance: true,
+                events,
+                params,
+                simulation,
+            });
+        }
+        self.drew_something = false;
+    }
+
+    /// As [`Self::redraw`], leaving the drawing to [`Self::work`].
+    pub fn queue_redraw(&mut self, actions: &[Action]) {
+        let Some(moment) = self.moment() else { return };
+        let (params, simulation) = (self.params.clone(), self.progress.simulation);
+        let again = Draw {
+            frame: moment.frame,
+            cadence: Cadence::Simulated,
+            moment: None,
+            advance: false,
+            events: Vec::new(),
+            params,
+            simulation,
+        };
+        self.queue.extend(self.program().plan.rate.map(|_| again.clone()));
+        let events: Vec<Event> =
+            actions.iter().map(|action| Event { time_secs: moment.time_secs, action: *action }).collect();
+        self.queue.push_back(Draw {
+            cadence: Cadence::EveryFrame,
+            moment: (!events.is_empty()).then_some(moment),
+            events,
+            ..again
+        });
+    }
+
+    /// Whether a frame is queued or part drawn.
+    pub fn is_busy(&self) -> bool {
+        self.active.is_some() || !self.queue.is_empty()
+    }
+
+    /// Whether more frames would draw nothing new until there is input.
+    pub fn is_still(&self) -> bool {
+        let plan = &self.program().plan;
+        let has_trail = self
+            .progress
+            .frames
+            .last
+            .as_ref()
+            .is_none_or(|(signals, _)| !signals.trail.is_empty() && plan.is_read(crate::graph::Wire::Trail));
+        let is_timeless = plan
+            .passes
+            .iter()
+            .zip(&plan.feedback)
+            .all(|(pass, feedback)| !feedback && !pass.shader.changes_with_time());
+        is_timeless && !has_trail && !self.drew_something && !self.is_busy()
+    }
+
+    /// Works through the queue, stopping soon after `deadline`.
+    ///
+    /// A draw that fails is undone, so that feedback is as the last good one left it. See [`Self::retry`].
+    pub fn work(&mut self, deadline: Option<Instant>) -> Result<(), Diagnostic> {
+        if deadline.is_some() {
+            // Presenting the last frame has waited for it.
+            self.renderer.unwaited_secs = 0.0;
+            self.hold_picture_if_slow();
+        }
+        while let Some(mut active) = self.active.take().or_else(|| self.queue.pop_front().map(|draw| self.start(draw)))
+        {
+            let Some((signals, params)) = self.progress.lane(active.draw.cadence).last.as_ref() else { continue };
+            let step = active.step.get_or_insert_with(|| self.renderer.begin(active.draw.cadence, signals, false));
+            match self.renderer.proceed(step, signals, params, deadline) {
+                Ok(None) => {
+                    self.active = Some(active);
+                    return Ok(());
+                }
+                Ok(Some(stepped)) => {
+                    self.drew_something |= stepped.drew_something;
+                    self.loop_warning = self.loop_warning.take().or(stepped.warning);
+                    self.finish(active.draw);
+                }
+                Err(fault) => {
+                    self.undo(active);
+                    return Err(fault);
+                }
+            }
+            if self.is_busy() && deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Ok(());
+            }
+        }
+        if self.queue.is_empty() && self.is_candidate {
+            (self.proven, self.is_candidate) = (Some(self.build.clone()), false);
+        }
+        self.held = None;
+        Ok(())
+    }
+
+    /// A slow frame is drawn in strips, and the last whole picture is what to show meanwhile.
+    fn hold_picture_if_slow(&mut self) {
+        let secs = [Cadence::Simulated, Cadence::EveryFrame].map(|cadence| self.renderer.expected_secs(cadence));
+        if self.held.is_none() && self.is_busy() && secs.iter().any(|secs| secs.is_none_or(|secs| secs > SLICE_SECS)) {
+            self.held = self.shown().map(|surface| surface.texture.duplicate(self.gpu()));
+        }
+    }
+
+    fn start(&mut self, draw: Draw) -> Active {
+        let before = self.progress.clone();
+        self.take_input(&draw);
+        if draw.advance {
+            self.renderer.swap(draw.cadence);
+        }
+        Active { draw, before, step: None }
+    }
+
+    pub(super) fn take_input(&mut self, draw: &Draw) {
+        let (plan, progress) = (&self.build.program.plan, &mut self.progress);
+        let aspect = f64::from(self.size_px[0]) / f64::from(self.size_px[1]);
+        progress.frames.devices.queue(&draw.events);
+        progress.steps.devices.queue(&draw.events);
+        progress.simulation = draw.simulation;
+        // With no rate the steps' lane keeps pace all the same, because the next save may set one.
+        let idle = (plan.rate.is_none() && draw.cadence == Cadence::EveryFrame).then_some(Cadence::Simulated);
+        for cadence in idle.into_iter().chain([draw.cadence]) {
+            let lane = progress.lane(cadence);
+            let signals = draw.moment.map(|moment| lane.devices.advance(moment, &plan.trail, aspect));
+            lane.last = signals
+                .or(lane.last.take().map(|(signals, _)| signals))
+                .map(|signals| (signals, Arc::clone(&draw.params)));
+        }
+    }
+
+    fn finish(&mut self, draw: Draw) {
+        self.revision += 1;
+        if let Some(history) = &mut self.history {
+            if self.is_replaying {
+                history.position += 1;
+            } else {
+                history.forget_future();
+                history.add_draw(draw);
+            }
+        }
+    }
+
+    fn undo(&mut self, Active { draw, before, .. }: Active) {
+        if draw.advance {
+            self.renderer.swap(draw.cadence);
+        }
+        self.progress = before;
+        self.queue.push_front(draw);
+        self.failed = std::mem::take(&mut self.queue);
+        self.forget_past();
+    }
+
+    /// After a failure: goes back to the last version that drew a whole frame, and queues the failed frame for it.
+    ///
+    /// If that is the version that failed, its last good frame is restored and this returns false.
+    pub fn retry(&mut self) -> bool {
+        let failed = std::mem::take(&mut self.failed);
+        if let Some(proven) = self.proven.clone().filter(|_| self.is_candidate)
+            && self.reload(proven).is_ok()
+        {
+            (self.queue, self.is_candidate) = (failed, false);
+            return true;
+        }
+        for cadence in [Cadence::Simulated, Cadence::EveryFrame] {
+            if let Some((signals, params)) = &self.progress.lane(cadence).last {
+                let mut step = self.renderer.begin(cadence, signals, true);
+                _ = self.renderer.proceed(&mut step, signals, params, None);
+            }
+        }
+        self.held = None;
+        false
+    }
+}

@@ -1,0 +1,126 @@
+//! The buffers and bind groups of each pass.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::pace::Pace;
+use super::uniforms::Feeds;
+use super::{Gpu, Pipeline, Renderer, TextureDesc};
+use crate::graph::Wire;
+use crate::input::Signals;
+use crate::params::Params;
+use crate::shader::{Binding, Dimension, Shader, Stage, names};
+
+/// The two words of [`Binding::LoopReport`].
+pub const LOOP_REPORT_BYTES: usize = 8;
+
+pub struct StageBuffers {
+    uniforms: wgpu::Buffer,
+    pub loop_report: Option<wgpu::Buffer>,
+}
+
+pub struct PassState {
+    pub stages: Vec<StageBuffers>,
+    /// By which of the pass's inputs are swapped.
+    pub groups: HashMap<u128, Vec<wgpu::BindGroup>>,
+    pub pace: Pace,
+}
+
+impl PassState {
+    pub fn new(gpu: &Gpu, shader: &Shader, pace: Pace) -> Self {
+        use wgpu::BufferUsages as Usage;
+        let buffers = |stage: &Stage| StageBuffers {
+            // One more slot for a probe's argument.
+            uniforms: gpu.buffer("uniforms", 16 * (stage.slot_count() + 1), Usage::UNIFORM),
+            loop_report: (!stage.loops.is_empty())
+                .then(|| gpu.buffer("loop report", LOOP_REPORT_BYTES, Usage::STORAGE | Usage::COPY_SRC)),
+        };
+        Self { stages: shader.stages().map(buffers).collect(), groups: HashMap::new(), pace }
+    }
+}
+
+/// What varies from one draw of a pass to the next.
+#[derive(Clone, Copy)]
+pub struct DrawInputs<'a> {
+    pub signals: &'a Signals,
+    pub params: &'a Params,
+    pub face: u32,
+    pub probe_argument: [u32; 3],
+}
+
+impl Renderer {
+    /// Writes `shader`'s uniforms for pass `index`, and returns a hash of them.
+    pub(super) fn write_uniforms(&mut self, index: usize, shader: &Shader, inputs: DrawInputs) -> u64 {
+        let (resources, plan) = (&self.resources, &self.resources.version.plan);
+        let pass = &plan.passes[index];
+        let channel_size = |channel: &str| match pass.reads.get(channel)?.wire {
+            Wire::Asset(asset) if plan.assets[asset].hides_size => None,
+            wire => resources.wired(index, wire).map(|texture| match texture.desc {
+                TextureDesc { dimension: Dimension::Cube, size: [side, ..], .. } => [side, side, 1],
+                desc => desc.size,
+            }),
+        };
+        let target_px = pass.target.extent.size_px(resources.picture_px);
+        let feeds = Feeds {
+            inputs,
+            target_px,
+            pointer_px: if pass.target.dimension == Dimension::Cube { resources.picture_px } else { target_px },
+            channel_sizes: names::CHANNELS.map(|channel| channel_size(channel).unwrap_or_default()),
+            vertex_count: pass.draw.count,
+        };
+        let mut hasher = DefaultHasher::new();
+        for (stage, buffers) in shader.stages().zip(&self.states[index].stages) {
+            feeds.pack(stage, &mut self.slots);
+            self.slots.hash(&mut hasher);
+            self.gpu.queue.write_buffer(&buffers.uniforms, 0, bytemuck::cast_slice(&self.slots));
+        }
+        hasher.finish()
+    }
+
+    /// The key in [`PassState::groups`] of the groups that pass `index` needs now, which are made if they are new.
+    pub(super) fn current_groups(&mut self, index: usize) -> u128 {
+        let version = &self.resources.version;
+        let is_swapped = |wire| matches!(wire, Wire::Pass(writer) if self.resources.targets[writer].swapped);
+        let swapped = version.plan.passes[index]
+            .reads
+            .values()
+            .fold(0u128, |bits, read| bits.rotate_left(1) ^ u128::from(is_swapped(read.wire)));
+        if !self.states[index].groups.contains_key(&swapped) {
+            let groups = self.bind(index, &version.passes[index].shader, &version.passes[index].pipeline, None);
+            self.states[index].groups.insert(swapped, groups);
+        }
+        swapped
+    }
+
+    /// A bind group for each stage of `shader`, holding what pass `index` reads now.
+    pub(super) fn bind(
+        &self,
+        index: usize,
+        shader: &Shader,
+        pipeline: &Pipeline,
+        records: Option<&wgpu::TextureView>,
+    ) -> Vec<wgpu::BindGroup> {
+        let (gpu, reads) = (&self.gpu, &self.plan().passes[index].reads);
+        let group = |((stage, layout), buffers): ((&Stage, _), &StageBuffers)| {
+            let sampler = |binding: &Binding| match binding {
+                Binding::Sampler(Some(texture)) if reads.contains_key(texture) => gpu.sampler(reads[texture].sampling),
+                _ => gpu.sampler(Default::default()),
+            };
+            let samplers: Vec<wgpu::Sampler> = stage.bindings.iter().map(sampler).collect();
+            let numbers = (!stage.numbers.is_empty()).then(|| {
+                gpu.filled_buffer("numbers", bytemuck::cast_slice(&stage.numbers), wgpu::BufferUsages::UNIFORM)
+            });
+            let resources = stage.bindings.iter().zip(&samplers).filter_map(|(binding, sampler)| match binding {
+                Binding::Texture(name, dimension) => Some(wgpu::BindingResource::TextureView(
+                    &self.resources.wired_or_blank(index, reads[name].wire, *dimension).view,
+                )),
+                Binding::Sampler(_) => Some(wgpu::BindingResource::Sampler(sampler)),
+                Binding::Records => records.map(wgpu::BindingResource::TextureView),
+                Binding::LoopReport => buffers.loop_report.as_ref().map(wgpu::Buffer::as_entire_binding),
+                Binding::Numbers => numbers.as_ref().map(wgpu::Buffer::as_entire_binding),
+            });
+            gpu.bind(layout, std::iter::once(buffers.uniforms.as_entire_binding()).chain(resources))
+        };
+        shader.stages().zip(&pipeline.layouts).zip(&self.states[index].stages).map(group).collect()
+    }
+}
