@@ -151,8 +151,7 @@ impl Session {
 
     /// Takes the versions that have finished compiling. Returns whether there is anything new to show.
     pub fn absorb_reloads(&mut self) -> bool {
-        let is_wanted =
-            |result: &Reloaded| result.request == self.request && result.gpu.device == self.engine.gpu().device;
+        let is_wanted = |result: &Reloaded| result.request == self.request && result.gpu == *self.engine.gpu();
         let results: Vec<Reloaded> = self.reloader.results().filter(is_wanted).collect();
         let has_results = !results.is_empty();
         for Reloaded { request, outcome, began, watch_fault, .. } in results {

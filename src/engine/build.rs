@@ -45,7 +45,7 @@ impl Builder {
     }
 
     pub fn build(&mut self, program: Arc<Program>, gpu: &Gpu, haste: Haste) -> Result<Build, Faults> {
-        let was_lost = self.versions.take_if(|versions| versions.gpu.device != gpu.device).is_some();
+        let was_lost = self.versions.take_if(|versions| versions.gpu != *gpu).is_some();
         let losses = if self.tried.0 == program.plan { self.tried.1 + u32::from(was_lost) } else { 0 };
         self.tried = (program.plan.clone(), losses);
         if losses >= MOST_LOSSES {

@@ -26,6 +26,13 @@ pub struct Gpu {
     loss: Arc<OnceLock<String>>,
 }
 
+/// wgpu compares devices by number, and a new instance numbers its own from the start again.
+impl PartialEq for Gpu {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.loss, &other.loss)
+    }
+}
+
 /// wgpu's own environment variables, such as `WGPU_BACKEND`, apply.
 pub fn instance() -> wgpu::Instance {
     let descriptor = wgpu::InstanceDescriptor {

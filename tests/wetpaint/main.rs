@@ -8,12 +8,17 @@ mod corpus;
 mod debugger;
 mod errors;
 mod graphs;
+mod hazards;
 mod inputs;
+mod mutations;
 mod panels;
 mod params;
 mod presets;
 mod reloads;
+#[cfg(target_os = "linux")]
+mod saves;
 mod shadertoy;
+mod shortcuts;
 mod support;
 mod textures;
 mod vertices;

@@ -98,3 +98,15 @@ pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, String>
         Ok(std::slice::from_raw_parts(words, sys::glslang_program_SPIRV_get_size(handles.program)).to_vec())
     }
 }
+
+/// glslang frees tens of megabytes after its first compile, which glibc would keep.
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        // SAFETY: this is glibc's signature, and the call is valid at any time.
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
+}

@@ -55,6 +55,7 @@ pub fn serve_glsl() -> io::Result<()> {
                 Ok(words) => send(&mut io::stdout().lock(), true, bytemuck::cast_slice(&words))?,
                 Err(log) => send(&mut io::stdout().lock(), false, log.as_bytes())?,
             }
+            glslang::release_free_memory();
         }
         Ok(())
     };

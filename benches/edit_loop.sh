@@ -1,0 +1,60 @@
+#!/usr/bin/env bash
+# usage: edit_loop.sh WETPAINT DIR [PEER]
+# Times wetpaint, and a glslViewer beside it, from outside. DIR holds tools/save_to_pixels.py and the scenes in bench/.
+# SCENES, SAVES and STARTS narrow or lengthen the run.
+set -euo pipefail
+wetpaint=$1 references=$(realpath "$2") peer=${3:+$(realpath "$3")}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export MESA_SHADER_CACHE_DISABLE=true
+
+# Sets `file`, `template` and `window` for one tool and scene.
+prepare() {
+    local tool=$1 scene=$2
+    rm -rf sketch frames && mkdir sketch frames
+    if [[ $tool == peer ]]; then
+        file=$work/sketch/live.frag template=$references/bench/$scene.glslviewer.tmpl
+        window=("$peer" "$file" -x 0 -y 0 -w 640 -h 360 --noncurses)
+    else
+        file=$work/sketch/image.glsl template=$references/bench/$scene.glsl.tmpl
+        window=("$wetpaint" sketch --size 640x360 --no-ui)
+        if [[ -d $references/bench/$scene ]]; then
+            cp "$references/bench/$scene"/*.glsl sketch
+            template=$references/bench/$scene/image.glsl.tmpl
+        fi
+    fi
+}
+
+time_window() {
+    local label=$1
+    python3 "$references/tools/save_to_pixels.py" --file "$file" --template "$template" --heartbeat 48,180 \
+        --pause 0.7 --saves "${SAVES:-9}" --json samples.json "${@:2}" -- "${window[@]}" >/dev/null || true
+    jq -r --arg name "$label" 'del(.load_average) | to_entries
+        | map(select(.value != [] and .value != 0) | .key + " " + ([.value] | flatten | sort | .[length / 2 | floor] * 10 | round / 10 | tostring))
+        | $name + ": " + join(", ")' samples.json
+}
+
+# Start-up is included, for both tools.
+time_export() {
+    local label=$1 frames=30 command
+    sed 's/{{COLOR}}/1.0, 0.0, 0.0/' "$template" >"$file"
+    command=("$wetpaint" render ../sketch --size 1280x720 --frames "$frames" --fps "$frames" -o %04d.png)
+    [[ $label == peer* ]] && command=("$peer" "$file" -w 1280 -h 720 --headless --noncurses -E "sequence,0,1,$frames")
+    (cd frames && xvfb-run -a /usr/bin/time -f %e -o ../seconds timeout 60 "${command[@]}" </dev/null >/dev/null 2>&1) || true
+    jq -rn --arg name "$label" --argjson files "$(find frames -name '*.png' | wc -l)" --argjson secs "$(tail -1 seconds)" \
+        '"\($name): files \($files), fps \($files / $secs * 10 | round / 10)"'
+}
+
+for scene in ${SCENES:-gradient raymarch feedback static}; do
+    for tool in wetpaint ${peer:+peer}; do
+        prepare "$tool" "$scene"
+        if [[ $scene == static ]]; then
+            time_window "$tool $scene" --starts 1 --saves 0 --steady 3
+            continue
+        fi
+        time_window "$tool $scene number" --starts "${STARTS:-3}" --steady 1
+        time_window "$tool $scene code" --starts 1 --edit code --rename
+        time_export "$tool $scene export"
+    done
+done
