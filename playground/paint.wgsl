@@ -2,8 +2,9 @@
 //
 // This pass reads its own last frame, iPrev, so whatever it draws stays.
 // rgb is the light that gets through the paint, and alpha is how dry it is.
-#include "noise.wgsl"
-#include "strokes.wgsl"
+#include "pigments.wgsl"
+
+var sheet: texture_2d<f32>;
 
 // Each of these is a control in the window.
 override line_strength: f32 = 0.5;    // 0..1 how much paint the brush leaves
@@ -26,12 +27,12 @@ fn previous(pixel: vec2f) -> vec4f {
 fn mainImage(pixel: vec2f) -> vec4f {
     let uv = pixel / iResolution.xy;
     let side = min(iResolution.x, iResolution.y);
-    let p = (pixel - 0.5 * iResolution.xy) / side;
-    let thirst = fibres(p * 13.5);
+    let paper = textureLoad(sheet, vec2i(pixel), 0);
+    let thirst = paper.a;
 
     // Delete this to start from a blank sheet.
     if (iFrame == 0) {
-        return first_strokes(p, thirst);
+        return vec4f(paper.rgb, 1.0);
     }
 
     // Look four ways, further where the paper is thirsty. The cross turns on every

@@ -123,3 +123,13 @@ float result(float one) { return 12.0 + texelFetch(iChannel0, int(one) - 1).a; }
 
 //// 3: a constant divisor of zero and a shift past 31 compile
 float result(float one) { int n = 6 * int(one); return float((n / ivec2(0, 2)).y + (one < 0.0 ? n << 40 : 0)); }
+
+//// 62: a constant table is the same at every use, whatever is done to copies of it
+const float TABLE[3] = float[](10.0, 20.0, 30.0);
+float spoil(float copy[3], int at) { copy[at] = 1.0; return copy[at]; }
+float result(float one) {
+    int at = int(one);
+    float indexable[3] = TABLE;
+    indexable[at] = one;
+    return spoil(TABLE, at) + indexable[at] + TABLE[at] + TABLE[at + 1] + TABLE[at - 1];
+}

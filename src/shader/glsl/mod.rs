@@ -8,6 +8,7 @@ mod log;
 mod spelling;
 mod spirv;
 mod syntax;
+mod tables;
 mod zeroing;
 
 use naga::{Expression, Module, ShaderStage, Statement};
@@ -91,6 +92,7 @@ pub fn parse(unit: &Unit, stage: ShaderStage, options: &Options) -> Result<Parse
     let mut module = naga::front::spv::Frontend::new(prepared.words.into_iter(), &front_options)
         .parse()
         .map_err(|cause| unsupported(cause.to_string()))?;
+    tables::share(&mut module);
     // naga does not count every word before the functions, so its own offset of the first is the one to go by.
     let base = module
         .functions

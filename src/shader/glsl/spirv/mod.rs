@@ -24,6 +24,10 @@ pub struct Prepared {
 pub fn prepare(words: &[u32]) -> Result<Prepared, String> {
     let mut module = dr::load_words(words).map_err(|cause| cause.to_string())?;
     module.debug_names.retain_mut(|instruction| match instruction.operands.last_mut() {
+        Some(Operand::LiteralString(name)) if name == "indexable" => {
+            *name = super::tables::COPY.into();
+            true
+        }
         Some(Operand::LiteralString(name)) => {
             let marked = name.split('(').next().unwrap_or_default().to_owned();
             *name = unmark(&marked);

@@ -1,12 +1,7 @@
-// What is already on the paper. paint.wgsl draws it once, on the first frame.
+// The sheet as you find it: rgb is the strokes already on it, and alpha is how
+// thirsty the paper is. It does not read the time, so it is drawn only once.
 #include "noise.wgsl"
-
-const ROSE = vec3f(0.93, 0.24, 0.47);
-const CORAL = vec3f(0.99, 0.45, 0.30);
-const GOLD = vec3f(1.0, 0.78, 0.22);
-const TEAL = vec3f(0.16, 0.73, 0.72);
-const BLUE = vec3f(0.18, 0.42, 0.82);
-const VIOLET = vec3f(0.52, 0.33, 0.78);
+#include "pigments.wgsl"
 
 // How much pigment a stroke leaves at p. `along` runs from 0 to 1, and `across`
 // is the distance from the stroke's spine. `rough` is two kinds of noise about 0.
@@ -46,8 +41,11 @@ fn spatter(p: vec2f, rough: f32, cells: f32, chance: f32) -> f32 {
 }
 
 // Layers of pigment multiply, like sheets of coloured glass.
-fn first_strokes(position: vec2f, thirst: f32) -> vec4f {
-    let p = position * max(1.0, 1.7 * min(iResolution.x, iResolution.y) / iResolution.x);
+fn mainImage(pixel: vec2f) -> vec4f {
+    let side = min(iResolution.x, iResolution.y);
+    let position = (pixel - 0.5 * iResolution.xy) / side;
+    let thirst = fibres(position * 13.5);
+    let p = position * max(1.0, 1.7 * side / iResolution.x);
     let rough = vec2f(thirst, fibres(p * 17.0 - 3.0)) - 0.3;
     let mingle = 0.25 * rough.x;
 
@@ -63,5 +61,5 @@ fn first_strokes(position: vec2f, thirst: f32) -> vec4f {
 
     light *= pow(ROSE, vec3f(spatter(p, rough.y, 15.0, 0.6 * step(distance(floor(p * 15.0), vec2f(0.0, 4.0)), 2.9))));
     light *= pow(BLUE, vec3f(spatter(p, rough.y, 19.0, 0.45 * step(distance(floor(p * 19.0), vec2f(-11.0, -3.0)), 2.5))));
-    return vec4f(min(light, vec3f(1.0)), 1.0);
+    return vec4f(min(light, vec3f(1.0)), thirst);
 }
