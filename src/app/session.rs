@@ -370,7 +370,9 @@ impl Session {
         }
         if !self.engine.is_busy() {
             self.reload_took = self.reload_began.take().map(|began| began.elapsed()).or(self.reload_took);
-            while self.engine.warm_up() {}
+            while self.engine.warm_up() {
+                crate::shader::release_compiler_memory();
+            }
         }
     }
 }

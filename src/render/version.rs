@@ -1,5 +1,6 @@
 //! Builds a plan's pipelines and images aside, on any thread, reusing whatever the driver has already compiled.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -71,12 +72,37 @@ pub enum Haste {
     PrepareForEdits,
 }
 
+/// A pass that has changed lately.
+#[derive(Default)]
+struct Edited {
+    name: String,
+    /// Its live twin when editing last rested.
+    twin: Option<Arc<Shader>>,
+    /// The slots whose numbers have been changing, and so are likely to change again.
+    tweaked: BTreeSet<usize>,
+}
+
+impl Edited {
+    /// Returns the twins to have ready: one for any number, and a faster one for the tweaked numbers.
+    fn note_rest(&mut self, shader: &Shader) -> impl Iterator<Item = Arc<Shader>> + use<> {
+        let old = std::mem::replace(&mut self.twin, shader.live().cloned());
+        match old.zip(self.twin.as_ref()).filter(|(old, new)| old.fingerprint() == new.fingerprint()) {
+            Some((old, new)) => {
+                let pairs = old.fragment.numbers.iter().zip(&new.fragment.numbers).enumerate();
+                self.tweaked.extend(pairs.filter(|(_, (old, new))| old != new).map(|(slot, _)| slot));
+            }
+            None => self.tweaked.clear(),
+        }
+        self.twin.clone().into_iter().chain(shader.live_in(&self.tweaked))
+    }
+}
+
 pub struct VersionBuilder {
     pub gpu: Gpu,
     /// Most recently used first.
     pipelines: Vec<Arc<Pipeline>>,
     /// The passes that changed most recently, first.
-    edited: Vec<String>,
+    edited: Vec<Edited>,
     last: Version,
 }
 
@@ -98,7 +124,13 @@ impl VersionBuilder {
 
     pub fn build(&mut self, plan: Arc<Plan>, haste: Haste) -> Result<Version, Faults> {
         let serve = |pass: &Pass| {
-            let ready_twin = || self.known(pass, pass.shader.live()?).filter(|twin| twin.pipeline.has_drawn());
+            let ready = |twin: &Arc<Shader>| self.known(pass, twin).filter(|twin| twin.pipeline.has_drawn());
+            let ready_twin = || {
+                let edited = self.edited.iter().find(|edited| edited.name == pass.name);
+                edited
+                    .and_then(|edited| ready(&pass.shader.live_in(&edited.tweaked)?))
+                    .or_else(|| ready(pass.shader.live()?))
+            };
             let soonest = (haste == Haste::ShowSoonest && !self.pipelines.is_empty())
                 .then(|| self.known(pass, &pass.shader).or_else(ready_twin));
             soonest.flatten().map_or_else(|| self.compiled(pass, &pass.shader), Ok)
@@ -121,18 +153,20 @@ impl VersionBuilder {
         let images = Faults::gather(plan.assets.iter().enumerate().map(image))?;
 
         for pass in plan.passes.iter().filter(|pass| self.last.plan.passes.iter().all(|old| old.code != pass.code)) {
-            self.edited.retain(|name| *name != pass.name);
-            self.edited.insert(0, pass.name.clone());
+            let known = self.edited.extract_if(.., |edited| edited.name == pass.name).next();
+            self.edited.insert(0, known.unwrap_or_else(|| Edited { name: pass.name.clone(), ..Edited::default() }));
             self.edited.truncate(MOST_LIVE_PASSES);
         }
-        let likely_edited = plan
-            .passes
-            .iter()
-            .enumerate()
-            .filter(|(_, pass)| haste == Haste::PrepareForEdits && self.edited.contains(&pass.name));
-        let mut spares: Vec<(usize, BuiltPass)> = likely_edited
-            .filter_map(|(index, pass)| Some((index, self.compiled(pass, pass.shader.live()?).ok()?)))
-            .collect();
+        let mut spares = Vec::new();
+        for (index, pass) in plan.passes.iter().enumerate().filter(|_| haste == Haste::PrepareForEdits) {
+            let twins = self
+                .edited
+                .iter_mut()
+                .find(|edited| edited.name == pass.name)
+                .map(|edited| edited.note_rest(&pass.shader));
+            spares
+                .extend(twins.into_iter().flatten().filter_map(|twin| Some((index, self.compiled(pass, &twin).ok()?))));
+        }
         let in_use: Vec<Arc<Pipeline>> =
             passes.iter().chain(spares.iter().map(|(_, spare)| spare)).map(|built| built.pipeline.clone()).collect();
         self.pipelines.retain(|old| in_use.iter().all(|new| new.key != old.key));

@@ -19,7 +19,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 pub use backends::translate_for_all_backends;
-pub use glsl::{isolate_glsl, serve_glsl};
+pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Syntax, highlight};
 pub use text::{ReadFile, SourceMap};
 pub use value::{Number, Shape};
@@ -197,15 +197,21 @@ impl Shader {
 
     /// A slower twin that reads its float constants from a buffer. Editing those leaves its fingerprint as it is.
     pub fn live(&self) -> Option<&Arc<Self>> {
-        let make = || {
-            let fragment = ir::with_live_numbers(&self.fragment, 0)?;
-            let vertex = match &self.vertex {
-                Some(vertex) => Some(ir::with_live_numbers(vertex, 1)?),
-                None => None,
-            };
-            Some(Arc::new(Self { fragment, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
+        self.derived.live.get_or_init(|| self.twin(None)).as_ref()
+    }
+
+    /// A twin that reads only these of [`Self::live`]'s fragment slots, and so runs nearly as fast as the shader.
+    pub fn live_in(&self, slots: &BTreeSet<usize>) -> Option<Arc<Self>> {
+        self.twin(Some(Some(slots).filter(|slots| !slots.is_empty())?))
+    }
+
+    fn twin(&self, only: Option<&BTreeSet<usize>>) -> Option<Arc<Self>> {
+        let fragment = ir::with_live_numbers(&self.fragment, 0, only)?;
+        let vertex = match &self.vertex {
+            Some(vertex) => Some(ir::with_live_numbers(vertex, 1, None)?),
+            None => None,
         };
-        self.derived.live.get_or_init(make).as_ref()
+        Some(Arc::new(Self { fragment, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
     }
 
     pub fn changes_with_time(&self) -> bool {

@@ -100,3 +100,34 @@ fn a_version_that_the_device_refuses_changes_nothing() {
     assert!(player.reload().unwrap_err().to_string().contains("limit"));
     assert_eq!(player.step(1).pixel(0, 0), [3.0; 4]);
 }
+
+/// Set `WETPAINT_RELOADS` for a longer soak; its memory figures show with `--nocapture`.
+#[test]
+fn reloads_and_resizes_leave_no_gpu_objects_behind() {
+    let instance = wetpaint::render::instance();
+    let gpu = wetpaint::render::Gpu::new(&instance, None, wgpu::Features::all()).unwrap();
+    let folder = Folder::new(&[("count.glsl", COUNTER), ("image.glsl", &reading("count", "at(count)"))]);
+    let mut player = Player::on(gpu, wetpaint::load::Request::path(folder.root()), [8, 8]);
+    let reloads = std::env::var("WETPAINT_RELOADS").map_or(120, |count| count.parse::<u32>().unwrap());
+    let mut counts = Vec::new();
+    for round in 1..=reloads {
+        folder.write("image.glsl", reading("count", &format!("at(count) + float(iFrame % {round})")));
+        player.reload().unwrap();
+        player.engine.resize([8 + round % 40, 8]).unwrap();
+        assert_eq!(player.step(1).target("count").get([0, 0]), Some([round as f32; 4]));
+        if round % (reloads / 4) == 0 {
+            let hub = instance.generate_report().unwrap().hub;
+            let kinds = [
+                hub.buffers,
+                hub.textures,
+                hub.texture_views,
+                hub.bind_groups,
+                hub.render_pipelines,
+                hub.shader_modules,
+            ];
+            counts.push(kinds.map(|kind| kind.num_allocated));
+            println!("{round}: {:?}, pages {:?}", counts.last(), std::fs::read_to_string("/proc/self/statm"));
+        }
+    }
+    assert!(counts.iter().all(|count| *count == counts[0]), "{counts:?}");
+}

@@ -49,6 +49,19 @@ fn a_number_edit_is_served_live_and_then_compiled_in_full() {
 }
 
 #[test]
+fn tweaking_one_number_again_and_then_another_shows_each() {
+    let folder = Folder::new(&[("a.glsl", &glsl("p.x + 1.0, p.y * 2.0, 0, 0"))]);
+    let mut player = folder.play([1, 1]);
+    player.step(1);
+    for (added, factor) in [(2.5, 2.0), (3.5, 2.0), (4.5, 2.0), (4.5, 6.0), (5.5, 8.0)] {
+        player.rest();
+        folder.write("a.glsl", glsl(&format!("p.x + {added:?}, p.y * {factor:?}, 0, 0")));
+        assert!(player.hurry());
+        assert_eq!(player.pixel(0, 0), [0.5 + added, 0.5 * factor, 0.0, 0.0]);
+    }
+}
+
+#[test]
 fn a_comment_compiles_nothing_and_neither_does_an_undo() {
     let source = glsl("sin(p.x)");
     let folder = Folder::new(&[("a.glsl", &source)]);

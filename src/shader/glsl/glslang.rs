@@ -99,7 +99,7 @@ pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, String>
     }
 }
 
-/// glslang frees tens of megabytes after its first compile, which glibc would keep.
+/// Compilers free tens of megabytes, which glibc would keep.
 pub fn release_free_memory() {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     {

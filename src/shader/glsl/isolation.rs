@@ -26,6 +26,12 @@ pub fn isolate_glsl(command: fn() -> io::Result<Command>) {
     _ = HELPER_COMMAND.set(command);
 }
 
+/// For when compiling rests. One helper stays, ready for the next save.
+pub fn release_compiler_memory() {
+    IDLE.lock().unwrap_or_else(PoisonError::into_inner).truncate(1);
+    glslang::release_free_memory();
+}
+
 fn send(to: &mut impl Write, flag: bool, bytes: &[u8]) -> io::Result<()> {
     to.write_all(&[&[u8::from(flag)][..], &(bytes.len() as u32).to_le_bytes(), bytes].concat())?;
     to.flush()

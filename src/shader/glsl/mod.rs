@@ -13,7 +13,7 @@ mod zeroing;
 
 use naga::{Expression, Module, ShaderStage, Statement};
 
-pub use isolation::{isolate_glsl, serve_glsl};
+pub use isolation::{isolate_glsl, release_compiler_memory, serve_glsl};
 pub use syntax::is_keyword;
 
 use super::ir::{HostVariable, Parsed, Role, walk};

@@ -161,8 +161,9 @@ fn reflect(module: &Module, map: &SourceMap, handle: Handle<GlobalVariable>) -> 
 }
 
 /// `stage` with its float constants in a buffer, as far as that is possible.
-pub fn with_live_numbers(stage: &Stage, group: u32) -> Option<Stage> {
-    let (mut module, numbers) = numbers::extract(&stage.module).unwrap_or_else(|| (stage.module.clone(), Vec::new()));
+pub fn with_live_numbers(stage: &Stage, group: u32, only: Option<&std::collections::BTreeSet<usize>>) -> Option<Stage> {
+    let (mut module, numbers) =
+        numbers::extract(&stage.module, only).unwrap_or_else(|| (stage.module.clone(), Vec::new()));
     let (info, bindings) = seal(&mut module, &stage.map, group).ok()?;
     Some(Stage {
         module,

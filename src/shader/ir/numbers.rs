@@ -3,7 +3,7 @@
 //! Each *use* of a constant gets a slot of its own, in the order that the code runs through them. So two versions
 //! that differ only in numbers give the same copy, however their compilers merged equal constants.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use naga::{
     AddressSpace, ArraySize, BinaryOperator, Block, Expression, Function, GlobalVariable, Handle, Literal,
@@ -18,24 +18,32 @@ const MAX_SLOTS: u32 = 4096;
 const MAX_VECTORS: usize = 16;
 
 /// Returns the copy and its buffer's contents, or nothing if the stage uses something that cannot be copied.
-pub fn extract(original: &Module) -> Option<(Module, Vec<[f32; 4]>)> {
+/// With `only`, the other slots are left unread and their numbers stay in the code.
+pub fn extract(original: &Module, only: Option<&BTreeSet<usize>>) -> Option<(Module, Vec<[f32; 4]>)> {
     let mut module = original.clone();
     let mut body = Body { module: &mut module, function: Function::default() };
     let base = body.vector_type(Scalar::F32, 4);
     let unsized_type =
         body.add_type(TypeInner::Array { base, size: ArraySize::Constant(MAX_SLOTS.try_into().ok()?), stride: 16 });
     let buffer = body.add_global(super::NUMBERS, AddressSpace::Uniform, unsized_type);
+    // Read once at the start, because a software driver would fetch from the buffer on each turn of a loop.
+    let numbers = body.add_global("wetpaint_numbers_read", AddressSpace::Private, unsized_type);
     let (exponents, mut values, mut is_whole) = (exponents(original), Vec::new(), true);
     walk::rewrite_functions(&mut module, |body, handle| {
         let old = body.function.clone();
         body.function.expressions.clear();
         body.function.named_expressions.clear();
         body.function.body = Block::new();
+        if handle.is_none() {
+            let all = body.load(buffer, &[]);
+            body.store(numbers, &[], all);
+        }
         let mut copier = Copier {
             body,
             old: &old,
             handle,
-            buffer,
+            numbers,
+            only,
             exponents: &exponents,
             values: &mut values,
             copies: HashMap::new(),
@@ -48,6 +56,7 @@ pub fn extract(original: &Module) -> Option<(Module, Vec<[f32; 4]>)> {
     module.global_variables[buffer].ty = module
         .types
         .insert(Type { name: None, inner: TypeInner::Array { base, size, stride: 16 } }, Default::default());
+    module.global_variables[numbers].ty = module.global_variables[buffer].ty;
     Some((module, values))
 }
 
@@ -131,7 +140,8 @@ struct Copier<'a, 'm> {
     body: &'a mut Body<'m>,
     old: &'a Function,
     handle: Option<Handle<Function>>,
-    buffer: Handle<GlobalVariable>,
+    numbers: Handle<GlobalVariable>,
+    only: Option<&'a BTreeSet<usize>>,
     exponents: &'a HashSet<Holder>,
     values: &'a mut Vec<[f32; 4]>,
     copies: HashMap<Value, Value>,
@@ -275,10 +285,18 @@ impl Copier<'_, '_> {
             }
             _ => {
                 let width = if let TypeInner::Vector { size, .. } = ty { *size as usize } else { 1 };
-                self.values.push(std::array::from_fn(|index| {
-                    if index < width { numbers.next().unwrap_or(0.0) as f32 } else { 0.0 }
-                }));
-                let slot = self.body.load(self.buffer, &[self.values.len() as u32 - 1]);
+                let vector =
+                    std::array::from_fn(|index| if index < width { numbers.next().unwrap_or(0.0) as f32 } else { 0.0 });
+                let index = self.values.len();
+                self.values.push(vector);
+                let slot = if self.only.is_none_or(|only| only.contains(&index)) {
+                    self.body.load(self.numbers, &[index as u32])
+                } else {
+                    let components =
+                        vector.map(|number| self.body.add(Expression::Literal(Literal::F32(number)))).into();
+                    let ty = self.body.vector_type(Scalar::F32, 4);
+                    self.body.add(Expression::Compose { ty, components })
+                };
                 return self.body.narrow(slot, width);
             }
         };
