@@ -26,6 +26,24 @@ prepare() {
     fi
 }
 
+# The raymarcher, frozen in a pass of its own, under a picture that moves.
+prepare_layered() {
+    local tool=$1 frozen
+    prepare "$tool" raymarch
+    frozen=$(sed '/^#define iTime/d; s/iTime/1.0/g; s/{{COLOR}}/0, 0, 0/' "$template")
+    local picture='vec4(gl_FragCoord.x < 32.0 ? vec3({{COLOR}}) : gl_FragCoord.x < 64.0 ? fract(u_time * vec3(3.9, 0.37, 0.05))
+        : texture2D(u_buffer0, gl_FragCoord.xy / u_resolution).rgb, 1.0)'
+    local top="uniform sampler2D u_buffer0; uniform vec2 u_resolution; uniform float u_time;
+        void main() { gl_FragColor = $picture; }"
+    template=$work/layered.tmpl
+    if [[ $tool == peer ]]; then
+        printf '#if defined(BUFFER_0)\n%s\n#else\n%s\n#endif\n' "$frozen" "${top//; /;$'\n'}" >"$template"
+    else
+        echo "$frozen" >sketch/u_buffer0.glsl
+        echo "$top" >"$template"
+    fi
+}
+
 time_window() {
     local label=$1
     python3 "$references/tools/save_to_pixels.py" --file "$file" --template "$template" --heartbeat 48,180 \
@@ -46,15 +64,25 @@ time_export() {
         '"\($name): files \($files), fps \($files / $secs * 10 | round / 10)"'
 }
 
-for scene in ${SCENES:-gradient raymarch feedback static}; do
+# From file to validated IR, for every pass of each public shader: all of a reload that is not the driver's.
+time_front_end() {
+    "$wetpaint" check --media "$references/corpus/media" "$references"/corpus/shadertoy/*.json 2>/dev/null |
+        while read -r _; do echo "$EPOCHREALTIME"; done |
+        jq -rs '[range(1; length) as $n | .[$n] - .[$n - 1]] | sort | "wetpaint front end: median_ms \(.[length / 2 | floor] * 1e4 | round / 10)"' || true
+}
+
+for scene in ${SCENES:-gradient raymarch feedback static layered corpus}; do
     for tool in wetpaint ${peer:+peer}; do
-        prepare "$tool" "$scene"
-        if [[ $scene == static ]]; then
-            time_window "$tool $scene" --starts 1 --saves 0 --steady 3
-            continue
-        fi
-        time_window "$tool $scene number" --starts "${STARTS:-3}" --steady 1
-        time_window "$tool $scene code" --starts 1 --edit code --rename
-        time_export "$tool $scene export"
+        case $scene in
+        corpus) [[ $tool == peer ]] || time_front_end ;;
+        static) prepare "$tool" static && time_window "$tool static" --starts 1 --saves 0 --steady 3 ;;
+        layered) prepare_layered "$tool" && time_window "$tool layered" --starts 1 --saves 0 --steady 3 ;;
+        *)
+            prepare "$tool" "$scene"
+            time_window "$tool $scene number" --starts "${STARTS:-3}" --steady 1
+            time_window "$tool $scene code" --starts 1 --edit code --rename
+            time_export "$tool $scene export"
+            ;;
+        esac
     done
 done

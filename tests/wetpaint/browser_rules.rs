@@ -35,3 +35,8 @@ fn a_failed_assertion_paints_its_colour() {
     let expected = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0], [1.0, 1.0, 0.0, 1.0], [0.5; 4]];
     assert_eq!(picture.values().collect::<Vec<_>>(), expected);
 }
+
+#[test]
+fn a_wgsl_remainder_takes_the_dividends_sign() {
+    assert_eq!(Folder::new(&[("image.wgsl", &wgsl("f32((iFrame - 1) % 3)"))]).first_pixel(), [-1.0; 4]);
+}

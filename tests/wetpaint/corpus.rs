@@ -91,5 +91,5 @@ fn a_live_number_looks_like_a_full_compile() {
 fn damaged_shaders_never_crash_the_compiler() {
     let seeds: Vec<_> = lone_passes().into_iter().map(|source| ("image.glsl".to_owned(), source)).collect();
     let count = std::env::var("WETPAINT_MUTATIONS").map_or(2000, |count| count.parse().unwrap());
-    check_mutations(&seeds, count, &mut Rng::with_seed(2));
+    check_mutations(&seeds, count);
 }

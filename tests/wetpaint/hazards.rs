@@ -98,6 +98,11 @@ fn images_are_read_at_any_depth_and_orientation_and_a_corrupt_one_is_named() {
         picture.save(folder.path("photo.png")).unwrap();
         assert_near(folder.first_pixel(), [level, level, level, 1.0]);
     }
+    let paletted =
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x03\0\0\0(\xcb4\xbb\0\0\0\x03PLTE\xff3\0\xed\x89l\x07\
+        \0\0\0\nIDAT\x08\xd7c`\0\0\0\x02\0\x01\xe2!\xbc3\0\0\0\0IEND\xaeB`\x82";
+    folder.write("photo.png", paletted);
+    assert_near(folder.first_pixel(), [1.0, 0.2, 0.0, 1.0]);
     // Orientation 3 is a half turn, which brings the top right to the bottom left.
     let exif = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x03\0\0\0\0\0\0\0";
     let (picture, mut bytes) = (RgbImage::from_fn(2, 2, |x, y| Rgb([255 * u8::from([x, y] == [1, 0]); 3])), Vec::new());
@@ -167,4 +172,14 @@ fn a_write_that_fails_leaves_the_old_file_whole() {
         (folder.read("out/old.png").as_str(), folder.path("out").read_dir().unwrap().count()),
         ("the old picture", 1)
     );
+}
+
+#[test]
+fn a_closed_pipe_is_no_crash() {
+    let folder = Folder::new(&[("a.glsl", &glsl("1"))]);
+    for (arguments, code) in [("presets", 0), ("check absent", 1)] {
+        let (_, writer) = std::io::pipe().unwrap();
+        let status = folder.command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
+        assert_eq!(status.code(), Some(code));
+    }
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use crate::support::*;
 
-pub fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
+fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
     let mut tokens: Vec<String> = text.split_inclusive(|c: char| !c.is_alphanumeric()).map(String::from).collect();
     tokens.push(String::new());
     let [at, other] = [(); 2].map(|()| rng.usize(..tokens.len()));
@@ -30,9 +31,10 @@ pub fn mutate(text: &str, rng: &mut Rng) -> Vec<u8> {
 }
 
 /// Checks `count` mutations of `seeds`, which are file names and texts, through the binary.
-pub fn check_mutations(seeds: &[(String, String)], count: usize, rng: &mut Rng) {
+pub fn check_mutations(seeds: &[(String, String)], count: usize) {
     const BATCH: usize = 250;
-    for _ in 0..count / BATCH {
+    (0..count / BATCH).into_par_iter().for_each(|batch| {
+        let rng = &mut Rng::with_seed(batch as u64);
         let (folder, names): (_, Vec<String>) = (Folder::new(&[]), (0..BATCH).map(|n| n.to_string()).collect());
         for sketch in &names {
             let (name, text) = &seeds[rng.usize(..seeds.len())];
@@ -41,8 +43,12 @@ pub fn check_mutations(seeds: &[(String, String)], count: usize, rng: &mut Rng) 
         }
         let ran = folder.run(&format!("check {}", names.join(" ")));
         let panic = ran.err.lines().find(|line| line.contains("panicked at src"));
-        assert!(ran.code == 1 && panic.is_none() && ran.out.contains(": ok"), "exit {}: {panic:?}", ran.code);
-    }
+        assert!(
+            ran.code == 1 && panic.is_none() && ran.out.contains(": ok"),
+            "batch {batch}: exit {}: {panic:?}",
+            ran.code
+        );
+    });
 }
 
 #[test]
@@ -53,5 +59,5 @@ fn damaged_presets_never_crash_the_compiler() {
         .filter_map(|path| Some((path.file_name()?.to_str()?.to_owned(), std::fs::read_to_string(&path).ok()?)))
         .collect();
     seeds.sort();
-    check_mutations(&seeds, 750, &mut Rng::with_seed(1));
+    check_mutations(&seeds, 750);
 }

@@ -35,6 +35,7 @@ struct Bench {
     faults: Vec<Diagnostic>,
     commands: Vec<Command>,
     actions: Vec<Action>,
+    picture_px: [u32; 2],
     is_themed: bool,
 }
 
@@ -62,7 +63,9 @@ impl Bench {
         };
         let mut whole = ui.new_child(egui::UiBuilder::new().max_rect(ui.ctx().content_rect()));
         self.panels.show(&mut whole, &model, &mut output);
-        assert_eq!(output.picture_px, [990, 546], "a panel changed the picture's size");
+        let expected = [990.0, 546.0].map(|side| (side * ui.pixels_per_point()) as u32);
+        assert_eq!(output.picture_px, expected, "a panel changed the picture's size");
+        self.picture_px = output.picture_px;
         if let Some(Command::Hunt(spot)) = output.commands.last() {
             self.inspector.start_hunt(engine, *spot);
         }
@@ -87,6 +90,7 @@ fn open(folder: &Folder) -> Harness<'static, Bench> {
         faults: Vec::new(),
         commands: Vec::new(),
         actions: Vec::new(),
+        picture_px: [0; 2],
         is_themed: false,
     };
     let mut harness =
@@ -253,4 +257,16 @@ fn the_viewer_isolates_exposes_marks_and_compares() {
     assert_eq!(shown(Look { marks_bad_values: true, ..plain }, None)[1..], [[0, 0, 255], [0, 255, 0], [255, 0, 0]]);
     assert_eq!(shown(plain, Some(Comparison::Difference))[0], [51, 0, 51]);
     assert_eq!(shown(plain, Some(Comparison::Wipe(0.25)))[..2], [[51, 102, 153], [102; 3]]);
+}
+
+#[test]
+fn the_picture_follows_the_scale_factor_and_its_menu_sets_the_render_scale() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    click(&mut harness, "0×0");
+    click(&mut harness, "Automatic");
+    assert_eq!(harness.state().commands, [Command::SetScale(ui::Scale::Automatic)]);
+    harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(2.0);
+    harness.run_steps(3);
+    assert_eq!(harness.state().picture_px, [1980, 1092]);
 }
