@@ -22,6 +22,8 @@ use crate::ui::{Command, Model, Output, Playback};
 const WORK_PER_TURN: Duration = Duration::from_millis(35);
 /// A turn this long means that a pass has become much slower than when it was timed.
 const SUSPICIOUS_TURN: Duration = Duration::from_millis(150);
+/// Following a window below this would wipe the feedback, for a picture that nobody can see.
+const COLLAPSED_PX: u32 = 16;
 const SLOW_POLL: Duration = Duration::from_millis(100);
 const MESSAGE_LIFE: Duration = Duration::from_secs(5);
 
@@ -295,8 +297,9 @@ impl Session {
         }
         let had_message = self.message.is_some();
         self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_LIFE);
-        let size_px = self.scaler.apply(output.picture_px);
         let was_px = self.engine.size_px();
+        let is_collapsed = self.engine.moment().is_some() && output.picture_px.iter().any(|side| *side < COLLAPSED_PX);
+        let size_px = if is_collapsed { was_px } else { self.scaler.apply(output.picture_px) };
         self.size_fault = self.engine.resize(size_px).err();
         self.is_stale |= was_px != self.engine.size_px();
         if output.keeps_history != self.engine.history.is_some() {

@@ -150,3 +150,14 @@ fn keys_step_go_back_and_restart_and_a_resize_keeps_feedback() {
     press(&mut window, "windowsize 600 400", [3, 2, 255]);
     press(&mut window, "key --window 0 Home", [1, 0, 255]);
 }
+
+#[test]
+fn collapsing_or_hiding_the_window_keeps_feedback() {
+    let source = glsl("iFrame == 0 ? 1.0 : texelFetch(iPrev, ivec2(p), 0).r, iResolution.x > 100.0, 0, 1");
+    let folder = Folder::new(&[("image.glsl", &source)]);
+    let mut window = Window::open(&folder, ". --size 100x100 --no-ui", 1.0);
+    window.wait_for_color(RED);
+    window
+        .xdotool("search --name wetpaint windowsize 1 1 sleep 0.3 windowunmap sleep 0.3 windowmap windowsize 200 100");
+    window.wait_for_color([255, 255, 0]);
+}
