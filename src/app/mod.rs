@@ -96,7 +96,7 @@ impl Starting {
         Ok(Running {
             egui: start_egui(&screen),
             panels: Panels::new(self.launch.show_panels, self.launch.show_gallery),
-            session: Session::new(screen.gpu.clone(), [1, 1], self.reloader, self.launch),
+            session: Session::new(screen.gpu.clone(), self.reloader, self.launch),
             screen,
             title: String::new(),
             last_frame: Instant::now(),

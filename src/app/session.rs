@@ -68,10 +68,10 @@ pub fn for_window(request: Request) -> Request {
 }
 
 impl Session {
-    pub fn new(gpu: Gpu, size_px: [u32; 2], reloader: Reloader, launch: Launch) -> Self {
+    pub fn new(gpu: Gpu, reloader: Reloader, launch: Launch) -> Self {
         reloader.use_device(gpu.clone());
         Self {
-            engine: Engine::new(gpu, size_px),
+            engine: Engine::new(gpu, [1, 1]),
             inspector: Inspector::default(),
             reloader,
             request: launch.request,
@@ -383,7 +383,8 @@ impl Session {
 /// The terminal hears of each diagnostic once, not on every reload.
 fn replace_and_report(shown: &mut Vec<Diagnostic>, new: Vec<Diagnostic>) {
     let texts = |list: &[Diagnostic]| list.iter().map(Diagnostic::to_string).collect::<Vec<_>>();
-    if texts(shown) != texts(&new) {
+    // This runs on every frame, so the texts are only written out when something differs.
+    if *shown != new && texts(shown) != texts(&new) {
         report(&new);
     }
     *shown = new;

@@ -19,11 +19,6 @@ pub struct Build {
 }
 
 impl Build {
-    /// See [`Version::is_interim`].
-    pub fn is_interim(&self) -> bool {
-        self.version.is_interim()
-    }
-
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
         self.program.warnings.iter().cloned().chain(self.version.notice())
     }

@@ -147,7 +147,7 @@ impl Engine {
                 return Ok(());
             }
         }
-        if self.queue.is_empty() && self.is_candidate {
+        if self.is_candidate {
             (self.proven, self.is_candidate) = (Some(self.build.clone()), false);
         }
         self.held = None;

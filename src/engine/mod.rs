@@ -146,9 +146,9 @@ impl Engine {
         self.build.warnings().chain(self.loop_warning.clone()).collect()
     }
 
-    /// See [`Build::is_interim`].
+    /// See [`crate::render::Version::is_interim`].
     pub fn is_interim(&self) -> bool {
-        self.build.is_interim()
+        self.build.version.is_interim()
     }
 
     pub fn params(&self) -> &Params {
@@ -333,6 +333,10 @@ impl Engine {
 
     /// The target that is the sketch's picture.
     pub fn shown(&self) -> Option<Surface> {
-        self.surfaces().into_iter().find(|surface| surface.wire == Wire::Pass(self.program().shown))
+        self.target(self.program().shown)
+    }
+
+    pub fn target(&self, pass: usize) -> Option<Surface> {
+        self.surfaces().into_iter().find(|surface| surface.wire == Wire::Pass(pass))
     }
 }

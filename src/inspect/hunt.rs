@@ -4,7 +4,7 @@ use super::trace::{Spot, Tracer};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
 use crate::graph::{Read, Wire, reads_previous_frame};
-use crate::render::{Plane, Readback, Surface};
+use crate::render::{Plane, Readback};
 use crate::shader::Number;
 use crate::shader::probe::{Probe, Site, SiteKind};
 use crate::sketch::settings::Wrap;
@@ -85,10 +85,6 @@ pub fn hunt(engine: &mut Engine, mut spot: Spot) -> Result<Hunt, Diagnostic> {
     Ok(hunt)
 }
 
-fn target(engine: &Engine, pass: usize) -> Option<Surface> {
-    engine.surfaces().into_iter().find(|surface| surface.wire == Wire::Pass(pass))
-}
-
 /// The non-finite texel that `read` met at `coordinate`, if a pass drew one there.
 fn source_of(
     engine: &Engine,
@@ -98,7 +94,7 @@ fn source_of(
     is_normalised: bool,
 ) -> Result<Option<Spot>, Diagnostic> {
     let Wire::Pass(writer) = read.wire else { return Ok(None) };
-    let texture = target(engine, writer).and_then(|surface| {
+    let texture = engine.target(writer).and_then(|surface| {
         if reads_previous_frame(reader, writer) { surface.previous } else { Some(surface.texture) }
     });
     let Some(texture) = texture else { return Ok(None) };
@@ -151,7 +147,7 @@ fn go_to_onset(engine: &mut Engine, spot: Spot, reach: u32) -> Result<Spot, Diag
     while low < onset.0 {
         let middle = low.midpoint(onset.0);
         engine.seek(middle, None)?;
-        let Some(surface) = target(engine, spot.pass) else { break };
+        let Some(surface) = engine.target(spot.pass) else { break };
         match nearest_non_finite(engine, &surface.texture.plane(0, spot.face), spot.pixel, reach)? {
             Some(pixel) => onset = (middle, pixel),
             None => low = middle + 1,

@@ -17,8 +17,8 @@ impl Renderer {
     fn textures_to_save(&self, all: bool) -> impl Iterator<Item = impl Iterator<Item = &Texture>> {
         let plan = self.plan();
         self.resources.targets.iter().enumerate().map(move |(index, target)| {
-            let may_discard = plan.passes[index].shader.fragment.info.get_entry_point(0).may_kill;
-            let carries_state = plan.feedback[index] || plan.simulated[index] || may_discard;
+            let carries_state =
+                plan.feedback[index] || plan.simulated[index] || plan.passes[index].shader.may_discard();
             target.textures().filter(move |_| all || carries_state)
         })
     }

@@ -62,16 +62,11 @@ impl Renderer {
 
     /// With `skip_feedback`, targets that hold state are left as they are.
     pub fn begin(&mut self, cadence: Cadence, signals: &Signals, skip_feedback: bool) -> Step {
-        let plan = self.version().plan.clone();
+        let (plan, due) = (self.version().plan.clone(), self.passes_of(cadence));
         let waiting: VecDeque<usize> =
-            self.passes_of(cadence).into_iter().filter(|index| !(skip_feedback && plan.feedback[*index])).collect();
+            due.iter().copied().filter(|index| !(skip_feedback && plan.feedback[*index])).collect();
         let mut step = Step { waiting, reached: None, drawn: Vec::new(), encoder: None };
-        let is_read = |wire| {
-            plan.passes
-                .iter()
-                .enumerate()
-                .any(|(index, pass)| plan.simulated[index] == (cadence == Cadence::Simulated) && pass.has_wire(wire))
-        };
+        let is_read = |wire| due.iter().any(|index| plan.passes[*index].has_wire(wire));
         let (trail, keys) = (is_read(Wire::Trail), is_read(Wire::Keyboard));
         self.draw_inputs(&mut step.encoder, signals, trail, keys);
         step
@@ -148,8 +143,7 @@ impl Renderer {
         let (pass, uniforms) = (&plan.passes[index], self.write_uniforms(index, &built.shader, inputs));
         let reads = pass.reads.values().map(|read| stamp((self.resources.stamp_of(index, read.wire), read.sampling)));
         // A pass that may discard keeps some of what its target held, and timing needs a draw.
-        let always_draws =
-            plan.feedback[index] || built.shader.fragment.info.get_entry_point(0).may_kill || self.timestamps.is_some();
+        let always_draws = plan.feedback[index] || built.shader.may_discard() || self.timestamps.is_some();
         let wanted = if always_draws {
             fresh_stamp()
         } else {

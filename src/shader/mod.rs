@@ -214,6 +214,10 @@ impl Shader {
         Some(Arc::new(Self { fragment, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
     }
 
+    pub fn may_discard(&self) -> bool {
+        self.fragment.info.get_entry_point(0).may_kill
+    }
+
     pub fn changes_with_time(&self) -> bool {
         let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
         uniforms.any(|uniform| matches!(uniform.provider, Provider::Host(feed) if feed.changes_with_time()))
