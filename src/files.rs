@@ -158,6 +158,11 @@ pub fn named_from(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
     Ok(folder.join(name))
 }
 
+/// A folder for what can be made or fetched again.
+pub fn cache_folder(name: &str) -> Option<PathBuf> {
+    dirs::cache_dir().map(|cache| cache.join("wetpaint").join(name))
+}
+
 /// The extension of `path` in lower case, or nothing.
 pub fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()

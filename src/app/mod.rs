@@ -5,14 +5,14 @@ mod scaler;
 mod screen;
 mod session;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::diagnostic::Diagnostic;
@@ -44,13 +44,16 @@ pub struct Launch {
 pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     let launch = Launch { request: session::for_window(launch.request), ..launch };
     // Loading drivers, compiling the sketch and opening the window all overlap.
+    let proxy = Arc::new(OnceLock::<EventLoopProxy<()>>::new());
+    let known_proxy = proxy.clone();
+    let wake = move || known_proxy.get().into_iter().for_each(|proxy| _ = proxy.send_event(()));
+    let reloader = Reloader::start(launch.request.clone(), wake);
     let instance = std::thread::spawn(render::instance);
     let event_loop = EventLoop::new().map_err(|_| {
         Diagnostic::error("cannot open a window: there is no display")
             .note("`wetpaint render PATH -o picture.png` works without one")
     })?;
-    let proxy = event_loop.create_proxy();
-    let reloader = Reloader::start(launch.request.clone(), move || _ = proxy.send_event(()));
+    _ = proxy.set(event_loop.create_proxy());
     let mut app = App { starting: Some(Starting { launch, instance, reloader }), running: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(|cause| Diagnostic::error(format!("the window failed: {cause}")))?;
     app.outcome

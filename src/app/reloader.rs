@@ -102,6 +102,7 @@ impl Worker {
         if let Some(Ok(build)) = outcome.as_ref().filter(|_| began.is_some()) {
             self.unrefined = Some((build.program.clone(), Instant::now() + EDITING_RESTS_AFTER));
         }
+        self.gpu.iter().filter(|_| began.is_none()).for_each(Gpu::save_pipelines);
         let watching = self
             .watcher
             .as_mut()

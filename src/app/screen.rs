@@ -7,7 +7,7 @@ use winit::window::Window;
 
 use crate::diagnostic::Diagnostic;
 use crate::inspect::{Picture, PlaneRef, Viewer};
-use crate::render::{Cover, Gpu, Plane};
+use crate::render::{Cover, Gpu, Plane, begin_pass};
 
 pub struct Screen {
     pub window: Arc<Window>,
@@ -43,7 +43,7 @@ fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgp
 impl Screen {
     pub fn new(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self, Diagnostic> {
         let surface = create_surface(&instance, &window)?;
-        let gpu = Gpu::new(&instance, Some(&surface), wgpu::Features::all())?;
+        let gpu = Gpu::new(&instance, Some(&surface), wgpu::Features::all())?.with_saved_pipelines();
         let unusable = || Diagnostic::error("the graphics adapter cannot draw in this window");
         let usual = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unusable)?;
         // Not sRGB: a shader's numbers reach the screen as they are.
@@ -57,6 +57,7 @@ impl Screen {
             desired_maximum_frame_latency: 1,
             ..usual
         };
+        gpu.warm_up_showing(config.format);
         let egui = egui_wgpu::Renderer::new(
             &gpu.device,
             config.format,
@@ -122,6 +123,7 @@ impl Screen {
             pixels_per_point: output.pixels_per_point,
         };
         let mut primitives = context.tessellate(output.shapes, screen.pixels_per_point);
+        self.viewer.begin_frame();
         for clipped in &mut primitives {
             if let Primitive::Callback(callback) = &mut clipped.primitive
                 && let Some(picture) = callback.callback.downcast_ref::<Picture>()
@@ -141,24 +143,12 @@ impl Screen {
             }
         }
         // Clearing to the canvas's colour saves painting it under the picture.
-        let [r, g, b, a] = crate::ui::CANVAS.to_normalized_gamma_f32().map(f64::from);
+        let clear = Some(crate::ui::CANVAS.to_normalized_gamma_f32().map(f64::from));
         self.gpu.submit("window", |encoder| {
             self.egui.update_buffers(device, queue, encoder, &primitives, &screen);
-            let attachment = wgpu::RenderPassColorAttachment {
-                view: &image.texture.create_view(&Default::default()),
-                depth_slice: None,
-                resolve_target: None,
-                ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-                    store: wgpu::StoreOp::Store,
-                },
-            };
-            let descriptor = wgpu::RenderPassDescriptor {
-                label: Some("window"),
-                color_attachments: &[Some(attachment)],
-                ..Default::default()
-            };
-            self.egui.render(&mut encoder.begin_render_pass(&descriptor).forget_lifetime(), &primitives, &screen);
+            let pass =
+                begin_pass(encoder, image.texture.create_view(&Default::default()).into(), clear, Default::default());
+            self.egui.render(&mut pass.forget_lifetime(), &primitives, &screen);
         });
         self.window.pre_present_notify();
         queue.present(image);

@@ -7,7 +7,7 @@ use super::simulation::Simulation;
 use super::{Draw, Engine, Progress};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Action, Event, FrameInput};
-use crate::render::{Cadence, SLICE_SECS, Step};
+use crate::render::{Cadence, SLICE_SECS, Step, Surface, Texture};
 
 /// The window lets a simulation slow down, and not spiral, once frames come less often than this.
 const SLOWEST_CAUGHT_UP_FPS: f64 = 15.0;
@@ -150,15 +150,24 @@ impl Engine {
         if self.is_candidate {
             (self.proven, self.is_candidate) = (Some(self.build.clone()), false);
         }
-        self.held = None;
+        self.is_holding = false;
         Ok(())
     }
 
     /// A slow frame is drawn in strips, and the last whole picture is what to show meanwhile.
     fn hold_picture_if_slow(&mut self) {
         let secs = [Cadence::Simulated, Cadence::EveryFrame].map(|cadence| self.renderer.expected_secs(cadence));
-        if self.held.is_none() && self.is_busy() && secs.iter().any(|secs| secs.is_none_or(|secs| secs > SLICE_SECS)) {
-            self.held = self.shown().map(|surface| surface.texture.duplicate(self.gpu()));
+        let is_slow = secs.iter().any(|secs| secs.is_none_or(|secs| secs > SLICE_SECS));
+        self.held.take_if(|_| !is_slow && !self.is_holding);
+        if is_slow
+            && !self.is_holding
+            && self.is_busy()
+            && let Some(Surface { texture, .. }) = self.shown()
+        {
+            let copy = self.held.take().filter(|old| old.desc == texture.desc);
+            let copy = copy.unwrap_or_else(|| Texture::new(self.gpu(), "held", texture.desc));
+            self.gpu().submit("held", |encoder| texture.copy_to(encoder, &copy));
+            (self.held, self.is_holding) = (Some(copy), true);
         }
     }
 
@@ -227,7 +236,7 @@ impl Engine {
                 _ = self.renderer.proceed(&mut step, signals, params, None);
             }
         }
-        self.held = None;
+        self.is_holding = false;
         false
     }
 }

@@ -73,8 +73,9 @@ pub struct Engine {
     /// The last version that drew a whole frame, and whether another is running.
     proven: Option<Build>,
     is_candidate: bool,
-    /// A copy of the picture, to show while the next is part drawn.
+    /// A copy of the picture, to show while the next is part drawn, and whether that is now.
     held: Option<Texture>,
+    is_holding: bool,
     drew_something: bool,
     loop_warning: Option<Diagnostic>,
 }
@@ -97,6 +98,7 @@ impl Engine {
             proven: None,
             is_candidate: false,
             held: None,
+            is_holding: false,
             drew_something: true,
             loop_warning: None,
         }
@@ -106,7 +108,7 @@ impl Engine {
     pub fn open(request: &Request, size_px: [u32; 2]) -> Result<Self, Faults> {
         let mut builder = Builder::default();
         let (program, gpu) = std::thread::scope(|scope| {
-            let starting = scope.spawn(Gpu::headless);
+            let starting = scope.spawn(|| Gpu::headless().map(Gpu::with_saved_pipelines));
             (
                 builder.load(request),
                 starting.join().unwrap_or_else(|_| Err(Diagnostic::error("the graphics driver failed to start"))),
@@ -114,6 +116,7 @@ impl Engine {
         });
         let (program, mut engine) = (program?, Self::new(gpu?, size_px));
         engine.reload(builder.build(program, engine.gpu(), Haste::Compile)?)?;
+        engine.gpu().save_pipelines();
         Ok(engine)
     }
 
@@ -324,7 +327,7 @@ impl Engine {
         let mut surfaces = self.renderer.surfaces();
         let shown = surfaces.iter_mut().find(|surface| surface.wire == Wire::Pass(self.program().shown));
         if let Some((shown, held)) =
-            shown.zip(self.held.as_ref()).filter(|(shown, held)| shown.texture.desc == held.desc)
+            shown.zip(self.held.as_ref()).filter(|(shown, held)| self.is_holding && shown.texture.desc == held.desc)
         {
             shown.texture = held.clone();
         }

@@ -72,31 +72,60 @@ struct Uniforms {
 pub struct Viewer {
     format: wgpu::TextureFormat,
     pipeline: std::cell::OnceCell<wgpu::RenderPipeline>,
+    recent: Vec<Prepared>,
+}
+
+struct Prepared {
+    picture: Picture,
+    size_px: [u32; 2],
+    textures: [Option<u64>; 2],
+    cover: Cover,
+    unused_frames: u32,
 }
 
 impl Viewer {
     pub fn new(format: wgpu::TextureFormat) -> Self {
-        Self { format, pipeline: Default::default() }
+        Self { format, pipeline: Default::default(), recent: Vec::new() }
+    }
+
+    /// Forgets what is no longer drawn. A feedback target's two textures take turns, so both are kept.
+    pub fn begin_frame(&mut self) {
+        self.recent.iter_mut().for_each(|prepared| prepared.unused_frames += 1);
+        self.recent.retain(|prepared| prepared.unused_frames <= 2);
     }
 
     /// Readies `picture` for a viewport of `size_px`. `find` says which texels a name stands for.
     pub fn prepare(
-        &self,
+        &mut self,
         gpu: &Gpu,
         picture: &Picture,
         size_px: [u32; 2],
         find: impl Fn(&PlaneRef) -> Option<Plane>,
     ) -> Option<Cover> {
-        let plane = find(&picture.plane)?.flattened(gpu);
-        if *picture == Picture::whole(picture.plane.clone()) {
-            return Some(gpu.prepare_blit(
-                if size_px == plane.size_px() { Blit::Show } else { Blit::ShowScaled },
-                &plane,
-                self.format,
-            ));
+        let (plane, other) = (find(&picture.plane)?, picture.compared.as_ref().and_then(|(other, _)| find(other)));
+        let textures = [Some(&plane), other.as_ref()].map(|plane| Some(plane?.texture.id));
+        let is_it = |old: &&mut Prepared| (old.textures, old.size_px, &old.picture) == (textures, size_px, picture);
+        if let Some(prepared) = self.recent.iter_mut().find(is_it) {
+            prepared.unused_frames = 0;
+            return Some(prepared.cover.clone());
         }
-        let compared =
-            picture.compared.as_ref().and_then(|(other, comparison)| Some((find(other)?.flattened(gpu), *comparison)));
+        let cover = self.cover(gpu, picture, size_px, plane.flattened(gpu), other.map(|other| other.flattened(gpu)));
+        self.recent.push(Prepared {
+            picture: picture.clone(),
+            size_px,
+            textures,
+            cover: cover.clone(),
+            unused_frames: 0,
+        });
+        Some(cover)
+    }
+
+    fn cover(&self, gpu: &Gpu, picture: &Picture, size_px: [u32; 2], plane: Plane, other: Option<Plane>) -> Cover {
+        if *picture == Picture::whole(picture.plane.clone()) {
+            let blit = if size_px == plane.size_px() { Blit::Show } else { Blit::ShowScaled };
+            return gpu.prepare_blit(blit, &plane, self.format);
+        }
+        let compared = other.zip(picture.compared.as_ref().map(|(_, comparison)| *comparison));
         let (comparison, wipe) = match compared {
             None => (0, 0.0),
             Some((_, Comparison::Wipe(at))) => (1, at),
@@ -119,6 +148,6 @@ impl Viewer {
         let views = [&plane, compared.as_ref().map_or(&plane, |(other, _)| other)].map(Plane::view);
         let resources =
             std::iter::once(buffer.as_entire_binding()).chain(views.iter().map(wgpu::BindingResource::TextureView));
-        Some(Cover { pipeline: pipeline.clone(), inputs: gpu.bind(&pipeline.get_bind_group_layout(0), resources) })
+        Cover { pipeline: pipeline.clone(), inputs: gpu.bind(&pipeline.get_bind_group_layout(0), resources) }
     }
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::Gpu;
-use super::texture::{Plane, wgpu_format};
+use super::texture::{Plane, Texture, TextureDesc, begin_pass, wgpu_format};
+use crate::sketch::settings::Format;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blit {
@@ -77,7 +78,7 @@ impl Gpu {
                 targets: &[Some(target)],
             }),
             multiview_mask: None,
-            cache: None,
+            cache: self.pipeline_cache(),
         })
     }
 
@@ -105,6 +106,17 @@ impl Gpu {
                 .bind(&pipeline.get_bind_group_layout(0), resources.into_iter().take(1 + usize::from(filtered))),
             pipeline,
         }
+    }
+
+    /// A software driver compiles on the first draw. This has it ready to show a picture while the sketch is compiling.
+    pub fn warm_up_showing(&self, format: wgpu::TextureFormat) {
+        // The driver compiles other code for sides that are powers of two.
+        let source = Texture::new(self, "warm-up", TextureDesc::flat([3, 3], Format::Rgba32f)).plane(0, 0);
+        let screen = self.attachment("warm-up", [1, 1], format, 1);
+        let cover = self.prepare_blit(Blit::Show, &source, format);
+        self.submit("warm-up", |encoder| {
+            cover.draw(&mut begin_pass(encoder, screen.into(), None, Default::default()), 0)
+        });
     }
 
     pub fn blit(&self, encoder: &mut wgpu::CommandEncoder, blit: Blit, source: &Plane, destination: &Plane) {

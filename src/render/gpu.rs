@@ -1,11 +1,14 @@
 //! The device, what it can do, and its errors as diagnostics.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::blit::Blitter;
+use super::driver_cache::DriverCache;
 use crate::diagnostic::Diagnostic;
+use crate::files::cache_folder;
 use crate::graph::Sampling;
 use crate::sketch::settings::{Blend, Filter, Format, Wrap};
 
@@ -19,6 +22,7 @@ pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub(super) blitter: Arc<Blitter>,
+    driver_cache: Option<Arc<DriverCache>>,
     samplers: Arc<Mutex<HashMap<Sampling, wgpu::Sampler>>>,
     /// The first error that nothing was waiting for.
     fault: Arc<Mutex<Option<String>>>,
@@ -63,6 +67,7 @@ impl Gpu {
             .map_err(|_| Diagnostic::error("no graphics adapter was found").note(Self::ADVICE))?;
         let wanted = wgpu::Features::FLOAT32_FILTERABLE
             | wgpu::Features::FLOAT32_BLENDABLE
+            | wgpu::Features::PIPELINE_CACHE
             | wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::VERTEX_WRITABLE_STORAGE;
         let descriptor = wgpu::DeviceDescriptor {
@@ -87,10 +92,25 @@ impl Gpu {
             adapter,
             device,
             queue,
+            driver_cache: None,
             samplers: Arc::default(),
             fault,
             loss,
         })
+    }
+
+    /// From now on pipelines are looked for in the user's cache folder, where [`Self::save_pipelines`] puts them.
+    pub fn with_saved_pipelines(self) -> Self {
+        let open = |folder: PathBuf| DriverCache::open(&self.adapter, &self.device, &folder);
+        Self { driver_cache: cache_folder("pipelines").and_then(open).map(Arc::new), ..self }
+    }
+
+    pub fn save_pipelines(&self) {
+        self.driver_cache.iter().for_each(|cache| cache.save());
+    }
+
+    pub fn pipeline_cache(&self) -> Option<&wgpu::PipelineCache> {
+        self.driver_cache.as_ref().map(|cache| &cache.raw)
     }
 
     pub fn is_software(&self) -> bool {

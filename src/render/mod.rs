@@ -2,6 +2,7 @@
 
 mod bindings;
 mod blit;
+mod driver_cache;
 mod gpu;
 mod pace;
 mod pipeline;
@@ -15,6 +16,8 @@ mod trail;
 mod uniforms;
 mod version;
 
+use std::sync::Arc;
+
 pub use blit::{Blit, Cover};
 pub use gpu::{Gpu, instance};
 pub use pace::SLICE_SECS;
@@ -22,11 +25,11 @@ pub use pipeline::Pipeline;
 pub use readback::{Download, Readback, Texels};
 pub use saved::SavedTargets;
 pub use step::{Step, Stepped};
-pub use texture::{Plane, Texture, TextureDesc};
+pub use texture::{Plane, Texture, TextureDesc, begin_pass};
 pub use version::{BuiltPass, Haste, Version, VersionBuilder};
 
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Plan, Wire};
+use crate::graph::{Pass, Plan, Wire};
 use crate::input::Signals;
 use crate::params::Params;
 use crate::shader::Shader;
@@ -102,16 +105,15 @@ impl Renderer {
     pub fn configure(&mut self, version: Version, picture_px: [u32; 2]) -> Result<(), Diagnostic> {
         let resources = Resources::new(&self.gpu, version, picture_px, &self.resources)?;
         let old = std::mem::replace(&mut self.resources, resources);
-        let state = |built: &BuiltPass| {
-            let same = old
-                .version
-                .passes
-                .iter()
-                .position(|other| other.id == built.id)
-                .filter(|_| old.picture_px == picture_px);
-            PassState::new(&self.gpu, &built.shader, same.map(|index| self.states[index].pace).unwrap_or_default())
+        let state = |(pass, built): (&Pass, &BuiltPass)| {
+            // A live twin takes about as long as the pass that it follows.
+            let is_twin = !Arc::ptr_eq(&pass.shader, &built.shader);
+            let mut known = old.version.plan.passes.iter().zip(&old.version.passes);
+            let same = known.position(|(other, was)| was.id == built.id || is_twin && other.name == pass.name);
+            let pace = same.filter(|_| old.picture_px == picture_px).map(|index| self.states[index].pace);
+            PassState::new(&self.gpu, &built.shader, pace.unwrap_or_default())
         };
-        self.states = self.resources.version.passes.iter().map(state).collect();
+        self.states = self.plan().passes.iter().zip(&self.version().passes).map(state).collect();
         let plan = &self.resources.version.plan;
         if plan.is_read(Wire::Trail) && self.trail.as_ref().is_none_or(|painter| painter.blend != plan.trail.blend) {
             self.trail = Some(TrailPainter::new(&self.gpu, plan.trail.blend));

@@ -172,7 +172,7 @@ impl Pipeline {
                 })],
             }),
             multiview_mask: None,
-            cache: None,
+            cache: gpu.pipeline_cache(),
         });
         let indices =
             indices.map(|indices| gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX));

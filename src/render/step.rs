@@ -41,13 +41,14 @@ pub fn stamp(contents: impl Hash) -> u64 {
 }
 
 impl Renderer {
-    fn passes_of(&self, cadence: Cadence) -> Vec<usize> {
-        (0..self.plan().passes.len()).filter(|index| self.cadence(*index) == cadence).collect()
+    fn passes_of(&self, cadence: Cadence) -> impl Iterator<Item = usize> + Clone + use<> {
+        let plan = self.version().plan.clone();
+        (0..plan.passes.len()).filter(move |index| plan.simulated[*index] == (cadence == Cadence::Simulated))
     }
 
     /// The time that a step is expected to take, once each of its passes has been timed.
     pub fn expected_secs(&self, cadence: Cadence) -> Option<f64> {
-        self.passes_of(cadence).into_iter().map(|index| self.states[index].pace.secs).sum()
+        self.passes_of(cadence).map(|index| self.states[index].pace.secs).sum()
     }
 
     /// Has every pass timed again, for when frames have become slow.
@@ -57,16 +58,15 @@ impl Renderer {
 
     /// What was current becomes the previous frame. Doing it twice undoes it.
     pub fn swap(&mut self, cadence: Cadence) {
-        self.passes_of(cadence).into_iter().for_each(|index| self.resources.targets[index].swap());
+        self.passes_of(cadence).for_each(|index| self.resources.targets[index].swap());
     }
 
     /// With `skip_feedback`, targets that hold state are left as they are.
     pub fn begin(&mut self, cadence: Cadence, signals: &Signals, skip_feedback: bool) -> Step {
         let (plan, due) = (self.version().plan.clone(), self.passes_of(cadence));
-        let waiting: VecDeque<usize> =
-            due.iter().copied().filter(|index| !(skip_feedback && plan.feedback[*index])).collect();
+        let waiting: VecDeque<usize> = due.clone().filter(|index| !(skip_feedback && plan.feedback[*index])).collect();
         let mut step = Step { waiting, reached: None, drawn: Vec::new(), encoder: None };
-        let is_read = |wire| due.iter().any(|index| plan.passes[*index].has_wire(wire));
+        let is_read = |wire| due.clone().any(|index| plan.passes[index].has_wire(wire));
         let (trail, keys) = (is_read(Wire::Trail), is_read(Wire::Keyboard));
         self.draw_inputs(&mut step.encoder, signals, trail, keys);
         step

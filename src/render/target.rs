@@ -4,7 +4,7 @@ use super::Gpu;
 use super::blit::Blit;
 use super::pipeline::DEPTH_FORMAT;
 use super::step::fresh_stamp;
-use super::texture::{Texture, TextureDesc, extent};
+use super::texture::{Texture, TextureDesc};
 use crate::graph::Pass;
 use crate::sketch::settings::Resize;
 
@@ -57,7 +57,7 @@ impl Target {
             current,
             previous,
             stamp,
-            depth: pass.draw.depth.then(|| depth_buffer(gpu, &pass.name, desc)),
+            depth: pass.draw.depth.then(|| gpu.attachment(&pass.name, [desc.size[0], desc.size[1]], DEPTH_FORMAT, 1)),
             swapped: false,
         }
     }
@@ -73,18 +73,4 @@ impl Target {
     pub fn textures(&self) -> impl Iterator<Item = &Texture> {
         std::iter::once(&self.current).chain(&self.previous)
     }
-}
-
-fn depth_buffer(gpu: &Gpu, name: &str, desc: TextureDesc) -> wgpu::TextureView {
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some(name),
-        size: extent([desc.size[0], desc.size[1], 1]),
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: DEPTH_FORMAT,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
-    });
-    texture.create_view(&Default::default())
 }

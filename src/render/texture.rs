@@ -233,13 +233,61 @@ impl Plane {
         clear: Option<[f64; 4]>,
         rest: wgpu::RenderPassDescriptor,
     ) -> wgpu::RenderPass<'e> {
-        let load = clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
-        let attachment = wgpu::RenderPassColorAttachment {
-            view: &self.view(),
-            depth_slice: (self.texture.desc.dimension == Dimension::Volume).then_some(self.layer),
-            resolve_target: None,
-            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-        };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..rest })
+        let slice = (self.texture.desc.dimension == Dimension::Volume).then_some(self.layer);
+        begin_pass(encoder, Canvas { slice, ..self.view().into() }, clear, rest)
+    }
+}
+
+/// What a render pass draws on.
+pub struct Canvas {
+    pub view: wgpu::TextureView,
+    pub slice: Option<u32>,
+    /// Where a multisampled view's averages go.
+    pub resolved: Option<wgpu::TextureView>,
+}
+
+impl From<wgpu::TextureView> for Canvas {
+    fn from(view: wgpu::TextureView) -> Self {
+        Self { view, slice: None, resolved: None }
+    }
+}
+
+/// As [`Plane::begin_pass`].
+pub fn begin_pass<'e>(
+    encoder: &'e mut wgpu::CommandEncoder,
+    canvas: Canvas,
+    clear: Option<[f64; 4]>,
+    rest: wgpu::RenderPassDescriptor,
+) -> wgpu::RenderPass<'e> {
+    let load = clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: &canvas.view,
+        depth_slice: canvas.slice,
+        resolve_target: canvas.resolved.as_ref(),
+        ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+    };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..rest })
+}
+
+impl Gpu {
+    /// A texture that is only drawn on.
+    pub fn attachment(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        format: wgpu::TextureFormat,
+        samples: u32,
+    ) -> wgpu::TextureView {
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: extent([width, height, 1]),
+            mip_level_count: 1,
+            sample_count: samples,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        texture.create_view(&Default::default())
     }
 }

@@ -53,7 +53,7 @@ pub fn file_name(name: &str) -> String {
 }
 
 pub fn cache_folder() -> Option<PathBuf> {
-    dirs::cache_dir().map(|cache| cache.join("wetpaint").join("media"))
+    crate::files::cache_folder("media")
 }
 
 /// Says which file is missing, where to get it and where to put it.

@@ -88,3 +88,26 @@ fn a_sketch_is_still_until_something_that_it_reads_changes() {
     assert!(!player.step(3).engine.is_still());
     assert_eq!(player.pixel(0, 0)[0], 16.0);
 }
+
+#[test]
+fn an_exponent_that_is_assigned_to_a_parameter_stays_in_the_code() {
+    let source =
+        format!("float square(float x, float n) {{ n = 2.0; return pow(x, n); }}\n{}", glsl("square(p.x, 9.5)"));
+    let folder = Folder::new(&[("a.glsl", &source)]);
+    let mut player = folder.play([1, 1]);
+    player.step(1).rest();
+    folder.write("a.glsl", source.replace("2.0", "4.0"));
+    assert!(!player.hurry());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_drivers_pipelines_are_kept_between_runs_and_a_spoilt_file_is_harmless() {
+    let folder = Folder::new(&[("a.glsl", &glsl("0.25"))]);
+    let first = folder.probe(". --pixel 0,0 --size 1x1");
+    let kept = folder.path(".cache/wetpaint/pipelines").read_dir().unwrap().next().unwrap().unwrap().path();
+    assert_eq!(folder.probe(". --pixel 0,0 --size 1x1"), first);
+    std::fs::write(&kept, "spoilt").unwrap();
+    assert_eq!(folder.probe(". --pixel 0,0 --size 1x1"), first);
+    assert_ne!(std::fs::read(&kept).unwrap(), b"spoilt");
+}

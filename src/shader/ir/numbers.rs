@@ -70,6 +70,18 @@ enum Holder {
     Result(Option<Handle<Function>>),
 }
 
+impl Holder {
+    fn of(handle: Option<Handle<Function>>, function: &Function, value: Value) -> Self {
+        match function.expressions[value] {
+            Expression::LocalVariable(local) => Self::Local(handle, local.index()),
+            Expression::GlobalVariable(global) => Self::Global(global.index()),
+            Expression::FunctionArgument(index) => Self::Argument(handle, index as usize),
+            Expression::CallResult(callee) => Self::Result(Some(callee)),
+            _ => Self::Expression(handle, value),
+        }
+    }
+}
+
 /// Everything that can flow into an exponent of `pow`. A driver turns `pow(x, 2.0)` into `x * x`, which
 /// works for a negative x where the real `pow` does not.
 fn exponents(module: &Module) -> HashSet<Holder> {
@@ -80,13 +92,7 @@ fn exponents(module: &Module) -> HashSet<Holder> {
         .map(|(handle, function)| (Some(handle), function))
         .chain([(None, &module.entry_points[0].function)])
     {
-        let holder = |value: Value| match function.expressions[value] {
-            Expression::LocalVariable(local) => Holder::Local(handle, local.index()),
-            Expression::GlobalVariable(global) => Holder::Global(global.index()),
-            Expression::FunctionArgument(index) => Holder::Argument(handle, index as usize),
-            Expression::CallResult(callee) => Holder::Result(Some(callee)),
-            _ => Holder::Expression(handle, value),
-        };
+        let holder = |value| Holder::of(handle, function, value);
         let mut flows = |to: Holder, from: Value| sources.entry(to).or_default().push(holder(from));
         for (value, expression) in function.expressions.iter() {
             walk::operands(&mut expression.clone())
@@ -195,11 +201,7 @@ impl Copier<'_, '_> {
                 return Some(());
             }
             Statement::Store { pointer, value } => {
-                let keep = self.keep_in(match self.old.expressions[root(self.old, *pointer)] {
-                    Expression::LocalVariable(local) => Holder::Local(self.handle, local.index()),
-                    Expression::GlobalVariable(global) => Holder::Global(global.index()),
-                    _ => Holder::Expression(self.handle, *pointer),
-                });
+                let keep = self.keep_in(Holder::of(self.handle, self.old, root(self.old, *pointer)));
                 Statement::Store { pointer: self.operand(*pointer, Keep::None)?, value: self.operand(*value, keep)? }
             }
             Statement::Return { value: Some(value) } => {
