@@ -22,6 +22,11 @@ impl SourceFile {
         Arc::new(Self { path: path.into(), line_starts: codespan_reporting::files::line_starts(&text).collect(), text })
     }
 
+    /// Whether this is wetpaint's own text, whose name is in angle brackets.
+    pub fn is_generated(&self) -> bool {
+        self.path.as_os_str().as_encoded_bytes().starts_with(b"<")
+    }
+
     pub fn line_count(&self) -> usize {
         self.line_starts.len()
     }
@@ -94,6 +99,16 @@ impl Diagnostic {
         Self::error(format!("cannot {action} {}: {cause}", path.display()))
     }
 
+    /// As [`Self::cannot`], unless `cause` is a diagnostic already.
+    pub fn from_cause(action: &str, path: &Path, cause: Box<dyn std::error::Error>) -> Self {
+        cause.downcast().map_or_else(|cause| Self::cannot(action, path, cause), |known| *known)
+    }
+
+    #[cfg(not(feature = "devices"))]
+    pub fn without_devices(action: &str) -> Self {
+        Self::error(format!("this build cannot {action}")).note("install wetpaint with `--features devices`")
+    }
+
     pub fn at(self, span: impl Into<Option<Span>>) -> Self {
         self.label(span, "")
     }
@@ -101,6 +116,10 @@ impl Diagnostic {
     pub fn label(mut self, span: impl Into<Option<Span>>, text: impl Into<String>) -> Self {
         self.labels.extend(span.into().map(|span| (span, text.into())));
         self
+    }
+
+    pub fn place(&self) -> Option<&Span> {
+        self.labels.first().map(|(span, _)| span)
     }
 
     pub fn note(mut self, text: impl Into<String>) -> Self {

@@ -1,11 +1,14 @@
 //! The seam between sketches and the disk: cached reads, folders held in memory, atomic writes.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::error::Error;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
+
+use tempfile::NamedTempFile;
 
 use crate::diagnostic::{Diagnostic, SourceFile};
 
@@ -16,6 +19,9 @@ const STAMP_TRUSTED_AFTER: Duration = Duration::from_secs(2);
 
 /// File names and their contents: a sketch that is not on disk.
 pub type MemoryFolder = BTreeMap<String, Arc<[u8]>>;
+
+/// Unsaved texts, by the path of the file that each stands in for.
+pub type Drafts = BTreeMap<PathBuf, Arc<[u8]>>;
 
 struct Cached {
     /// Modification time and length, when they can be trusted to change with the contents.
@@ -30,6 +36,7 @@ struct Cached {
 #[derive(Default)]
 pub struct Files {
     mounted: BTreeMap<PathBuf, Arc<[u8]>>,
+    pub drafts: Drafts,
     cache: HashMap<PathBuf, Cached>,
     requested: BTreeSet<PathBuf>,
 }
@@ -76,6 +83,13 @@ impl Files {
         found
     }
 
+    /// The modification time and the length of a file that is too large to read whole.
+    pub fn stamp(&mut self, path: &Path) -> Result<(SystemTime, u64), Diagnostic> {
+        self.requested.insert(tidy(path));
+        let stamp = file_metadata(path).and_then(|metadata| Ok((metadata.modified()?, metadata.len())));
+        stamp.map_err(|cause| Diagnostic::cannot("read", path, cause))
+    }
+
     pub fn bytes(&mut self, path: &Path) -> Result<Arc<[u8]>, Diagnostic> {
         Ok(self.refresh(path)?.bytes.clone())
     }
@@ -85,15 +99,14 @@ impl Files {
         if let Some(text) = &cached.text {
             return Ok(text.clone());
         }
-        if cached.bytes.len() > MAX_TEXT_BYTES {
+        // An hour of a fast mouse is a few hundred megabytes.
+        if cached.bytes.len() > MAX_TEXT_BYTES && extension(path) != "jsonl" {
             return Err(Diagnostic::cannot("read", path, "it is larger than the limit of 16 MiB"));
         }
         if cached.bytes.starts_with(b"\xff\xfe") || cached.bytes.starts_with(b"\xfe\xff") {
             return Err(Diagnostic::cannot("read", path, "it is saved as UTF-16; save it as UTF-8"));
         }
-        let text = String::from_utf8_lossy(&cached.bytes);
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Ok(cached.text.insert(SourceFile::new(tidy(path), text)).clone())
+        Ok(cached.text.insert(SourceFile::new(tidy(path), text_of(&cached.bytes))).clone())
     }
 
     fn refresh(&mut self, path: &Path) -> Result<&mut Cached, Diagnostic> {
@@ -109,13 +122,10 @@ impl Files {
     }
 
     fn read(&self, path: &Path, known: Option<Cached>) -> io::Result<Cached> {
-        let (stamp, bytes) = match self.mounted.get(path) {
+        let (stamp, bytes) = match self.drafts.get(path).or(self.mounted.get(path)) {
             Some(bytes) => (None, bytes.clone()),
             None => {
-                let metadata = fs::metadata(path)?;
-                if !metadata.is_file() {
-                    return Err(io::Error::other("it is not a file"));
-                }
+                let metadata = file_metadata(path)?;
                 if metadata.len() > MAX_FILE_BYTES {
                     return Err(io::Error::other("it is larger than the limit of 1 GiB"));
                 }
@@ -133,6 +143,16 @@ impl Files {
             _ => Cached { stamp, bytes, text: None },
         })
     }
+}
+
+/// Reading a pipe or a device could take for ever.
+fn file_metadata(path: &Path) -> io::Result<fs::Metadata> {
+    Some(fs::metadata(path)?).filter(fs::Metadata::is_file).ok_or_else(|| io::Error::other("it is not a file"))
+}
+
+/// With `\n` line ends and no byte-order mark.
+pub fn text_of(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// `path` without `.` and `folder/..` parts, so that one file has one name.
@@ -174,22 +194,25 @@ pub fn stem(path: impl AsRef<Path>) -> String {
 
 /// Replaces `path` by `bytes` in one step: a failure leaves the old file as it was.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let write = || -> io::Result<()> {
+    write_aside(path, |draft| Ok(draft.as_file().write_all(bytes)?))
+}
+
+/// As [`write_atomically`], with whatever `fill` writes to a hidden file beside it.
+pub fn write_aside(
+    path: &Path,
+    fill: impl FnOnce(&NamedTempFile) -> Result<(), Box<dyn Error>>,
+) -> Result<(), Diagnostic> {
+    let write = || -> Result<(), Box<dyn Error>> {
         let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let folder = destination.parent().unwrap_or(Path::new("."));
-        let mut draft =
-            tempfile::Builder::new().prefix(".wetpaint").make_in(folder, |path| fs::File::create_new(path))?;
-        if let Ok(old) = fs::metadata(&destination) {
-            if !old.is_file() {
-                return Err(io::Error::other("it is not a file"));
-            }
-            draft.as_file().set_permissions(old.permissions())?;
+        let draft = tempfile::Builder::new().prefix(".wetpaint").make_in(folder, |path| fs::File::create_new(path))?;
+        if destination.exists() {
+            draft.as_file().set_permissions(file_metadata(&destination)?.permissions())?;
         }
-        draft.as_file_mut().write_all(bytes)?;
-        draft.persist(&destination)?;
-        Ok(())
+        fill(&draft)?;
+        Ok(draft.persist(&destination).map(drop).map_err(|failure| failure.error)?)
     };
-    write().map_err(|cause| Diagnostic::cannot("write", path, cause))
+    write().map_err(|cause| Diagnostic::from_cause("write", path, cause))
 }
 
 /// `wanted`, or the same with `-2`, `-3` and so on after its stem if that exists.
@@ -202,9 +225,27 @@ pub fn unused_path(wanted: &Path) -> PathBuf {
     std::iter::once(wanted.to_owned()).chain(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }
 
+/// Fails if there is anything at `path`.
+pub fn write_new_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
+    fs::File::create_new(path).map_err(|cause| Diagnostic::cannot("create", path, cause))?;
+    write_atomically(path, bytes)
+}
+
+/// A file name made from anyone's title, in any script.
+pub fn name_for(title: &str) -> String {
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "sketch".into() } else { format!("{:.40}", words.join("-")) }
+}
+
+/// Whether `path` is a file, or a folder with something in it.
+pub fn is_taken(path: &Path) -> bool {
+    path.is_file() || path.read_dir().is_ok_and(|mut entries| entries.next().is_some())
+}
+
 /// Writes `files` into `folder`, which must be new or empty.
 pub fn write_new_folder(folder: &Path, files: &MemoryFolder) -> Result<(), Diagnostic> {
-    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+    if is_taken(folder) {
         return Err(Diagnostic::cannot("create", folder, "it is not empty").note("choose a new or an empty folder"));
     }
     for (name, bytes) in files {

@@ -18,14 +18,18 @@
 
 pub mod app;
 pub mod cli;
+pub mod control;
 pub mod diagnostic;
+pub mod editor;
 pub mod engine;
 pub mod export;
 pub mod files;
 pub mod graph;
 pub mod input;
 pub mod inspect;
+mod interrupt;
 pub mod load;
+pub mod media;
 pub mod params;
 pub mod render;
 pub mod shader;

@@ -1,11 +1,11 @@
 //! Parameters: the uniforms that the host does not feed, their current values, and saving them.
 
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::diagnostic::{Diagnostic, quoted_list};
-use crate::files::write_atomically;
-use crate::graph::Plan;
+use crate::graph::Pass;
+use crate::input::Setting;
+use crate::input::recording::Recording;
 use crate::shader::{Number, Provider, Shape};
 use crate::sketch::Sketch;
 use crate::sketch::settings::numbers;
@@ -21,9 +21,42 @@ pub struct Param {
     pub saved: Option<Vec<f64>>,
     /// From a comment such as `// 0..10`.
     pub range: Option<[f64; 2]>,
-    pub is_color: bool,
+    pub style: Style,
     /// The rest of the comment.
     pub help: String,
+}
+
+/// The kind of control that a comment asks for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Style {
+    Plain,
+    Color,
+    /// A bool that is true for one frame.
+    Trigger,
+    /// Values and their labels, from a comment such as `// 0=Add, 1=Multiply`.
+    Choice(Vec<(f64, String)>),
+}
+
+impl Style {
+    /// With the length of the part of `comment` that says so.
+    fn hinted(shape: Shape, comment: &str) -> Option<(Self, usize)> {
+        let first_word = comment.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        let list = comment.split(';').next().unwrap_or_default();
+        let choice = |item: &str| {
+            item.split_once('=')
+                .and_then(|(value, label)| Some((f64::from(value.trim().parse::<i32>().ok()?), label.trim().into())))
+        };
+        match (&*first_word.to_lowercase(), shape.number, shape.components()) {
+            ("color" | "colour", Number::Float, _) if shape.width >= 3 && shape.columns == 1 => {
+                Some((Self::Color, first_word.len()))
+            }
+            ("trigger", Number::Bool, 1) if list.trim().len() == first_word.len() => Some((Self::Trigger, list.len())),
+            (_, Number::Int | Number::Uint, 1) if list.contains(',') => {
+                Some((Self::Choice(list.split(',').map(choice).collect::<Option<_>>()?), list.len()))
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Param {
@@ -37,12 +70,20 @@ impl Param {
                 .map(|bound| bound.trim_matches([' ', '=']).parse::<f64>().ok().filter(|bound| bound.is_finite()));
             Some([low?, high?])
         });
-        let first_word = comment.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-        let could_be_color = shape.number == Number::Float && shape.width >= 3 && shape.columns == 1;
-        let is_color = could_be_color && matches!(&*first_word.to_lowercase(), "color" | "colour");
-        let hint_length = if is_color { first_word.len() } else { range.map_or(0, |_| hint_length) };
+        let (style, hint_length) =
+            Style::hinted(shape, comment).unwrap_or((Style::Plain, range.map_or(0, |_| hint_length)));
         let help = comment[hint_length..].trim_start_matches([' ', ',', ':', ';']).into();
-        Self { name: name.into(), shape, default: default.to_vec(), saved: None, range, is_color, help }
+        Self { name: name.into(), shape, default: default.to_vec(), saved: None, range, style, help }
+    }
+
+    /// The author's range, or else one that puts the default in the middle.
+    pub fn span(&self) -> [f64; 2] {
+        let reach = match 2.0 * self.default.iter().fold(0.0, |most: f64, value| most.max(value.abs())) {
+            reach if self.shape.number != Number::Float => reach.max(10.0),
+            reach if reach == 0.0 || self.style == Style::Color => 1.0,
+            reach => reach,
+        };
+        self.range.unwrap_or([if self.default.iter().any(|value| *value < 0.0) { -reach } else { 0.0 }, reach])
     }
 
     /// Reads a value for this parameter. A colour may leave out its alpha.
@@ -81,9 +122,9 @@ impl Param {
 }
 
 /// The parameters of every pass, in the order that they are declared.
-pub fn collect(plan: &Plan, sketch: &Sketch) -> Result<Vec<Param>, Diagnostic> {
+pub fn collect<'a>(passes: impl IntoIterator<Item = &'a Pass>, sketch: &Sketch) -> Result<Vec<Param>, Diagnostic> {
     let mut params: Vec<Param> = Vec::new();
-    for uniform in plan.passes.iter().flat_map(|pass| pass.shader.stages()).flat_map(|stage| &stage.uniforms) {
+    for uniform in passes.into_iter().flat_map(|pass| pass.shader.stages()).flat_map(|stage| &stage.uniforms) {
         let Provider::Parameter { default, comment } = &uniform.provider else { continue };
         if params.iter().all(|param| param.name != uniform.name) {
             let mut param = Param::new(&uniform.name, uniform.shape, default, comment);
@@ -119,7 +160,7 @@ impl Params {
         &self.list
     }
 
-    fn find(&self, name: &str) -> Option<&Param> {
+    pub fn find(&self, name: &str) -> Option<&Param> {
         self.list.iter().find(|param| param.name == name)
     }
 
@@ -142,6 +183,27 @@ impl Params {
         }
     }
 
+    /// A warning for each name that `recording` sets in vain.
+    pub fn misfits(&self, recording: &Recording) -> impl Iterator<Item = Diagnostic> {
+        let fits =
+            |(name, value): &Setting| self.find(name).is_some_and(|param| param.shape.components() == value.len());
+        let names: BTreeSet<&str> =
+            recording.settings.iter().filter(|(_, setting)| !fits(setting)).map(|(_, (name, _))| &**name).collect();
+        names.into_iter().map(|name| {
+            Diagnostic::warning(format!(
+                "the recording sets `{name}`, but the sketch has no such parameter of that size"
+            ))
+        })
+    }
+
+    pub fn has_pressed_trigger(&self) -> bool {
+        self.moved.values().any(|(param, _)| param.style == Style::Trigger)
+    }
+
+    pub fn release_triggers(&mut self) {
+        self.moved.retain(|_, (param, _)| param.style != Style::Trigger);
+    }
+
     /// Sets a value as the command line writes it: `2.5`, `true`, `1,0.5,0`, `[1, 0.5, 0]` or `#ff8000`.
     pub fn set_from_text(&mut self, name: &str, text: &str) -> Result<(), Diagnostic> {
         let param = self.find(name).ok_or_else(|| {
@@ -160,17 +222,9 @@ impl Params {
     }
 
     /// Writes each value that is not its default under `[params]`, leaving the rest of the file as it is.
-    pub fn save(&self, path: &Path) -> Result<(), Diagnostic> {
-        let old = match std::fs::read_to_string(path) {
-            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
-                return Err(Diagnostic::cannot("read", path, cause));
-            }
-            read => read.unwrap_or_default(),
-        };
-        let mut document: toml_edit::DocumentMut =
-            old.parse().map_err(|cause| Diagnostic::cannot("read", path, cause))?;
+    pub fn write(&self, document: &mut toml_edit::DocumentMut) -> Result<(), &'static str> {
         let table = document.entry("params").or_insert_with(toml_edit::table).as_table_like_mut();
-        let table = table.ok_or_else(|| Diagnostic::cannot("update", path, "`params` is not a table"))?;
+        let table = table.ok_or("`params` is not a table")?;
         for param in &self.list {
             let value = self.value(param);
             let mut new = param.to_toml(value);
@@ -192,10 +246,6 @@ impl Params {
                 None => {}
             }
         }
-        let text = document.to_string();
-        write_atomically(
-            path,
-            if old.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }.as_bytes(),
-        )
+        Ok(())
     }
 }

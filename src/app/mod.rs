@@ -5,6 +5,7 @@ mod scaler;
 mod screen;
 mod session;
 
+use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -15,13 +16,14 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window, WindowId};
 
-use crate::diagnostic::Diagnostic;
+use crate::control::Controllers;
+use crate::diagnostic::{Diagnostic, report};
 use crate::load::Request;
-use crate::render;
 use crate::ui::{self, Panels, Scale};
+use crate::{interrupt, render};
 use reloader::Reloader;
 use screen::Screen;
-use session::Session;
+use session::{Leaving, Session};
 
 const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// A hardware driver is paced by the display. A software one is not, and would take every core.
@@ -38,6 +40,8 @@ pub struct Launch {
     pub history_bytes: u64,
     pub scale: Scale,
     pub max_fps: Option<f64>,
+    pub osc: Option<SocketAddr>,
+    pub is_muted: bool,
 }
 
 /// Runs until the window is closed.
@@ -47,14 +51,19 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     let proxy = Arc::new(OnceLock::<EventLoopProxy<()>>::new());
     let known_proxy = proxy.clone();
     let wake = move || known_proxy.get().into_iter().for_each(|proxy| _ = proxy.send_event(()));
-    let reloader = Reloader::start(launch.request.clone(), wake);
+    let reloader = Reloader::start(launch.request.clone(), wake.clone());
     let instance = std::thread::spawn(render::instance);
+    let mut controllers = Controllers::new(wake.clone());
+    launch.osc.map(|address| controllers.listen_for_osc(address)).transpose()?;
+    report(controllers.osc.map(|address| Diagnostic::note_only(format!("listening for OSC on {address}"))).as_slice());
+    interrupt::catch(wake);
     let event_loop = EventLoop::new().map_err(|_| {
         Diagnostic::error("cannot open a window: there is no display")
             .note("`wetpaint render PATH -o picture.png` works without one")
     })?;
     _ = proxy.set(event_loop.create_proxy());
-    let mut app = App { starting: Some(Starting { launch, instance, reloader }), running: None, outcome: Ok(()) };
+    let mut app =
+        App { starting: Some(Starting { launch, instance, reloader, controllers }), running: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(|cause| Diagnostic::error(format!("the window failed: {cause}")))?;
     app.outcome
 }
@@ -63,6 +72,7 @@ struct Starting {
     launch: Launch,
     instance: JoinHandle<wgpu::Instance>,
     reloader: Reloader,
+    controllers: Controllers,
 }
 
 struct Running {
@@ -99,7 +109,7 @@ impl Starting {
         Ok(Running {
             egui: start_egui(&screen),
             panels: Panels::new(self.launch.show_panels, self.launch.show_gallery),
-            session: Session::new(screen.gpu.clone(), self.reloader, self.launch),
+            session: Session::new(screen.gpu.clone(), self.reloader, self.controllers, self.launch),
             screen,
             title: String::new(),
             last_frame: Instant::now(),
@@ -211,6 +221,7 @@ impl Running {
         match event {
             WindowEvent::RedrawRequested => return self.frame(),
             WindowEvent::DroppedFile(path) => self.session.open_dropped(path),
+            WindowEvent::CloseRequested => self.session.leave(Leaving::ForGood),
             WindowEvent::Occluded(is_hidden) => self.is_hidden = is_hidden,
             _ => {}
         }
@@ -239,11 +250,13 @@ impl ApplicationHandler for App {
         }
     }
 
-    /// A version has compiled, and shows at once whatever the frame rate.
     fn user_event(&mut self, _: &ActiveEventLoop, (): ()) {
-        if let Some(running) = &mut self.running
-            && running.session.absorb_reloads()
-        {
+        let Some(running) = &mut self.running else { return };
+        if running.session.absorb_signals() {
+            running.schedule(Duration::ZERO);
+        }
+        // A version that has compiled shows at once, whatever the frame rate.
+        if running.session.absorb_reloads() {
             running.has_news |= running.session.has_faults();
             running.has_unshown_frame = false;
             running.screen.window.request_redraw();
@@ -252,7 +265,7 @@ impl ApplicationHandler for App {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match (event, &mut self.running) {
-            (WindowEvent::CloseRequested | WindowEvent::Destroyed, _) => event_loop.exit(),
+            (WindowEvent::Destroyed, _) => event_loop.exit(),
             (event, Some(running)) => {
                 let outcome = running.handle(event);
                 self.stop_if_failed(event_loop, outcome);
@@ -262,6 +275,9 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if interrupt::has_come() || self.running.as_ref().is_some_and(|running| running.session.has_ended) {
+            return event_loop.exit();
+        }
         if let Some(running) = self.running.take_if(|running| running.screen.gpu.loss().is_some()) {
             let outcome = running.reopen_device().map(|running| self.running = Some(running));
             self.stop_if_failed(event_loop, outcome);

@@ -23,7 +23,7 @@ pub struct Reloaded {
 }
 
 enum Message {
-    Load(Request),
+    Load(Box<Request>),
     Changed(Notice),
     Device(Gpu),
     Stop,
@@ -60,7 +60,7 @@ impl Reloader {
     }
 
     pub fn load(&self, request: Request) {
-        _ = self.inbox.send(Message::Load(request));
+        _ = self.inbox.send(Message::Load(request.into()));
     }
 
     pub fn results(&self) -> impl Iterator<Item = Reloaded> {
@@ -119,9 +119,15 @@ impl Worker {
 
     /// Waits until there is something to do; nothing means stop.
     fn next_job(&mut self, messages: &mpsc::Receiver<Message>) -> Option<Job> {
+        // While a number is dragged, requests come faster than they compile, and only the newest matters.
+        let mut is_asked = false;
         loop {
             let change_rests = self.watcher.as_ref().ok().and_then(Watcher::deadline);
             let message = match change_rests.or(self.unrefined.as_ref().map(|(_, due)| *due)) {
+                _ if is_asked => match messages.try_recv() {
+                    Ok(message) => message,
+                    Err(_) => return Some(Job::Load),
+                },
                 None => messages.recv().ok()?,
                 Some(deadline) => match deadline
                     .checked_duration_since(Instant::now())
@@ -139,11 +145,11 @@ impl Worker {
                     }
                     continue;
                 }
-                Message::Load(request) => (self.request, self.unrefined) = (request, None),
+                Message::Load(request) => (self.request, self.unrefined) = (*request, None),
                 Message::Device(gpu) => (self.gpu, self.unrefined) = (Some(gpu), None),
                 Message::Stop => return None,
             }
-            return Some(Job::Load);
+            is_asked = true;
         }
     }
 }

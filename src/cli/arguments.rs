@@ -1,12 +1,13 @@
 //! The command line's grammar.
 
+use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use jiff::civil::DateTime;
 
 use crate::engine::DEFAULT_BUDGET_BYTES;
-use crate::export::Destination;
+use crate::export::{DEFAULT_QUALITY, DEFAULT_SHUTTER, Destination};
 use crate::sketch::presets;
 use crate::ui::Scale;
 
@@ -47,6 +48,18 @@ pub struct Window {
     /// GPU memory for going back in time, in MiB
     #[arg(long, value_name = "MIB", default_value_t = (DEFAULT_BUDGET_BYTES >> 20) as u32)]
     pub history: u32,
+    /// Feed iAudio from the microphone
+    #[arg(long)]
+    pub mic: bool,
+    /// Feed iWebcam from the first camera, or from this one
+    #[arg(long, value_name = "DEVICE", num_args = 0..=1, require_equals = true, default_missing_value = "")]
+    pub camera: Option<String>,
+    /// Take OSC on this UDP port, from this computer alone unless an address is given
+    #[arg(long, value_name = "[ADDRESS:]PORT", value_parser = socket)]
+    pub osc: Option<SocketAddr>,
+    /// Start with the sound off
+    #[arg(long)]
+    pub mute: bool,
     #[command(flatten)]
     pub selection: Selection,
 }
@@ -64,11 +77,10 @@ pub enum Command {
         #[arg(long, value_name = "DIR")]
         media: Option<PathBuf>,
     },
-    /// Draw a sketch to a picture or a numbered sequence, with no window
+    /// Draw a sketch to a picture, a sequence, a clip or a sound file, with no window
     Render {
-        /// picture.png takes the last frame, out/%04d.png every frame, and .exr exact floats
-        #[arg(short, long, value_name = "OUT", value_parser = Destination::parse)]
-        output: Destination,
+        #[command(flatten)]
+        output: Output,
         #[command(flatten)]
         run: Run,
     },
@@ -95,6 +107,34 @@ pub enum Command {
     Import { file: PathBuf, dir: PathBuf },
 }
 
+#[derive(Args)]
+pub struct Output {
+    /// a.png, .jpg or .exr takes the last frame; out/%04d.png, .gif, .mp4 or .webm every frame; .wav the sound
+    #[arg(short, long, value_name = "OUT", value_parser = Destination::parse)]
+    pub output: Destination,
+    /// Write from this frame on, with the same pixels as a whole run
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub from: u32,
+    /// Bits for each channel of a PNG
+    #[arg(long, default_value = "8", value_parser = ["8", "16"])]
+    pub bits: String,
+    /// Keep the picture's alpha, in a PNG or a WebM
+    #[arg(long)]
+    pub alpha: bool,
+    /// For JPEG and video, from 1 to 100
+    #[arg(long, value_name = "Q", default_value_t = DEFAULT_QUALITY, value_parser = clap::value_parser!(u8).range(1..=100))]
+    pub quality: u8,
+    /// Draw N times as large and scale down
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=16))]
+    pub supersample: u32,
+    /// Average N moments into each frame
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1024))]
+    pub motion_blur: u32,
+    /// The share of a frame's time that the blur spans
+    #[arg(long, value_name = "SHARE", default_value_t = DEFAULT_SHUTTER, value_parser = share, requires = "motion_blur")]
+    pub shutter: f64,
+}
+
 /// What to take from a sketch.
 #[derive(Args)]
 pub struct Selection {
@@ -110,6 +150,9 @@ pub struct Selection {
     /// A folder of Shadertoy's stock media
     #[arg(long, value_name = "DIR")]
     pub media: Option<PathBuf>,
+    /// A sound file to play and to feed iAudio
+    #[arg(long, value_name = "FILE")]
+    pub audio: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -118,9 +161,12 @@ pub struct Run {
     pub path: PathBuf,
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub size: [u32; 2],
-    /// How many frames to draw
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    pub frames: u32,
+    /// How many frames to draw [default: 1, or a minute's for a WAV]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// The same, in seconds
+    #[arg(long, value_name = "SECONDS", conflicts_with = "frames", value_parser = length)]
+    pub duration: Option<f64>,
     #[arg(long, value_name = "F", default_value_t = 60.0, value_parser = fps)]
     pub fps: f64,
     /// The first frame's iTime
@@ -129,7 +175,7 @@ pub struct Run {
     /// iDate at time 0, such as 2024-03-09 or 2024-03-09T18:30:00 [default: 2000-01-01]
     #[arg(long)]
     pub date: Option<DateTime>,
-    /// Pointer and key events, as JSON Lines
+    /// Pointer, key and parameter events, as JSON Lines
     #[arg(long, value_name = "FILE")]
     pub input: Option<PathBuf>,
     /// Generate a texture for any stock media that is missing
@@ -166,6 +212,19 @@ fn scale(text: &str) -> Result<Scale, &'static str> {
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|secs: &f64| secs.is_finite()).ok_or("expected a number of seconds")
+}
+
+fn length(text: &str) -> Result<f64, &'static str> {
+    seconds(text).ok().filter(|secs| *secs > 0.0).ok_or("expected a number of seconds above 0")
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
+}
+
+fn socket(text: &str) -> Result<SocketAddr, &'static str> {
+    let port_alone = text.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
+    port_alone.or(text.parse()).map_err(|_| "expected a port such as 9000, or an address such as 0.0.0.0:9000")
 }
 
 fn assignment(text: &str) -> Result<(String, String), &'static str> {

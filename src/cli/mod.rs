@@ -12,6 +12,7 @@ use clap::Parser;
 
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::files::{Files, MemoryFolder, write_new_folder};
+use crate::interrupt;
 use crate::load::{Choice, Loader, Request, with_deep_stack};
 use crate::shader::{isolate_glsl, serve_glsl, translate_for_all_backends};
 use crate::sketch::{Place, presets, shadertoy, stock};
@@ -24,6 +25,7 @@ const HELPER_FLAG: &str = "--glsl-helper";
 enum Failure {
     Sketch(Faults),
     CommandLine(Diagnostic),
+    Interrupted,
 }
 
 impl<T: Into<Faults>> From<T> for Failure {
@@ -68,6 +70,7 @@ pub fn main() -> ExitCode {
             crate::diagnostic::report(&[fault]);
             ExitCode::from(2)
         }
+        Err(Failure::Interrupted) => ExitCode::from(interrupt::EXIT_CODE),
     }
 }
 
@@ -87,6 +90,7 @@ impl Selection {
             shader: self.shader.clone(),
             target: self.target.clone(),
             media: self.media.clone(),
+            audio: self.audio.clone(),
             ..Request::new(place)
         }
     }
@@ -103,7 +107,13 @@ fn open_window(window: arguments::Window) -> Result<(), Failure> {
     };
     Ok(crate::app::run(crate::app::Launch {
         show_gallery: place.is_none(),
-        request: window.selection.request(place.unwrap_or_else(|| Place::Preset(presets::DEFAULT.into()))),
+        request: Request {
+            microphone: window.mic,
+            camera: window.camera,
+            ..window.selection.request(place.unwrap_or_else(|| Place::Preset(presets::DEFAULT.into())))
+        },
+        osc: window.osc,
+        is_muted: window.mute,
         assignments: window.selection.assignments,
         size_px: window.size,
         show_panels: !window.no_ui,
@@ -122,6 +132,7 @@ fn check(paths: &[PathBuf], all_backends: bool, media: Option<PathBuf>) -> Resul
             choice: Choice::Everything,
             media: media.clone(),
             stand_ins: true,
+            with_sound: true,
             ..Request::path(path)
         };
         let program = Loader::default().load(&request)?;

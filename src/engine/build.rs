@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::synth::Synth;
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::graph::Plan;
 use crate::load::{Loader, Program, Request, with_deep_stack};
@@ -16,9 +17,24 @@ const MOST_LOSSES: u32 = 2;
 pub struct Build {
     pub program: Arc<Program>,
     pub(super) version: Version,
+    pub(super) synth: Option<Arc<Synth>>,
 }
 
 impl Build {
+    /// Compiles a sketch while a device with no window starts up.
+    pub fn headless(request: &Request) -> Result<(Gpu, Self), Faults> {
+        let mut builder = Builder::default();
+        let (program, gpu) = std::thread::scope(|scope| {
+            let starting = scope.spawn(|| Gpu::headless().map(Gpu::with_saved_pipelines));
+            let failed = |_| Err(Diagnostic::error("the graphics driver failed to start"));
+            (builder.load(request), starting.join().unwrap_or_else(failed))
+        });
+        let (program, gpu) = (program?, gpu?);
+        let build = builder.build(program, &gpu, Haste::Compile)?;
+        gpu.save_pipelines();
+        Ok((gpu, build))
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = Diagnostic> {
         self.program.warnings.iter().cloned().chain(self.version.notice())
     }
@@ -29,6 +45,7 @@ impl Build {
 pub struct Builder {
     loader: Loader,
     versions: Option<VersionBuilder>,
+    synth: Option<Arc<Synth>>,
     /// The last plan that was handed to a device, and how many devices were lost under it.
     tried: (Arc<Plan>, u32),
 }
@@ -49,7 +66,14 @@ impl Builder {
                 .into());
         }
         let versions = self.versions.get_or_insert_with(|| VersionBuilder::new(gpu.clone()));
-        Ok(Build { version: with_deep_stack(|| versions.build(program.plan.clone(), haste))?, program })
+        let version = with_deep_stack(|| versions.build(program.plan.clone(), haste))?;
+        self.synth.take_if(|old| was_lost || program.synth.as_ref().is_none_or(|new| new.plan != old.program.plan));
+        if let Some(sound) = program.synth.clone().filter(|_| self.synth.is_none()) {
+            let version =
+                with_deep_stack(|| VersionBuilder::new(gpu.clone()).build(sound.plan.clone(), Haste::Compile))?;
+            self.synth = Some(Arc::new(Synth::new(gpu, Build { program: sound, version, synth: None })?));
+        }
+        Ok(Build { program, version, synth: self.synth.clone() })
     }
 
     /// The files and folders whose change could alter the outcome of the last load.

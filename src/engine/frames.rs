@@ -6,8 +6,8 @@ use std::time::Instant;
 use super::simulation::Simulation;
 use super::{Draw, Engine, Progress};
 use crate::diagnostic::Diagnostic;
-use crate::input::{Action, Event, FrameInput};
-use crate::render::{Cadence, SLICE_SECS, Step, Surface, Texture};
+use crate::input::{Action, FrameInput};
+use crate::render::{Cadence, SLICE_SECS, Step, Stepped, Surface, Texture};
 
 /// The window lets a simulation slow down, and not spiral, once frames come less often than this.
 const SLOWEST_CAUGHT_UP_FPS: f64 = 15.0;
@@ -28,6 +28,20 @@ impl Engine {
         self.work(None)
     }
 
+    /// Whether a frame can depend on what earlier ones drew.
+    pub fn carries_state(&self) -> bool {
+        self.renderer.saved_bytes() > 0
+    }
+
+    /// As [`Self::step`], for a frame that will not be looked at. It is only drawn if a later one could tell.
+    pub fn pass_over(&mut self, input: &FrameInput) -> Result<(), Diagnostic> {
+        self.queue_frame(input, false);
+        if !self.carries_state() {
+            std::mem::take(&mut self.queue).iter().for_each(|draw| self.take_input(draw));
+        }
+        self.work(None)
+    }
+
     /// Draws the last frame again, for a change made while paused. Time and feedback do not advance.
     pub fn redraw(&mut self, actions: &[Action]) -> Result<(), Diagnostic> {
         self.queue_redraw(actions);
@@ -37,6 +51,7 @@ impl Engine {
     /// As [`Self::step`], leaving the drawing to [`Self::work`]. `may_lag` lets a simulation skip steps to keep up.
     pub fn queue_frame(&mut self, input: &FrameInput, may_lag: bool) {
         self.snapshot_if_due();
+        input.settings.iter().for_each(|(name, value)| self.params_mut().set(name, value.clone()));
         let mut simulation = self.progress.simulation;
         let steps = match self.program().plan.rate {
             Some(rate) => {
@@ -67,6 +82,9 @@ impl Engine {
             });
         }
         self.drew_something = false;
+        if self.params.has_pressed_trigger() {
+            self.params_mut().release_triggers();
+        }
     }
 
     /// As [`Self::redraw`], leaving the drawing to [`Self::work`].
@@ -83,8 +101,7 @@ impl Engine {
             simulation,
         };
         self.queue.extend(self.program().plan.rate.map(|_| again.clone()));
-        let events: Vec<Event> =
-            actions.iter().map(|action| Event { time_secs: moment.time_secs, action: *action }).collect();
+        let events = FrameInput::at(moment, actions).events;
         self.queue.push_back(Draw {
             cadence: Cadence::EveryFrame,
             moment: (!events.is_empty()).then_some(moment),
@@ -112,7 +129,9 @@ impl Engine {
             .iter()
             .zip(&plan.feedback)
             .all(|(pass, feedback)| !feedback && !pass.shader.changes_with_time());
-        is_timeless && !has_trail && !self.drew_something && !self.is_busy()
+        let is_playing =
+            !self.program().voices.is_empty() || plan.assets.iter().any(|asset| asset.content.changes_with_time());
+        is_timeless && !is_playing && !has_trail && !self.drew_something && !self.is_busy()
     }
 
     /// Works through the queue, stopping soon after `deadline`.
@@ -126,9 +145,7 @@ impl Engine {
         }
         while let Some(mut active) = self.active.take().or_else(|| self.queue.pop_front().map(|draw| self.start(draw)))
         {
-            let Some((signals, params)) = self.progress.lane(active.draw.cadence).last.as_ref() else { continue };
-            let step = active.step.get_or_insert_with(|| self.renderer.begin(active.draw.cadence, signals, false));
-            match self.renderer.proceed(step, signals, params, deadline) {
+            match self.proceed(&mut active, deadline) {
                 Ok(None) => {
                     self.active = Some(active);
                     return Ok(());
@@ -152,6 +169,21 @@ impl Engine {
         }
         self.is_holding = false;
         Ok(())
+    }
+
+    fn proceed(
+        &mut self,
+        Active { draw, step, .. }: &mut Active,
+        deadline: Option<Instant>,
+    ) -> Result<Option<Stepped>, Diagnostic> {
+        if step.is_none() {
+            self.feed_media(draw.cadence)?;
+        }
+        let Some((signals, params)) = &self.progress.lane(draw.cadence).last else {
+            return Ok(Some(Stepped::default()));
+        };
+        let step = step.get_or_insert_with(|| self.renderer.begin(draw.cadence, signals, false));
+        self.renderer.proceed(step, signals, params, deadline)
     }
 
     /// A slow frame is drawn in strips, and the last whole picture is what to show meanwhile.

@@ -3,7 +3,9 @@
 mod build;
 mod frames;
 mod history;
+mod media;
 mod simulation;
+mod synth;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -17,7 +19,7 @@ use crate::graph::Wire;
 use crate::input::{Devices, Event, Moment, Signals};
 use crate::load::{Program, Request};
 use crate::params::Params;
-use crate::render::{Cadence, Gpu, Haste, ProbeDraw, Renderer, Surface, Texture, TextureDesc};
+use crate::render::{Cadence, Gpu, Lens, ProbeDraw, Renderer, Surface, Texture, TextureDesc};
 use simulation::Simulation;
 
 /// The pointer and keys as the passes of one cadence see them.
@@ -106,17 +108,9 @@ impl Engine {
 
     /// Loads a sketch and readies it to be drawn with no window.
     pub fn open(request: &Request, size_px: [u32; 2]) -> Result<Self, Faults> {
-        let mut builder = Builder::default();
-        let (program, gpu) = std::thread::scope(|scope| {
-            let starting = scope.spawn(|| Gpu::headless().map(Gpu::with_saved_pipelines));
-            (
-                builder.load(request),
-                starting.join().unwrap_or_else(|_| Err(Diagnostic::error("the graphics driver failed to start"))),
-            )
-        });
-        let (program, mut engine) = (program?, Self::new(gpu?, size_px));
-        engine.reload(builder.build(program, engine.gpu(), Haste::Compile)?)?;
-        engine.gpu().save_pipelines();
+        let (gpu, build) = Build::headless(request)?;
+        let mut engine = Self::new(gpu, size_px);
+        engine.reload(build)?;
         Ok(engine)
     }
 
@@ -162,6 +156,10 @@ impl Engine {
         Arc::make_mut(&mut self.params)
     }
 
+    pub fn lens(&mut self) -> &mut Lens {
+        &mut self.renderer.lens
+    }
+
     pub fn size_px(&self) -> [u32; 2] {
         self.size_px
     }
@@ -187,10 +185,11 @@ impl Engine {
         } else {
             self.renderer.relabel(build.version.clone());
         }
-        let params_differ = build.program.params != self.params.list();
+        let address = |build: &Build| build.synth.as_ref().map(Arc::as_ptr);
+        let inputs_differ = build.program.params != self.params.list() || address(&build) != address(&self.build);
         self.params_mut().reload(&build.program.params);
         self.build = build;
-        Ok(differs || params_differ)
+        Ok(differs || inputs_differ)
     }
 
     pub fn resize(&mut self, size_px: [u32; 2]) -> Result<(), Diagnostic> {
@@ -225,6 +224,12 @@ impl Engine {
         let lane = Lane { devices, last: None };
         self.progress = Progress { frames: lane.clone(), steps: lane, simulation: Simulation::default() };
         self.forget_past();
+    }
+
+    /// As [`Self::restart`], and lets go of the button and the keys as well.
+    pub fn start_afresh(&mut self) {
+        self.restart();
+        self.progress = Progress::default();
     }
 
     fn snapshot_if_due(&mut self) {
@@ -308,6 +313,8 @@ impl Engine {
     /// Draws an instrumented copy of a pass, from the same inputs as its last draw. No target changes.
     pub fn probe(&mut self, probe: &ProbeDraw) {
         let cadence = self.renderer.cadence(probe.pass);
+        // A fork has not drawn, so its textures are empty. A fault here has been met by a draw already.
+        _ = self.feed_media(cadence);
         if let Some((signals, params)) = &self.progress.lane(cadence).last {
             self.renderer.probe(probe, signals, params);
         }
@@ -337,6 +344,15 @@ impl Engine {
     /// The target that is the sketch's picture.
     pub fn shown(&self) -> Option<Surface> {
         self.target(self.program().shown)
+    }
+
+    /// The input called `name`, or with none the sketch's picture.
+    pub fn named_or_shown(&self, name: Option<&str>) -> Result<Surface, Diagnostic> {
+        let found =
+            name.map_or_else(|| self.shown(), |name| self.surfaces().into_iter().find(|surface| surface.name == name));
+        found.ok_or_else(|| {
+            Diagnostic::error(format!("no pass reads `{}`, so it is not drawn", name.unwrap_or_default()))
+        })
     }
 
     pub fn target(&self, pass: usize) -> Option<Surface> {

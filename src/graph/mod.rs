@@ -5,6 +5,8 @@ mod order;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use crate::media::analysis::Layout;
+use crate::media::{Sound, Video};
 use crate::shader::{Code, Dimension, Shader};
 use crate::sketch::pixels::Pixels;
 use crate::sketch::settings::{Blend, Count, Filter, Format, Mode, Positive, Resize, TrailSettings, Wrap};
@@ -106,6 +108,28 @@ impl PartialEq for Pass {
 pub enum Content {
     Pixels(Arc<Pixels>),
     Text(Arc<Sheet>, Extent),
+    Video(Arc<dyn Video>),
+    Audio(Voice, Layout),
+}
+
+impl Content {
+    pub fn changes_with_time(&self) -> bool {
+        matches!(self, Self::Video(_) | Self::Audio(..))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Voice {
+    Recorded(Arc<dyn Sound>),
+    /// The sketch's sound pass, which cannot be heard until there is a device to draw it.
+    Synth,
+}
+
+impl PartialEq for Voice {
+    fn eq(&self, other: &Self) -> bool {
+        matches!((self, other), (Self::Synth, Self::Synth))
+            || matches!((self, other), (Self::Recorded(a), Self::Recorded(b)) if Arc::ptr_eq(a, b))
+    }
 }
 
 /// By address: an asset is only made again when its files change.
@@ -114,6 +138,8 @@ impl PartialEq for Content {
         match (self, other) {
             (Self::Pixels(a), Self::Pixels(b)) => Arc::ptr_eq(a, b),
             (Self::Text(a, a_extent), Self::Text(b, b_extent)) => Arc::ptr_eq(a, b) && a_extent == b_extent,
+            (Self::Video(a), Self::Video(b)) => Arc::ptr_eq(a, b),
+            (Self::Audio(a, a_layout), Self::Audio(b, b_layout)) => (a, a_layout) == (b, b_layout),
             _ => false,
         }
     }

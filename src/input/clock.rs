@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use jiff::civil::{DateTime, date};
 
+use super::recording::Recording;
 use super::{Action, Event, FrameInput, Moment, SAME_TIME_SECS, date_after};
 
 const USUAL_FPS: f64 = 60.0;
@@ -12,28 +13,41 @@ const MAX_DELTA_SECS: f64 = 0.5;
 const FPS_WINDOW_SECS: f64 = 0.5;
 
 /// A run that is the same every time.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     pub fps: f64,
     pub start_secs: f64,
     pub date: DateTime,
-    /// Sorted, with times counted from the first frame.
-    pub events: Vec<Event>,
+    pub recording: Recording,
 }
 
 impl Default for Script {
     fn default() -> Self {
-        Self { fps: USUAL_FPS, start_secs: 0.0, date: date(2000, 1, 1).into(), events: Vec::new() }
+        Self { fps: USUAL_FPS, start_secs: 0.0, date: date(2000, 1, 1).into(), recording: Recording::default() }
     }
 }
 
 impl Script {
+    pub fn time_secs(&self, frame: u32) -> f64 {
+        self.start_secs + f64::from(frame) / self.fps
+    }
+
+    /// How many frames fill `secs`; at least one.
+    pub fn frames_in(&self, secs: f64) -> u32 {
+        ((secs * self.fps).round() as u32).max(1)
+    }
+
+    /// The part of `sorted` that falls after the frame before, and by `frame`.
+    fn due<'a, T>(&self, sorted: &'a [T], frame: u32, time_secs: impl Fn(&T) -> f64) -> &'a [T] {
+        let due_by =
+            |frame: u32| sorted.partition_point(|item| time_secs(item) <= f64::from(frame) / self.fps + SAME_TIME_SECS);
+        &sorted[frame.checked_sub(1).map_or(0, due_by)..due_by(frame)]
+    }
+
     pub fn frame(&self, frame: u32) -> FrameInput {
-        let due_by = |frame: u32| {
-            self.events.partition_point(|event| event.time_secs <= f64::from(frame) / self.fps + SAME_TIME_SECS)
-        };
-        let events = &self.events[frame.checked_sub(1).map_or(0, due_by)..due_by(frame)];
-        let time_secs = self.start_secs + f64::from(frame) / self.fps;
+        let events = self.due(&self.recording.events, frame, |event| event.time_secs);
+        let settings = self.due(&self.recording.settings, frame, |(time_secs, _)| *time_secs);
+        let time_secs = self.time_secs(frame);
         FrameInput {
             moment: Moment {
                 frame,
@@ -46,6 +60,7 @@ impl Script {
                 .iter()
                 .map(|event| Event { time_secs: self.start_secs + event.time_secs, ..*event })
                 .collect(),
+            settings: settings.iter().map(|(_, setting)| setting.clone()).collect(),
         }
     }
 }
@@ -100,6 +115,7 @@ impl LiveClock {
                 date: jiff::Zoned::now().datetime(),
             },
             events: actions.iter().enumerate().map(spread).collect(),
+            settings: Vec::new(),
         }
     }
 }

@@ -47,7 +47,19 @@ pub struct FrameInput {
     pub moment: Moment,
     /// What happened since the last frame, oldest first.
     pub events: Vec<Event>,
+    pub settings: Vec<Setting>,
 }
+
+impl FrameInput {
+    /// With all of `actions` happening at `moment`.
+    pub fn at(moment: Moment, actions: &[Action]) -> Self {
+        let events = actions.iter().map(|action| Event { time_secs: moment.time_secs, action: *action }).collect();
+        Self { moment, events, settings: Vec::new() }
+    }
+}
+
+/// A parameter's name and its new value.
+pub type Setting = (String, Vec<f64>);
 
 /// Times this close are the same: `n / fps` seldom lands exactly on a time written in decimal.
 pub const SAME_TIME_SECS: f64 = 1e-6;

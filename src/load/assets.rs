@@ -9,6 +9,7 @@ use super::wiring::{Origin, Wiring};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::files::stem;
 use crate::graph::{Asset, Content, Extent};
+use crate::media::analysis::Layout;
 use crate::shader::Dimension;
 use crate::sketch::pixels::Pixels;
 use crate::sketch::settings::TextSettings;
@@ -54,51 +55,52 @@ impl Round<'_> {
             Origin::Text(name) => return self.text(name).map(Some),
             Origin::File(path) => (stem(path), Medium::of(path)),
             Origin::Stock(name) => (name.chars().take(8).collect(), Medium::of(name)),
-            Origin::Audio => ("iAudio".into(), Some(Medium::Sound)),
+            Origin::Synth(name) => (name.clone(), Some(Medium::Sound)),
+            Origin::Audio(Layout::Bytes) => ("iAudio".into(), Some(Medium::Sound)),
+            Origin::Audio(Layout::Floats) => ("iSpectrum".into(), Some(Medium::Sound)),
             _ => ("iWebcam".into(), Some(Medium::Video)),
         };
-        let pixels = match (medium, &wiring.origin) {
-            (Some(Medium::Sound), _) => {
-                self.warn(
-                    Diagnostic::warning(format!("`{name}` has no sound source, so it reads as silence"))
-                        .at(wiring.span.clone()),
-                );
-                self.generated(wiring, Pixels::silence)?
+        let content = match (medium, &wiring.origin) {
+            (Some(Medium::Sound), _) => Some(self.audio(&name, wiring)?),
+            (Some(Medium::Video), _) => self.video(&name, wiring)?.map(Content::Video),
+            (_, Origin::Stock(file)) => Some(Content::Pixels(self.stock(file, wiring)?)),
+            (_, Origin::File(path)) => {
+                Some(Content::Pixels(self.decode(path, wiring).map_err(|fault| fault.at(wiring.span.clone()))?))
             }
-            (Some(Medium::Video), _) => {
-                self.warn(
-                    Diagnostic::warning(format!("`{name}` has no video source, so it reads black"))
-                        .at(wiring.span.clone()),
-                );
-                return Ok(None);
-            }
-            (_, Origin::Stock(file)) => self.stock(file, wiring)?,
-            (_, Origin::File(path)) => self.decode(path, wiring).map_err(|fault| fault.at(wiring.span.clone()))?,
-            _ => return Ok(None),
+            _ => None,
         };
         let hides_size = matches!(wiring.origin, Origin::Stock(_)) && wiring.dimension == Dimension::Cube;
-        Ok(Some(Asset { name, content: Content::Pixels(pixels), hides_size }))
+        Ok(content.map(|content| Asset { name, content, hides_size }))
     }
 
-    fn generated(&mut self, wiring: &Wiring, make: impl FnOnce() -> Pixels) -> Result<Arc<Pixels>, Diagnostic> {
-        self.assets.pixels.get_or_make(wiring.asset_key(), Vec::new(), || Ok(Arc::new(make())))
+    pub(super) fn generated(
+        &mut self,
+        wiring: &Wiring,
+        make: impl FnOnce() -> Result<Pixels, Diagnostic>,
+    ) -> Result<Arc<Pixels>, Diagnostic> {
+        self.assets.pixels.get_or_make(wiring.asset_key(), Vec::new(), || make().map(Arc::new))
+    }
+
+    pub(super) fn stock_path(&mut self, name: &str, wiring: &Wiring) -> Option<PathBuf> {
+        let folders = [self.request.media.clone(), self.sketch.media_folder.clone(), stock::cache_folder()];
+        let mut candidates = folders.iter().flatten().map(|folder| folder.join(name));
+        candidates.find(|path| face_paths(path, wiring.dimension).iter().all(|face| self.files.exists(face)))
+    }
+
+    pub(super) fn missing_stock(&self, name: &str, wiring: &Wiring) -> Diagnostic {
+        stock::missing(name, wiring.dimension == Dimension::Cube, self.sketch.media_folder.as_deref())
     }
 
     fn stock(&mut self, name: &str, wiring: &Wiring) -> Result<Arc<Pixels>, Diagnostic> {
-        let folders = [self.request.media.clone(), self.sketch.media_folder.clone(), stock::cache_folder()];
-        let mut candidates = folders.iter().flatten().map(|folder| folder.join(name));
-        if let Some(path) =
-            candidates.find(|path| face_paths(path, wiring.dimension).iter().all(|face| self.files.exists(face)))
-        {
+        if let Some(path) = self.stock_path(name, wiring) {
             return self.decode(&path, wiring);
         }
-        let is_cube = wiring.dimension == Dimension::Cube;
-        let missing = stock::missing(name, is_cube, self.sketch.media_folder.as_deref());
+        let missing = self.missing_stock(name, wiring);
         if !self.request.stand_ins {
             return Err(missing.note("or pass --stand-ins to use a generated texture in its place"));
         }
         self.warn(Diagnostic { severity: Severity::Warning, ..missing }.note("a generated texture stands in for it"));
-        self.generated(wiring, || stock::stand_in(name, is_cube))
+        self.generated(wiring, || Ok(stock::stand_in(name, wiring.dimension == Dimension::Cube)))
     }
 
     fn decode(&mut self, path: &Path, wiring: &Wiring) -> Result<Arc<Pixels>, Diagnostic> {

@@ -19,7 +19,7 @@ impl Round<'_> {
         if self.request.choice == Choice::Everything && asked.is_none() {
             roots.extend(sketch.shaders.keys().filter(|name| !matches!(self.scan(name), Ok(None))).cloned());
         } else if roots.is_empty() {
-            roots.extend(self.unread_pass()?);
+            roots.extend(self.unread_pass()?.or_else(|| self.require(super::media::USUAL_SOUND).ok()));
         }
         if roots.is_empty() {
             return Err(match sketch.shaders.values().next() {

@@ -2,7 +2,9 @@
 
 mod assets;
 mod choose;
+mod media;
 mod memo;
+mod request;
 mod scan;
 mod wiring;
 
@@ -12,14 +14,17 @@ use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
 
+pub use request::{Choice, Request};
+
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::files::Files;
-use crate::graph::{Asset, Draw, Extent, Ground, Pass, Plan, Read, Target, Wire};
+use crate::graph::{Asset, Draw, Extent, Ground, Pass, Plan, Read, Target, Voice, Wire};
 use crate::params::{self, Param};
 use crate::shader::{self, Code, Dimension, Entry, Options, Provider, Shader, names};
+use crate::sketch::Sketch;
 use crate::sketch::settings::{Blend, Clear, Format, Mode, PassSettings};
-use crate::sketch::{Place, Sketch};
 use assets::{AssetCache, AssetKey};
+use media::MediaCache;
 use memo::Memo;
 use scan::{Scanned, Scanner};
 use wiring::{Origin, Wiring};
@@ -43,50 +48,6 @@ pub fn with_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     }
 }
 
-/// Which pass to show when none is named and none is called `image`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choice {
-    /// The most recently saved one that no other reads.
-    Newest,
-    /// The one that no other reads; it is a fault if there are several.
-    Only,
-    /// Any, with every pass loaded whether or not it is connected.
-    Everything,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Request {
-    pub place: Place,
-    /// Picks from a `.json` that holds several shaders.
-    pub shader: Option<String>,
-    pub target: Option<String>,
-    pub choice: Choice,
-    /// The first place to look for stock media.
-    pub media: Option<PathBuf>,
-    /// Whether missing stock media is a warning and not a fault.
-    pub stand_ins: bool,
-    /// An image that feeds `iChannel0` in place of whatever did.
-    pub dropped_image: Option<PathBuf>,
-}
-
-impl Request {
-    pub fn new(place: Place) -> Self {
-        Self {
-            place,
-            shader: None,
-            target: None,
-            choice: Choice::Only,
-            media: None,
-            stand_ins: false,
-            dropped_image: None,
-        }
-    }
-
-    pub fn path(path: impl Into<PathBuf>) -> Self {
-        Self::new(Place::Path(path.into()))
-    }
-}
-
 /// One whole, valid version of a sketch.
 #[derive(Debug, Default)]
 pub struct Program {
@@ -96,6 +57,13 @@ pub struct Program {
     pub shown: usize,
     pub params: Vec<Param>,
     pub warnings: Vec<Diagnostic>,
+    /// What plays.
+    pub voices: Vec<Voice>,
+    /// The sound pass, which is drawn apart from the picture.
+    pub synth: Option<Arc<Program>>,
+    /// Whether the microphone, and the camera, would be read if they were on.
+    pub wants_microphone: bool,
+    pub wants_camera: bool,
 }
 
 #[derive(Default)]
@@ -104,44 +72,48 @@ pub struct Loader {
     scanner: Scanner,
     shaders: Memo<String, Code, Arc<Shader>>,
     assets: AssetCache,
+    media: MediaCache,
 }
 
 impl Loader {
     pub fn load(&mut self, request: &Request) -> Result<Program, Faults> {
         self.files.begin();
+        self.files.drafts.clone_from(&request.drafts);
         let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files)?;
-        let Self { files, scanner, shaders, assets } = self;
+        let Self { files, scanner, shaders, assets, media } = self;
+        let (loaded, plan_assets, warnings, voices) = Default::default();
         let mut round = Round {
             request,
             sketch: &sketch,
             files,
             scanner,
             assets,
-            loaded: HashMap::new(),
-            plan_assets: Vec::new(),
-            warnings: Vec::new(),
+            media,
+            loaded,
+            plan_assets,
+            warnings,
+            voices,
+            synth: None,
+            is_for_synth: false,
         };
         let roots = round.roots()?;
-        let mut found = round.connected(&roots)?;
-        let order = &sketch.settings.order;
-        let rank = |name: &str| order.iter().position(|listed| listed.get_ref() == name);
-        found.sort_by_cached_key(|pass| rank(&pass.name).unwrap_or(order.len()));
-        let compiled = compile(&found, shaders)?;
-        let indices: HashMap<&str, usize> =
-            found.iter().enumerate().map(|(index, pass)| (pass.name.as_str(), index)).collect();
-        let passes =
-            Faults::gather(found.iter().zip(compiled).map(|(pass, shader)| round.describe(pass, shader, &indices)))?;
+        let mut program = round.program(&roots, shaders)?;
+        if request.with_sound
+            && let Some((origin, span)) = round.soundtrack()?
+        {
+            round.play(&origin, span)?;
+        }
+        round.is_for_synth = true;
+        program.synth = round.synth.clone().map(|name| round.program(&[name], shaders).map(Arc::new)).transpose()?;
+        let passes = std::iter::once(&program).chain(program.synth.as_deref()).flat_map(|program| &program.plan.passes);
+        program.params = params::collect(passes, &sketch)?;
+        (program.warnings, program.voices) = (round.warnings, round.voices);
 
-        let Round { plan_assets, warnings, .. } = round;
-        let listed = found.iter().filter(|pass| rank(&pass.name).is_some()).count();
-        let plan =
-            Plan::new(passes, listed, plan_assets, sketch.settings.rate.map(|rate| rate.0), sketch.settings.trail);
-        let shown = plan.passes.iter().position(|pass| pass.name == roots[0]).unwrap_or_default();
-        let params = params::collect(&plan, &sketch)?;
         self.scanner.sweep();
         self.shaders.sweep();
         self.assets.sweep();
-        Ok(Program { sketch, plan: Arc::new(plan), shown, params, warnings })
+        self.media.sweep();
+        Ok(Program { sketch, ..program })
     }
 
     /// The files and folders whose change could alter the outcome of the last load.
@@ -181,6 +153,7 @@ impl Found {
                 (Dimension::Cube, Format::Rgba16f, Extent::Fixed([side; 2]))
             }
             (Entry::MainCubemap, _) => (Dimension::Cube, Format::Rgba16f, Extent::Fixed([CUBE_SIDE; 2])),
+            (Entry::MainSound, _) => (Dimension::Flat, Format::Rgba32f, Extent::Fixed(shader::SOUND_BLOCK_PX)),
             _ => (Dimension::Flat, Format::Rgba32f, extent.unwrap_or(Extent::Scaled(1.0))),
         };
         Target {
@@ -244,12 +217,40 @@ struct Round<'a> {
     files: &'a mut Files,
     scanner: &'a mut Scanner,
     assets: &'a mut AssetCache,
+    media: &'a mut MediaCache,
     loaded: HashMap<AssetKey, Wire>,
     plan_assets: Vec<Asset>,
     warnings: Vec<Diagnostic>,
+    voices: Vec<Voice>,
+    /// The sound pass that is among the voices, and whether it is what is being loaded now.
+    synth: Option<String>,
+    is_for_synth: bool,
 }
 
 impl Round<'_> {
+    /// Compiles and plans `roots`, with what they read. The first is the one to show.
+    fn program(&mut self, roots: &[String], shaders: &mut Memo<String, Code, Arc<Shader>>) -> Result<Program, Faults> {
+        let (mut found, settings) = (self.connected(roots)?, &self.sketch.settings);
+        let rank = |name: &str| settings.order.iter().position(|listed| listed.get_ref() == name);
+        found.sort_by_cached_key(|pass| rank(&pass.name).unwrap_or(settings.order.len()));
+        let compiled = compile(&found, shaders)?;
+        let indices: HashMap<&str, usize> =
+            found.iter().enumerate().map(|(index, pass)| (pass.name.as_str(), index)).collect();
+        let passes =
+            Faults::gather(found.iter().zip(compiled).map(|(pass, shader)| self.describe(pass, shader, &indices)))?;
+        let listed = found.iter().filter(|pass| rank(&pass.name).is_some()).count();
+        let (assets, loaded) = (std::mem::take(&mut self.plan_assets), std::mem::take(&mut self.loaded));
+        let plan = Plan::new(passes, listed, assets, settings.rate.map(|rate| rate.0), settings.trail);
+        Ok(Program {
+            shown: plan.passes.iter().position(|pass| pass.name == roots[0]).unwrap_or_default(),
+            params: params::collect(&plan.passes, self.sketch)?,
+            plan: Arc::new(plan),
+            wants_microphone: loaded.keys().any(|(origin, ..)| matches!(origin, Origin::Audio(_))),
+            wants_camera: loaded.keys().any(|(origin, ..)| *origin == Origin::Webcam),
+            ..Program::default()
+        })
+    }
+
     fn scan(&mut self, name: &str) -> Result<Option<Scanned>, Diagnostic> {
         self.scanner.pass(self.sketch, name, self.files)
     }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use super::{Round, scan};
 use crate::diagnostic::{Diagnostic, Span, quoted_list};
+use crate::files::named_from;
 use crate::graph::Sampling;
+use crate::media::analysis::Layout;
 use crate::shader::names::{self, HostTexture};
 use crate::shader::{Dimension, Entry};
 use crate::sketch::settings::InputTable;
 use crate::sketch::{Medium, stock};
-
-const WEBCAM: &str = "iWebcam";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
@@ -20,7 +20,9 @@ pub enum Origin {
     Text(String),
     Trail,
     Keyboard,
-    Audio,
+    /// A sound pass.
+    Synth(String),
+    Audio(Layout),
     Webcam,
     Unwired,
 }
@@ -46,16 +48,7 @@ impl Round<'_> {
         let origin = match (dropped, &table) {
             (Some(image), _) => Origin::File(image),
             (_, InputTable { stock: Some(name), .. }) => Origin::Stock(stock::file_name(name)),
-            (_, InputTable { source: Some(source), .. }) => match self.named(pass, source, &span)? {
-                Origin::Unwired if Medium::of(source).is_some() => Origin::File(
-                    crate::files::named_from(&self.sketch.folder, source).map_err(|fault| fault.at(span.clone()))?,
-                ),
-                Origin::Unwired => {
-                    let fault = Diagnostic::error(format!("there is no pass, image or text named `{source}`")).at(span);
-                    return Err(fault.suggest(source, self.readable_names().iter().map(String::as_str)));
-                }
-                origin => origin,
-            },
+            (_, InputTable { source: Some(source), .. }) => self.source(pass, source, &span)?,
             _ => self.named(pass, texture, &span)?,
         };
         let dimension = match &origin {
@@ -79,9 +72,28 @@ impl Round<'_> {
         })
     }
 
+    /// What `sketch.toml` means by `source`.
+    pub(super) fn source(&mut self, reader: &str, source: &str, span: &Option<Span>) -> Result<Origin, Diagnostic> {
+        match self.named(reader, source, span)? {
+            Origin::Unwired if Medium::of(source).is_some() => {
+                named_from(&self.sketch.folder, source).map(Origin::File).map_err(|fault| fault.at(span.clone()))
+            }
+            Origin::Unwired => {
+                let fault =
+                    Diagnostic::error(format!("there is no pass, image or text named `{source}`")).at(span.clone());
+                Err(fault.suggest(source, self.readable_names().iter().map(String::as_str)))
+            }
+            origin => Ok(origin),
+        }
+    }
+
     fn named(&mut self, reader: &str, name: &str, span: &Option<Span>) -> Result<Origin, Diagnostic> {
-        if self.scan(name)?.is_some() {
-            return Ok(Origin::Pass(name.into()));
+        if let Some(pass) = self.scan(name)? {
+            return Ok(if pass.entry == Entry::MainSound {
+                Origin::Synth(name.into())
+            } else {
+                Origin::Pass(name.into())
+            });
         }
         if self.sketch.settings.text.contains_key(name) {
             return Ok(Origin::Text(name.into()));
@@ -105,8 +117,9 @@ impl Round<'_> {
             Some(HostTexture::Previous) => Origin::Pass(reader.into()),
             Some(HostTexture::Trail) => Origin::Trail,
             Some(HostTexture::Keyboard) => Origin::Keyboard,
-            Some(HostTexture::Audio) => Origin::Audio,
-            _ if name == WEBCAM => Origin::Webcam,
+            Some(HostTexture::Audio) => Origin::Audio(Layout::Bytes),
+            Some(HostTexture::Spectrum) => Origin::Audio(Layout::Floats),
+            Some(HostTexture::Webcam) => Origin::Webcam,
             Some(HostTexture::Channel) | None => Origin::Unwired,
         })
     }

@@ -60,12 +60,23 @@ impl Renderer {
                 desc => desc.size,
             }),
         };
+        let channel_time = |channel: &str| match pass.reads.get(channel)?.wire {
+            Wire::Asset(asset) => resources.fed[asset].map(|(_, position_secs)| position_secs),
+            _ => None,
+        };
         let target_px = pass.target.extent.size_px(resources.picture_px);
         let feeds = Feeds {
             inputs,
             target_px,
             pointer_px: if pass.target.dimension == Dimension::Cube { resources.picture_px } else { target_px },
             channel_sizes: names::CHANNELS.map(|channel| channel_size(channel).unwrap_or_default()),
+            channel_times: names::CHANNELS.map(|channel| channel_time(channel).unwrap_or_default()),
+            origin_px: if self.lens.tile.is_some_and(|(tiled, _)| tiled == index) {
+                self.lens.origin_px
+            } else {
+                [0; 2]
+            },
+            early_secs: if plan.simulated[index] { 0.0 } else { self.lens.early_secs },
             vertex_count: pass.draw.count,
         };
         let mut hasher = DefaultHasher::new();

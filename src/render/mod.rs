@@ -24,8 +24,8 @@ pub use pace::SLICE_SECS;
 pub use pipeline::Pipeline;
 pub use readback::{Download, Readback, Texels};
 pub use saved::SavedTargets;
-pub use step::{Step, Stepped};
-pub use texture::{Plane, Texture, TextureDesc, begin_pass};
+pub use step::{Step, Stepped, fresh_stamp, stamp};
+pub use texture::{Plane, Texture, TextureDesc, begin_pass, wgpu_format};
 pub use version::{BuiltPass, Haste, Version, VersionBuilder};
 
 use crate::diagnostic::Diagnostic;
@@ -66,8 +66,20 @@ pub struct ProbeDraw<'a> {
     pub scissor: Option<[u32; 4]>,
 }
 
+/// How an export looks at a sketch. The default changes nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Lens {
+    /// A pass whose target holds only a part of this size. It takes effect at the next [`Renderer::configure`].
+    pub tile: Option<(usize, [u32; 2])>,
+    /// Where that part starts.
+    pub origin_px: [u32; 2],
+    /// Taken from `iTime`, outside a simulation's steps.
+    pub early_secs: f64,
+}
+
 pub struct Renderer {
     pub gpu: Gpu,
+    pub lens: Lens,
     resources: Resources,
     states: Vec<PassState>,
     /// The expected time of the work that has been submitted since the GPU was last waited for.
@@ -83,6 +95,7 @@ impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         Self {
             gpu,
+            lens: Lens::default(),
             resources: Resources::default(),
             states: Vec::new(),
             unwaited_secs: 0.0,
@@ -103,7 +116,7 @@ impl Renderer {
 
     /// Switches to `version` at this size, keeping what targets of the same names hold. A failure changes nothing.
     pub fn configure(&mut self, version: Version, picture_px: [u32; 2]) -> Result<(), Diagnostic> {
-        let resources = Resources::new(&self.gpu, version, picture_px, &self.resources)?;
+        let resources = Resources::new(&self.gpu, version, picture_px, self.lens.tile, &self.resources)?;
         let old = std::mem::replace(&mut self.resources, resources);
         let state = |(pass, built): (&Pass, &BuiltPass)| {
             // A live twin takes about as long as the pass that it follows.
@@ -130,6 +143,22 @@ impl Renderer {
                 target.textures().for_each(|texture| texture.clear(encoder, pass.target.start));
             }
         });
+    }
+
+    /// Gives a sound's or a video's texture what `bytes` makes, unless it holds what `stamp` stands for already.
+    pub fn feed(
+        &mut self,
+        asset: usize,
+        stamp: u64,
+        position_secs: f64,
+        bytes: impl FnOnce() -> Result<Arc<Vec<u8>>, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let texture = &self.resources.assets[asset];
+        if self.resources.fed[asset].is_none_or(|(held, _)| held != stamp) {
+            texture.fill(&self.gpu, &bytes()?);
+        }
+        self.resources.fed[asset] = Some((stamp, position_secs));
+        Ok(())
     }
 
     /// Takes a version that draws the same as the one that is running.

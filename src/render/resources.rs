@@ -11,7 +11,7 @@ use crate::graph::{Asset, Content, Pass, Wire, reads_previous_frame};
 use crate::input::KEYBOARD_SIZE;
 use crate::shader::Dimension;
 use crate::sketch::pixels::Pixels;
-use crate::sketch::settings::Format;
+use crate::sketch::settings::{Blend, Format};
 
 const MAX_TARGET_BYTES: u64 = 8 << 30;
 /// A typo in a texture's name disconnects a pass for a moment; this many keep their feedback meanwhile.
@@ -26,6 +26,8 @@ pub struct Resources {
     pub picture_px: [u32; 2],
     pub targets: Vec<Target>,
     pub assets: Vec<Texture>,
+    /// For each asset that changes with time: the stamp of what it holds, and how many seconds in that is.
+    pub fed: Vec<Option<(u64, f64)>>,
     pub trail: Option<Stamped>,
     pub keyboard: Option<Stamped>,
     blanks: HashMap<Dimension, Texture>,
@@ -35,12 +37,18 @@ pub struct Resources {
 
 impl Resources {
     /// Leaves `old` as it is, so that a failure changes nothing.
-    pub fn new(gpu: &Gpu, version: Version, picture_px: [u32; 2], old: &Self) -> Result<Self, Diagnostic> {
+    pub fn new(
+        gpu: &Gpu,
+        version: Version,
+        picture_px: [u32; 2],
+        tile: Option<(usize, [u32; 2])>,
+        old: &Self,
+    ) -> Result<Self, Diagnostic> {
         let plan = version.plan.clone();
-        let descs = target_descs(gpu, &version, picture_px)?;
+        let descs = target_descs(gpu, &version, picture_px, tile)?;
         let assets = plan.assets.iter().enumerate().map(|(index, asset)| match &version.images[index] {
             Some(image) => Ok(image.clone()),
-            None => old.text(gpu, asset, picture_px, plan.needs_mipmaps(Wire::Asset(index))),
+            None => old.sized_asset(gpu, asset, picture_px, plan.needs_mipmaps(Wire::Asset(index))),
         });
         let assets = assets.collect::<Result<_, _>>()?;
         let mut blanks = old.blanks.clone();
@@ -79,22 +87,41 @@ impl Resources {
             };
             let trail = input(Wire::Trail, "iTrail", &old.trail, plan.trail_size_px(picture_px), trail::FORMAT);
             let keyboard = input(Wire::Keyboard, "iKeyboard", &old.keyboard, KEYBOARD_SIZE, Format::Rgba8);
-            Self { version, picture_px, targets, assets, trail, keyboard, blanks, retired }
+            Self {
+                version,
+                picture_px,
+                targets,
+                assets,
+                fed: vec![None; plan.assets.len()],
+                trail,
+                keyboard,
+                blanks,
+                retired,
+            }
         })
     }
 
-    /// The texture for a text asset: this one's own if it still fits.
-    fn text(&self, gpu: &Gpu, asset: &Asset, picture_px: [u32; 2], mipmapped: bool) -> Result<Texture, Diagnostic> {
-        let Content::Text(sheet, extent) = &asset.content else {
-            return Err(Diagnostic::error("an image was not uploaded"));
+    /// The texture for an asset that is not a plain image: this one's own if it still fits.
+    fn sized_asset(
+        &self,
+        gpu: &Gpu,
+        asset: &Asset,
+        picture_px: [u32; 2],
+        mipmapped: bool,
+    ) -> Result<Texture, Diagnostic> {
+        let (size, format) = match &asset.content {
+            Content::Text(_, extent) => (extent.size_px(picture_px), Format::Rgba8),
+            Content::Video(video) => (video.size_px(), Format::Rgba8),
+            Content::Audio(_, layout) => layout.shape(),
+            Content::Pixels(_) => return Err(Diagnostic::error("an image was not uploaded")),
         };
-        let size = extent.size_px(picture_px);
-        let desc = TextureDesc { mipmapped, ..TextureDesc::flat(size, Format::Rgba8) };
+        let desc = TextureDesc { mipmapped, ..TextureDesc::flat(size, gpu.usable_format(format, Blend::None)) };
         desc.check(gpu, &asset.name)?;
         let mut old = self.version.plan.assets.iter().zip(&self.assets);
-        match old.find(|(old, texture)| old.content == asset.content && texture.desc == desc) {
-            Some((_, texture)) => Ok(texture.clone()),
-            None => Texture::upload(gpu, &asset.name, &sheet.rasterise(size), mipmapped),
+        match (old.find(|(old, texture)| old.content == asset.content && texture.desc == desc), &asset.content) {
+            (Some((_, texture)), _) => Ok(texture.clone()),
+            (None, Content::Text(sheet, _)) => Texture::upload(gpu, &asset.name, &sheet.rasterise(size), mipmapped),
+            (None, _) => gpu.checked(&format!("the texture `{}`", asset.name), || Texture::new(gpu, &asset.name, desc)),
         }
     }
 
@@ -115,7 +142,7 @@ impl Resources {
         match wire {
             Wire::Pass(writer) if reads_previous_frame(reader, writer) => Some(fresh_stamp()),
             Wire::Pass(writer) => Some(self.targets[writer].stamp),
-            Wire::Asset(index) => Some(self.assets[index].id),
+            Wire::Asset(index) => Some(stamp((self.assets[index].id, self.fed[index].map(|(held, _)| held)))),
             Wire::Trail => self.trail.as_ref().map(|(texture, drawn)| stamp((texture.id, drawn))),
             Wire::Keyboard => self.keyboard.as_ref()?.1,
             Wire::Nothing => None,
@@ -132,10 +159,17 @@ impl Resources {
     }
 }
 
-fn target_descs(gpu: &Gpu, version: &Version, picture_px: [u32; 2]) -> Result<Vec<TextureDesc>, Diagnostic> {
+fn target_descs(
+    gpu: &Gpu,
+    version: &Version,
+    picture_px: [u32; 2],
+    tile: Option<(usize, [u32; 2])>,
+) -> Result<Vec<TextureDesc>, Diagnostic> {
     let plan = &version.plan;
     let describe = |(index, pass): (usize, &Pass)| {
-        let ([width, height], dimension) = (pass.target.extent.size_px(picture_px), pass.target.dimension);
+        let tile_px = tile.filter(|(tiled, _)| *tiled == index).map(|(_, size_px)| size_px);
+        let ([width, height], dimension) =
+            (tile_px.unwrap_or(pass.target.extent.size_px(picture_px)), pass.target.dimension);
         let size = [width, height, if dimension == Dimension::Cube { 6 } else { 1 }];
         let desc = TextureDesc {
             dimension,

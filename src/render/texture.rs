@@ -119,17 +119,22 @@ impl Texture {
         desc.check(gpu, label)?;
         gpu.checked(&format!("the texture `{label}`"), || {
             let texture = Self::new(gpu, label, desc);
-            if format == pixels.format {
-                texture.write(gpu, &pixels.bytes);
-            } else {
-                let halve = |bytes: &[u8; 4]| half::f16::from_f32(f32::from_ne_bytes(*bytes)).to_ne_bytes();
-                texture.write(gpu, &pixels.bytes.as_chunks().0.iter().flat_map(halve).collect::<Vec<u8>>());
-            }
-            if mipmapped {
-                gpu.submit("mipmaps", |encoder| texture.generate_mipmaps(gpu, encoder));
-            }
+            texture.fill(gpu, &pixels.bytes);
             texture
         })
+    }
+
+    /// Replaces every level, from bytes or 32-bit floats. The floats are halved where the texture has to be.
+    pub fn fill(&self, gpu: &Gpu, bytes: &[u8]) {
+        if self.desc.format == Format::Rgba16f {
+            let halve = |bytes: &[u8; 4]| half::f16::from_f32(f32::from_ne_bytes(*bytes)).to_ne_bytes();
+            self.write(gpu, &bytes.as_chunks().0.iter().flat_map(halve).collect::<Vec<u8>>());
+        } else {
+            self.write(gpu, bytes);
+        }
+        if self.desc.mipmapped {
+            gpu.submit("mipmaps", |encoder| self.generate_mipmaps(gpu, encoder));
+        }
     }
 
     /// Replaces level 0.

@@ -2,10 +2,9 @@
 
 use super::bindings::DrawInputs;
 use crate::input::Signals;
+use crate::media::SAMPLE_RATE;
 use crate::shader::names::Feed;
 use crate::shader::{Provider, Stage};
-
-const SAMPLE_RATE: f64 = 44_100.0;
 
 /// What one draw's uniforms are made from.
 pub struct Feeds<'a> {
@@ -14,6 +13,10 @@ pub struct Feeds<'a> {
     /// What pointer positions are measured in: the target, or the picture for a cube map.
     pub pointer_px: [u32; 2],
     pub channel_sizes: [[u32; 3]; 4],
+    pub channel_times: [f64; 4],
+    /// From the [`Lens`](super::Lens).
+    pub origin_px: [u32; 2],
+    pub early_secs: f64,
     pub vertex_count: u32,
 }
 
@@ -25,7 +28,8 @@ impl Feeds<'_> {
         let pair = |[x, y]: [f64; 2], [z, w]: [f64; 2]| [x, y, z, w];
         match feed {
             Feed::Resolution => pair(self.target_px.map(f64::from), [1.0; 2]),
-            Feed::Time => [moment.time_secs; 4],
+            Feed::Viewport => pair(self.target_px.map(f64::from), self.origin_px.map(f64::from)),
+            Feed::Time => [moment.time_secs - self.early_secs; 4],
             Feed::TimeDelta => [moment.delta_secs; 4],
             Feed::Frame => [moment.frame.into(); 4],
             Feed::FrameRate => [moment.frames_per_sec; 4],
@@ -47,8 +51,9 @@ impl Feeds<'_> {
             Feed::ChannelResolution => {
                 self.channel_sizes.get(index).map_or([0.0; 4], |&[x, y, z]| [x, y, z, 0].map(f64::from))
             }
-            Feed::ChannelTime | Feed::Unused => [0.0; 4],
-            Feed::SampleRate => [SAMPLE_RATE; 4],
+            Feed::ChannelTime => [self.channel_times.get(index).copied().unwrap_or(0.0); 4],
+            Feed::Unused => [0.0; 4],
+            Feed::SampleRate => [SAMPLE_RATE.into(); 4],
             Feed::Pointer => pair(pixels(hover), pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),
             Feed::VertexCount => [self.vertex_count.into(); 4],

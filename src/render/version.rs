@@ -33,7 +33,7 @@ pub struct Version {
     pub passes: Vec<BuiltPass>,
     /// Live twins that have never drawn, by pass. A software driver compiles on the first draw.
     pub spares: Vec<(usize, BuiltPass)>,
-    /// One for each asset; absent for text, which depends on the picture's size.
+    /// One for each asset; absent for those that depend on the picture's size or on time.
     pub(super) images: Vec<Option<Texture>>,
 }
 

@@ -37,6 +37,9 @@ pub enum Syntax {
 
 /// Ranges that cover the whole text, in order.
 pub fn highlight(file: &Arc<SourceFile>) -> Vec<(Range<usize>, Syntax)> {
+    if crate::files::extension(&file.path) == "toml" {
+        return (1..=file.line_count()).flat_map(|number| settings_line(file, number)).collect();
+    }
     let Ok(tokens) = lex(file, 0, Language::of(&file.path)) else { return vec![(0..file.text.len(), Syntax::Plain)] };
     let (mut ranges, mut end) = (Vec::new(), 0);
     for (index, token) in tokens.iter().enumerate() {
@@ -67,4 +70,15 @@ pub fn highlight(file: &Arc<SourceFile>) -> Vec<(Range<usize>, Syntax)> {
     }
     ranges.push((end..file.text.len(), Syntax::Comment));
     ranges
+}
+
+fn settings_line(file: &SourceFile, number: usize) -> [(Range<usize>, Syntax); 3] {
+    let Range { start, end } = file.line_bytes(number);
+    let line = &file.text[start..end];
+    let is_outside_quotes = |at: &usize| line[..*at].matches('"').count().is_multiple_of(2);
+    let comment = line.match_indices('#').map(|(at, _)| at).find(is_outside_quotes).unwrap_or(line.len());
+    let value = line[..comment].find('=').map_or(comment, |equals| equals + 1);
+    let key = if line.trim_start().starts_with('[') { Syntax::Keyword } else { Syntax::Plain };
+    let rest = start + comment..file.text.len().min(end + 1);
+    [(start..start + value, key), (start + value..start + comment, Syntax::Literal), (rest, Syntax::Comment)]
 }

@@ -49,6 +49,9 @@ pub enum Entry {
     MainSound,
 }
 
+/// A sound pass draws a sample to each pixel, row after row, this many at a time.
+pub const SOUND_BLOCK_PX: [u32; 2] = [512, 64];
+
 /// What a shader's tokens tell before it is compiled.
 #[derive(Debug, Default)]
 pub struct Outline {
@@ -249,6 +252,10 @@ impl PartialEq for Code {
 }
 
 impl Code {
+    pub fn files(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        std::iter::once(&self.source).chain(&self.vertex).flat_map(|source| source.files())
+    }
+
     pub fn compile(&self) -> Result<Shader, Diagnostic> {
         let Self { source, vertex, options } = self;
         let attempt = || {

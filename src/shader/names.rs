@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feed {
     Resolution,
+    /// The resolution, then where the part that is being drawn starts.
+    Viewport,
     Time,
     TimeDelta,
     Frame,
@@ -27,7 +29,7 @@ pub enum Feed {
 
 impl Feed {
     pub fn changes_with_time(self) -> bool {
-        matches!(self, Self::Time | Self::TimeDelta | Self::Frame | Self::FrameRate | Self::Date)
+        matches!(self, Self::Time | Self::TimeDelta | Self::Frame | Self::FrameRate | Self::Date | Self::ChannelTime)
     }
 }
 
@@ -95,6 +97,8 @@ pub enum HostTexture {
     Trail,
     Keyboard,
     Audio,
+    Spectrum,
+    Webcam,
     /// Fed by `sketch.toml` alone.
     Channel,
 }
@@ -107,6 +111,8 @@ pub const TEXTURES: &[(HostTexture, &[&str])] = &[
     (HostTexture::Trail, &["iTrail", "uTrail", "u_trail"]),
     (HostTexture::Keyboard, &["iKeyboard"]),
     (HostTexture::Audio, &["iAudio"]),
+    (HostTexture::Spectrum, &["iSpectrum"]),
+    (HostTexture::Webcam, &["iWebcam"]),
     (HostTexture::Channel, &[CHANNELS[0]]),
     (HostTexture::Channel, &[CHANNELS[1]]),
     (HostTexture::Channel, &[CHANNELS[2]]),

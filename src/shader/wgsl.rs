@@ -14,6 +14,9 @@ use crate::diagnostic::Diagnostic;
 const MAIN: &str =
     "@fragment fn wetpaint_main(@builtin(position) p: vec4f) -> @location(0) vec4f { return mainImage(p.xy); }";
 
+const SOUND_MAIN: &str = "@fragment fn wetpaint_main(@builtin(position) p: vec4f) -> @location(0) vec4f {
+let s = 512 * i32(p.y) + i32(p.x); return vec4f(mainSound(s, f32(s) / 44100.0), 0.0, 0.0); }";
+
 /// A module-scope declaration. All numbers are token indices.
 struct Item {
     /// Its first attribute, or its keyword.
@@ -66,6 +69,7 @@ pub fn outline(unit: &Unit) -> Outline {
     let entry = |pair: &[Token]| match [pair[0].text.as_str(), pair[1].text.as_str()] {
         ["@", "fragment"] => Some(Entry::Main),
         ["fn", "mainImage"] => Some(Entry::MainImage),
+        ["fn", "mainSound"] => Some(Entry::MainSound),
         _ => None,
     };
     let declared = items(tokens).into_iter().filter(|item| item.is_texture(tokens)).map(|item| &tokens[item.name]);
@@ -87,10 +91,13 @@ pub fn parse(unit: &Unit, options: &Options) -> Result<(Parsed, Option<Parsed>),
     let mut after = Vec::new();
     let mut variables = lift(unit, &items, &mut words, &mut after);
     declare_built_ins(tokens, &items, options, &mut variables, &mut after);
-    if options.entry == Entry::MainImage {
-        after.push((MAIN.into(), items.iter().map(|item| &tokens[item.name]).find(|name| name.is("mainImage"))));
+    if let Some((main, called)) = match options.entry {
+        Entry::MainImage => Some((MAIN, "mainImage")),
+        Entry::MainSound => Some((SOUND_MAIN, "mainSound")),
+        _ => None,
+    } {
+        after.push((main.into(), items.iter().map(|item| &tokens[item.name]).find(|name| name.is(called))));
     }
-
     let copies = if options.probe.is_some() { copy_declarations(tokens, &items, &mut words) } else { HashMap::new() };
     let mut generated = Generated::new(&unit.files);
     for (index, (word, token)) in words.iter().zip(tokens).enumerate() {

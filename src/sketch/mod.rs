@@ -6,6 +6,7 @@ pub mod settings;
 pub mod shadertoy;
 pub mod stock;
 pub mod text;
+mod values;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -34,8 +35,8 @@ impl Medium {
         match extension(path).as_str() {
             "png" | "jpg" | "jpeg" | "hdr" | "exr" => Some(Self::Image),
             "bin" => Some(Self::Volume),
-            "mp3" | "ogg" | "wav" | "flac" => Some(Self::Sound),
-            "mp4" | "webm" | "ogv" | "mov" | "gif" => Some(Self::Video),
+            "mp3" | "ogg" | "wav" | "flac" | "m4a" => Some(Self::Sound),
+            "mp4" | "webm" | "ogv" | "mov" | "mkv" | "gif" => Some(Self::Video),
             _ => None,
         }
     }
@@ -44,13 +45,35 @@ impl Medium {
 /// Whether a new file of this name could change a sketch in its folder.
 pub fn could_matter(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    !name.starts_with('.')
-        && (is_shader(path) || Medium::of(path).is_some() || name.eq_ignore_ascii_case(settings::FILE_NAME))
+    !name.starts_with('.') && (is_text(path) || Medium::of(path).is_some())
+}
+
+/// Whether this is a shader or `sketch.toml`.
+pub fn is_text(path: &Path) -> bool {
+    is_shader(path) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(settings::FILE_NAME))
 }
 
 fn is_shader(path: &Path) -> bool {
     let extension = extension(path);
     SHADER_EXTENSIONS.contains(&extension.as_str()) || extension == VERTEX_EXTENSION
+}
+
+/// What a new file of this name starts as.
+pub fn template(path: &Path) -> Result<&'static str, Diagnostic> {
+    Ok(match &*extension(path) {
+        _ if !is_text(path) => return Err(Diagnostic::cannot("create", path, "it is not a shader or sketch.toml")),
+        _ if stem(path).eq_ignore_ascii_case("common") => {
+            "// What is here comes first in every pass of this language.\n"
+        }
+        "toml" => "# Such as:\n# rate = 60\n#\n# [pass.image]\n# scale = 0.5\n",
+        "wgsl" => {
+            "fn mainImage(pixel: vec2f) -> vec4f {\n    let uv = pixel / iResolution.xy;\n    return vec4f(uv, 0.5, 1.0);\n}\n"
+        }
+        VERTEX_EXTENSION => "void main() {\n    gl_Position = vec4(position, 1.0);\n}\n",
+        _ => {
+            "void mainImage(out vec4 color, in vec2 pixel) {\n    vec2 uv = pixel / iResolution.xy;\n    color = vec4(uv, 0.5, 1.0);\n}\n"
+        }
+    })
 }
 
 /// Where a sketch is.

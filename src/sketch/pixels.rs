@@ -9,7 +9,7 @@ use super::settings::Format;
 use crate::diagnostic::Diagnostic;
 use crate::shader::Dimension;
 
-const MAX_SIDE: u32 = 16_384;
+pub const MAX_SIDE: u32 = 16_384;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pixels {
@@ -27,11 +27,6 @@ impl Pixels {
         let [width, height, depth] = size;
         let positions = (0..depth).flat_map(|z| (0..height).flat_map(move |y| (0..width).map(move |x| [x, y, z])));
         Self { size, dimension, format: Format::Rgba8, bytes: positions.flat_map(texel).collect() }
-    }
-
-    /// Shadertoy's audio texture with no sound: an empty spectrum under a level waveform.
-    pub fn silence() -> Self {
-        Self::from_fn([512, 2, 1], Dimension::Flat, |[_, row, _]| [128 * row as u8, 0, 0, 255])
     }
 
     /// Decodes an image, upright unless `top_row_first`.

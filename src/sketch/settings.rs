@@ -2,13 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::{self, Deserializer};
 use toml::Spanned;
+use toml_edit::DocumentMut;
 
+pub use super::values::{Color, ControlName, Count, Positive, Within, numbers};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::files::write_atomically;
 
 pub const FILE_NAME: &str = "sketch.toml";
 
@@ -19,12 +23,15 @@ pub struct Settings {
     /// Simulation steps a second.
     pub rate: Option<Within<1, 10_000>>,
     pub loop_budget: Option<Count<2_000_000_000>>,
+    /// The sound file or the sound pass to play.
+    pub audio: Option<Spanned<String>>,
     pub order: Vec<Spanned<String>>,
     pub pass: BTreeMap<Spanned<String>, PassSettings>,
     pub inputs: Inputs,
     pub text: BTreeMap<String, TextSettings>,
     pub trail: TrailSettings,
     pub params: BTreeMap<String, Spanned<toml::Value>>,
+    pub controls: BTreeMap<String, ControlName>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -284,78 +291,6 @@ pub enum Ease {
     Circular,
 }
 
-/// Written as three or four numbers, or as `"#rrggbb"` with optional alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "toml::Value")]
-pub struct Color(pub [f64; 4]);
-
-impl TryFrom<toml::Value> for Color {
-    type Error = &'static str;
-
-    fn try_from(value: toml::Value) -> Result<Self, Self::Error> {
-        match numbers(&value).as_deref() {
-            Some(&[r, g, b]) => Ok(Self([r, g, b, 1.0])),
-            Some(&[r, g, b, a]) => Ok(Self([r, g, b, a])),
-            _ => Err("expected a colour such as [1, 0.5, 0, 1] or \"#ff8000\""),
-        }
-    }
-}
-
-/// The finite numbers in a number, a bool, a `"#rrggbb"` colour or nested arrays of them.
-pub fn numbers(value: &toml::Value) -> Option<Vec<f64>> {
-    match value {
-        toml::Value::Integer(number) => Some(vec![*number as f64]),
-        toml::Value::Float(number) => number.is_finite().then(|| vec![*number]),
-        toml::Value::Boolean(flag) => Some(vec![u8::from(*flag).into()]),
-        toml::Value::Array(items) => Some(items.iter().map(numbers).collect::<Option<Vec<_>>>()?.concat()),
-        toml::Value::String(text) => {
-            let digits = text.strip_prefix('#').filter(|digits| matches!(digits.len(), 6 | 8))?;
-            let channel = |start| Some(f64::from(u8::from_str_radix(digits.get(start..start + 2)?, 16).ok()?) / 255.0);
-            (0..digits.len()).step_by(2).map(channel).collect()
-        }
-        _ => None,
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Within<const MIN: i32, const MAX: i32>(pub f64);
-
-impl<const MIN: i32, const MAX: i32> TryFrom<f64> for Within<MIN, MAX> {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        let fits = (f64::from(MIN)..=f64::from(MAX)).contains(&value);
-        fits.then_some(Self(value)).ok_or_else(|| format!("expected a number from {MIN} to {MAX}"))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "f64")]
-pub struct Positive<const MAX: u32>(pub f64);
-
-impl<const MAX: u32> TryFrom<f64> for Positive<MAX> {
-    type Error = String;
-
-    fn try_from(value: f64) -> Result<Self, String> {
-        let fits = (0.001..=f64::from(MAX)).contains(&value);
-        fits.then_some(Self(value)).ok_or_else(|| format!("expected a number from 0.001 to {MAX}"))
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "i64")]
-pub struct Count<const MAX: u32>(pub u32);
-
-impl<const MAX: u32> TryFrom<i64> for Count<MAX> {
-    type Error = String;
-
-    fn try_from(value: i64) -> Result<Self, String> {
-        let fits = (1..=i64::from(MAX)).contains(&value);
-        fits.then_some(Self(value as u32)).ok_or_else(|| format!("expected a whole number from 1 to {MAX}"))
-    }
-}
-
 pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Diagnostic> {
     toml::from_str(&file.text).map_err(|error| {
         let span = Span::new(file, error.span().unwrap_or_default());
@@ -369,4 +304,24 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Diagnostic> {
         }
         .at(span)
     })
+}
+
+/// Changes the file at `path`, or makes it, keeping its comments and its line ends.
+pub fn update(
+    path: &Path,
+    change: impl FnOnce(&mut DocumentMut) -> Result<(), &'static str>,
+) -> Result<(), Diagnostic> {
+    let old = match std::fs::read_to_string(path) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
+            return Err(Diagnostic::cannot("read", path, cause));
+        }
+        read => read.unwrap_or_default(),
+    };
+    let mut document: DocumentMut = old.parse().map_err(|cause| Diagnostic::cannot("read", path, cause))?;
+    change(&mut document).map_err(|cause| Diagnostic::cannot("update", path, cause))?;
+    let text = document.to_string();
+    write_atomically(
+        path,
+        if old.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }.as_bytes(),
+    )
 }

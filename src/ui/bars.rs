@@ -5,6 +5,7 @@ use egui::{Color32, Rect, RichText, Shape, Ui, pos2, vec2};
 use super::focus::Focus;
 use super::model::{Command, Model, Output, Playback, Scale};
 use super::shortcuts::{Shortcut, hint};
+use super::viewer::Placement;
 use super::{theme, widgets};
 
 pub const STRIP_HEIGHT: f32 = 104.0;
@@ -81,10 +82,7 @@ fn show_thumbnail_value(
     output: &mut Output,
 ) {
     let (rect, plane) = (widgets::fitted(room, surface.size_px(0)), crate::inspect::PlaneRef::named(&surface.name));
-    let texel = crate::inspect::texel_at(
-        [(at.x - rect.left()) / rect.width(), (rect.bottom() - at.y) / rect.height()],
-        surface.size_px(0),
-    );
+    let texel = Placement { rect, size_px: surface.size_px(0) }.texel_under(at);
     let value =
         model.findings.patch.as_ref().filter(|(read, _)| *read == plane).and_then(|(_, patch)| patch.get(texel));
     output.queries.patch = Some((plane, texel.map(|axis| axis.saturating_sub(32)), [64; 2]));
@@ -187,6 +185,19 @@ pub fn show_transport(ui: &mut Ui, model: &Model, output: &mut Output) {
         for (label, shortcut, strokes, command) in buttons {
             output.commands.extend(icon_button(ui, label, shortcut, strokes).then_some(command));
         }
+        let record = widgets::custom_button(ui, vec2(26.0, 24.0), "Record").on_hover_text(hint(ui, Shortcut::Record));
+        let (fill, edge) = if model.activity.is_recording {
+            (theme::ERROR, theme::ERROR)
+        } else {
+            (Color32::TRANSPARENT, theme::TEXT)
+        };
+        ui.painter().circle(
+            record.rect.center(),
+            4.5,
+            fill,
+            egui::Stroke::new(1.5, if record.hovered() { theme::ERROR } else { edge }),
+        );
+        output.commands.extend(record.clicked().then_some(Command::ToggleRecording));
         ui.spacing_mut().item_spacing.x = 14.0;
         let (time_secs, frame) = playback.moment.map_or((0.0, 0), |moment| (moment.time_secs, moment.frame));
         ui.monospace(format!("{time_secs:>8.2} s"));

@@ -7,7 +7,7 @@ use egui::{Color32, Rect, Stroke, StrokeKind, TextureHandle, Ui, vec2};
 
 use super::model::{Command, Output};
 use super::{theme, widgets};
-use crate::files::unused_path;
+use crate::files::{is_taken, name_for, unused_path};
 use crate::sketch::Place;
 use crate::sketch::presets::{self, Preset};
 
@@ -18,8 +18,8 @@ const GAP: f32 = 16.0;
 pub struct Gallery {
     pub is_open: bool,
     cards: HashMap<&'static str, (String, Option<TextureHandle>)>,
-    /// The preset being copied, and the folder typed for it.
-    copying: Option<(String, String)>,
+    /// The preset being copied, or none for the running sketch; then its title, and the folder typed for it.
+    copying: Option<(Option<String>, String, String)>,
 }
 
 fn preview(ui: &Ui, preset: Preset) -> Option<TextureHandle> {
@@ -29,39 +29,39 @@ fn preview(ui: &Ui, preset: Preset) -> Option<TextureHandle> {
 }
 
 impl Gallery {
-    pub fn is_modal(&self) -> bool {
-        self.is_open || self.copying.is_some()
-    }
-
-    pub fn start_copy(&mut self, name: &str) {
-        let folder = unused_path(Path::new(name));
-        self.copying = Some((name.into(), std::path::absolute(&folder).unwrap_or(folder).display().to_string()));
-        self.is_open = false;
+    pub fn start_copy(&mut self, preset: Option<&str>, title: &str) {
+        let folder = unused_path(Path::new(&name_for(preset.unwrap_or(title))));
+        let folder = std::path::absolute(&folder).unwrap_or(folder).display().to_string();
+        (self.copying, self.is_open) = (Some((preset.map(String::from), title.into(), folder)), false);
     }
 
     pub fn show(&mut self, ui: &Ui, output: &mut Output) {
-        let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(20);
         if self.is_open {
-            let modal = egui::Modal::new(egui::Id::unique("gallery"))
-                .frame(frame)
-                .show(ui.ctx(), |ui| self.show_cards(ui, output));
-            self.is_open &= !modal.should_close();
-        } else if let Some((name, folder)) = &mut self.copying {
-            let modal = egui::Modal::new(egui::Id::unique("copy"))
-                .frame(frame)
-                .show(ui.ctx(), |ui| ask_for_folder(ui, name, folder, output));
-            self.copying.take_if(|_| modal.should_close());
+            let room = ui.ctx().content_rect().size() - vec2(80.0, 130.0);
+            let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, 4.0) as usize;
+            let width = columns as f32 * (PREVIEW.x + GAP) - GAP;
+            self.is_open &= widgets::dialog(ui, "Presets", width, |ui| self.show_cards(ui, room, columns, output));
+        } else if let Some((preset, title, folder)) = &mut self.copying {
+            let stays_open = widgets::dialog(ui, &format!("Edit a copy of {title}"), 440.0, |ui| {
+                ui.weak("Its files go in this folder, and each save there shows here.");
+                let (is_entered, path) = (widgets::dialog_field(ui, folder), Path::new(folder.trim()));
+                let warning = is_taken(path).then_some("Something is there already.");
+                if widgets::dialog_buttons(
+                    ui,
+                    "Create",
+                    warning.is_none() && !folder.trim().is_empty(),
+                    is_entered,
+                    warning,
+                ) {
+                    output.commands.push(Command::Copy { preset: preset.clone(), folder: path.into() });
+                }
+            });
+            self.copying.take_if(|_| !stays_open);
         }
     }
 
-    fn show_cards(&mut self, ui: &mut Ui, output: &mut Output) {
-        let room = ui.ctx().content_rect().size() - vec2(80.0, 110.0);
-        let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, 4.0) as usize;
-        ui.set_width(columns as f32 * (PREVIEW.x + GAP) - GAP);
-        ui.horizontal(|ui| {
-            ui.heading("Presets");
-            ui.weak("Click one to play it.");
-        });
+    fn show_cards(&mut self, ui: &mut Ui, room: egui::Vec2, columns: usize, output: &mut Output) {
+        ui.weak("Click one to play it.");
         egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
             for row in presets::all().collect::<Vec<_>>().chunks(columns) {
@@ -97,33 +97,7 @@ impl Gallery {
         }
         let corner = Rect::from_min_size(picture.right_bottom() - vec2(92.0, 30.0), vec2(86.0, 24.0));
         if response.contains_pointer() && ui.place(corner, egui::Button::new("Edit a copy")).clicked() {
-            self.start_copy(preset.name());
+            self.start_copy(Some(preset.name()), preset.name());
         }
     }
-}
-
-fn ask_for_folder(ui: &mut Ui, name: &str, folder: &mut String, output: &mut Output) {
-    ui.set_width(440.0);
-    ui.heading(format!("Edit a copy of {name}"));
-    ui.weak("Its files go in this folder, and each save there shows here.");
-    let field = ui.add(egui::TextEdit::singleline(folder).desired_width(f32::INFINITY).margin(6));
-    let entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-    if ui.memory(|memory| memory.focused().is_none()) {
-        field.request_focus();
-    }
-    let path = Path::new(folder.trim());
-    let is_taken = path.is_file() || path.read_dir().is_ok_and(|mut entries| entries.next().is_some());
-    let is_usable = !is_taken && !folder.trim().is_empty();
-    ui.horizontal(|ui| {
-        if ui.add_enabled(is_usable, egui::Button::new("Create")).clicked() || entered && is_usable {
-            output.commands.push(Command::CopyPreset { name: name.into(), folder: path.into() });
-            ui.close();
-        }
-        if ui.button("Cancel").clicked() {
-            ui.close();
-        }
-        if is_taken {
-            ui.colored_label(theme::WARNING, "Something is there already.");
-        }
-    });
 }

@@ -6,7 +6,6 @@ use super::model::{Command, Model, Output};
 use super::shortcuts::{Shortcut, hint};
 use super::{Panels, theme, widgets};
 use crate::graph::Wire;
-use crate::sketch::Place;
 
 pub const HEIGHT: f32 = 36.0;
 
@@ -17,6 +16,7 @@ impl Panels {
             let tools = [
                 ("?", Shortcut::Help, self.shows_help),
                 ("Presets", Shortcut::Gallery, self.gallery.is_open),
+                ("Export", Shortcut::Export, self.export.is_open),
                 ("Inspect", Shortcut::Inspector, self.shows_inspector),
                 ("Source", Shortcut::Source, self.shows_source),
                 ("Graph", Shortcut::Graph, self.shows_graph),
@@ -25,6 +25,19 @@ impl Panels {
                 if widgets::toggle(ui, is_on, label).on_hover_text(hint(ui, shortcut)).clicked() {
                     self.obey(ui, shortcut, model, output);
                 }
+            }
+            let switches = [
+                ("Camera", model.program.wants_camera, model.request.camera.is_some(), Command::ToggleCamera),
+                ("Mic", model.program.wants_microphone, model.request.microphone, Command::ToggleMicrophone),
+                ("Sound", !model.program.voices.is_empty(), !model.activity.is_muted, Command::ToggleMute),
+            ];
+            for (label, _, mut is_on, command) in switches.into_iter().filter(|(_, has_use, ..)| *has_use) {
+                // A device goes on or off with a reload, which a fault would hold up.
+                let is_possible = model.faults.is_empty() || command == Command::ToggleMute;
+                ui.add_space(6.0);
+                let switch = ui.add_enabled(is_possible, egui::Checkbox::new(&mut is_on, label));
+                switch.surrender_focus();
+                output.commands.extend(switch.changed().then_some(command));
             }
             if !model.warnings.is_empty() {
                 let text =
@@ -47,13 +60,11 @@ impl Panels {
         if let Some(author) = &sketch.settings.about.author {
             ui.weak(format!("by {author}"));
         }
-        if let Place::Preset(name) = &model.request.place
-            && ui.button("Edit a copy").clicked()
-        {
-            self.gallery.start_copy(name);
+        if sketch.in_memory.is_some() && ui.button("Edit a copy").clicked() {
+            self.gallery.start_copy(None, &model.title);
         }
         if sketch.collection.len() > 1 {
-            menu(ui, "Shaders", |ui| {
+            widgets::menu(ui, "Shaders", |ui| {
                 for (number, (_, title)) in (1..).zip(&sketch.collection) {
                     output.commands.extend(ui.button(title).clicked().then(|| Command::PickShader(number.to_string())));
                 }
@@ -66,7 +77,7 @@ impl Panels {
             files.any(|file| sketch.shaders[name].contains(&file.path))
         };
         if model.request.target.is_some() || sketch.shaders.keys().any(|name| !is_running(name) && !is_included(name)) {
-            menu(ui, "Other shaders", |ui| {
+            widgets::menu(ui, "Other shaders", |ui| {
                 let usual = std::iter::once(("Automatic", None));
                 for (label, target) in usual.chain(
                     sketch
@@ -95,8 +106,4 @@ impl Panels {
             ui.add(egui::Label::new(widgets::rgba(value, 9)).extend());
         }
     }
-}
-
-fn menu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
-    ui.menu_button(title, |ui| egui::ScrollArea::vertical().max_height(400.0).show(ui, items));
 }

@@ -2,6 +2,7 @@
 
 mod bars;
 mod controls;
+mod export;
 mod focus;
 mod gallery;
 mod graph;
@@ -13,14 +14,13 @@ mod shortcuts;
 mod sketch_input;
 mod source;
 mod theme;
-mod variables;
 mod viewer;
 mod widgets;
 
 use egui::emath::GuiRounding;
 use egui::{Panel, Rect, Ui, vec2};
 
-pub use model::{Command, Model, Output, Playback, Scale, SurfaceInfo};
+pub use model::{Activity, Answer, Command, Edit, ExportProgress, Model, Output, Playback, Scale, SurfaceInfo};
 pub use theme::{CANVAS, install as install_theme};
 
 use crate::graph::Wire;
@@ -51,6 +51,9 @@ pub struct Panels {
     hover: Option<Hover>,
     source: source::SourcePane,
     gallery: gallery::Gallery,
+    export: export::ExportDialog,
+    controls: controls::Controls,
+    notices: notices::Notices,
     input: sketch_input::SketchInput,
 }
 
@@ -75,7 +78,7 @@ impl Panels {
         }
         self.shows_warnings |= model.warnings.len() > std::mem::replace(&mut self.warning_count, model.warnings.len());
         let wants_keys = model.program.plan.is_read(Wire::Keyboard);
-        let is_modal = self.shows_help || self.gallery.is_modal();
+        let is_modal = ui.memory(|memory| memory.top_modal_layer().is_some());
         for shortcut in shortcuts::pressed(ui, wants_keys && self.input.is_over_picture) {
             if !is_modal || matches!(shortcut, Shortcut::Help | Shortcut::Gallery) {
                 self.obey(ui, shortcut, model, output);
@@ -94,12 +97,17 @@ impl Panels {
             output.actions.extend(self.input.gather(
                 ui,
                 sketch_rect.filter(|_| !is_modal),
-                wants_keys,
+                wants_keys && !ui.ctx().text_edit_focused(),
                 model.playback.paused,
             ));
-            notices::show(ui, room, model, self.is_visible && self.shows_warnings);
+            if let Some(place) = self.notices.show(ui, room, model, self.is_visible && self.shows_warnings, output) {
+                (self.is_visible, self.shows_source) = (true, true);
+                self.source.go_to(&place);
+            }
         });
         self.gallery.show(ui, output);
+        self.export.show(ui, model, output);
+        notices::ask_about_unsaved_text(ui, model, output);
         self.shows_help = self.shows_help && shortcuts::show_help(ui);
     }
 
@@ -126,7 +134,7 @@ impl Panels {
         if has_controls || inspected.is_some() {
             bar(Panel::right("side"), SIDE_WIDTH, 0).show(ui, |ui| match inspected {
                 Some(surface) => inspector::show(ui, model, &mut self.focus, surface, output),
-                None => controls::show(ui, model, output),
+                None => self.controls.show(ui, model, output),
             });
         }
         if self.shows_source {
@@ -202,6 +210,18 @@ impl Panels {
             Shortcut::StepBack => output.commands.push(Command::StepBack),
             Shortcut::StepForward => output.commands.push(Command::StepForward),
             Shortcut::Restart => output.commands.push(Command::Restart),
+            Shortcut::Mute => output.commands.push(Command::ToggleMute),
+            Shortcut::Screenshot => output.commands.push(Command::Screenshot),
+            Shortcut::Record => output.commands.push(Command::ToggleRecording),
+            Shortcut::Export => self.export.open(model),
+            Shortcut::Save if model.documents.unsaved().any(|document| !document.is_on_disk) => {
+                self.gallery.start_copy(None, &model.title)
+            }
+            Shortcut::Save => output.commands.push(Command::Edit(Edit::SaveAll)),
+            Shortcut::Find => {
+                (self.is_visible, self.shows_source) = (true, true);
+                self.source.find.open();
+            }
             Shortcut::Fit => self.camera = Camera::default(),
             Shortcut::ActualSize => self.camera.wants_actual_size = true,
             Shortcut::Inspector => self.shows_inspector ^= true,

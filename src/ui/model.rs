@@ -1,10 +1,15 @@
 //! What the panels are shown, and what they ask for.
 
+use std::net::SocketAddr;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use crate::diagnostic::Diagnostic;
+use crate::control::Bindings;
+use crate::diagnostic::{Diagnostic, SourceFile};
+use crate::editor::Documents;
+use crate::export::Job;
 use crate::graph::Wire;
 use crate::input::{Action, Moment};
 use crate::inspect::{Findings, PlaneRef, Queries, Spot};
@@ -20,11 +25,34 @@ pub struct Model<'a> {
     pub params: &'a Params,
     pub surfaces: Vec<SurfaceInfo>,
     pub findings: &'a Findings,
+    pub documents: &'a Documents,
+    pub bindings: &'a Bindings,
     pub playback: Playback,
+    pub activity: Activity<'a>,
     pub faults: Vec<&'a Diagnostic>,
     pub warnings: &'a [Diagnostic],
     /// The outcome of something that the user just did.
     pub message: Option<&'a str>,
+}
+
+/// What is going on besides the picture.
+#[derive(Default)]
+pub struct Activity<'a> {
+    pub is_muted: bool,
+    pub is_recording: bool,
+    /// The last recording, and its length in seconds.
+    pub performance: Option<(&'a Path, f64)>,
+    pub export: Option<ExportProgress>,
+    pub osc: Option<SocketAddr>,
+    /// An [`Answer`] is wanted about unsaved text.
+    pub is_leaving: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct ExportProgress {
+    /// From 0 to 1.
+    pub done: f64,
+    pub spent: Duration,
 }
 
 #[derive(Default)]
@@ -115,8 +143,9 @@ pub enum Command {
     /// Nothing goes back to the usual rule.
     ShowPass(Option<String>),
     PickShader(String),
-    CopyPreset {
-        name: String,
+    /// Of a preset, or else of the running sketch.
+    Copy {
+        preset: Option<String>,
         folder: PathBuf,
     },
     SetParam(String, Vec<f64>),
@@ -125,6 +154,45 @@ pub enum Command {
     SaveParams(PathBuf),
     SaveExr(PlaneRef),
     Hunt(Spot),
+    /// Binds the next control that moves to this slot; nothing stops waiting.
+    Learn(Option<String>),
+    Forget(String),
+    ToggleMute,
+    ToggleMicrophone,
+    ToggleCamera,
+    Screenshot,
+    ToggleRecording,
+    Export {
+        job: Box<Job>,
+        performance: Option<PathBuf>,
+    },
+    CancelExport,
+    Edit(Edit),
+    Leave(Answer),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Edit {
+    Change {
+        shown: Arc<SourceFile>,
+        text: String,
+        is_typed: bool,
+    },
+    Open(PathBuf),
+    Create(PathBuf),
+    SaveAll,
+    /// Saves over a change on disk.
+    Overwrite(PathBuf),
+    Revert(PathBuf),
+    /// Opens a line in the user's own editor.
+    Elsewhere(PathBuf, usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer {
+    Save,
+    Discard,
+    Stay,
 }
 
 #[derive(Debug, Default)]

@@ -3,9 +3,9 @@
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Color32, Rect, Ui, vec2};
 
-use super::model::Model;
-use super::theme;
-use crate::diagnostic::Diagnostic;
+use super::model::{Answer, Command, Edit, Model, Output};
+use super::{theme, widgets};
+use crate::diagnostic::{Diagnostic, Span};
 
 /// The share of a running picture that a card may cover.
 const TALLEST: f32 = 0.4;
@@ -28,49 +28,103 @@ fn styled(diagnostic: &Diagnostic, color: Color32) -> LayoutJob {
     job
 }
 
-pub fn show(ui: &Ui, room: Rect, model: &Model, with_warnings: bool) {
-    let area = |name: &str, pivot: Align2| {
-        egui::Area::new(egui::Id::unique(name))
-            .pivot(pivot)
-            .fixed_pos(pivot.pos_in_rect(&room.shrink(10.0)))
-            .fade_in(false)
-    };
-    let warnings = model
-        .warnings
-        .iter()
-        .filter(|_| with_warnings && model.faults.is_empty())
-        .map(|warning| (warning, theme::WARNING));
-    let listed: Vec<(&Diagnostic, Color32)> =
-        model.faults.iter().map(|fault| (*fault, theme::ERROR)).chain(warnings).collect();
-    if let Some((_, color)) = listed.first() {
-        let is_running = !model.surfaces.is_empty();
-        area("diagnostics", if is_running { Align2::LEFT_BOTTOM } else { Align2::CENTER_CENTER }).show(
+fn area(name: &str, pivot: Align2, room: Rect) -> egui::Area {
+    egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(pivot.pos_in_rect(&room.shrink(10.0))).fade_in(false)
+}
+
+#[derive(Default)]
+pub struct Notices {
+    /// What is on the card, each with its text.
+    listed: Vec<(Diagnostic, LayoutJob)>,
+}
+
+impl Notices {
+    /// Returns a place to show in the source pane.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        room: Rect,
+        model: &Model,
+        with_warnings: bool,
+        output: &mut Output,
+    ) -> Option<Span> {
+        if let Some(message) = model.message {
+            area("message", Align2::CENTER_TOP, room).interactable(false).show(ui.ctx(), |ui| {
+                ui.set_max_width(room.width() - 42.0);
+                theme::card(theme::LINE).show(ui, |ui| ui.label(message));
+            });
+        }
+        let (is_running, color) =
+            (!model.surfaces.is_empty(), if model.faults.is_empty() { theme::WARNING } else { theme::ERROR });
+        let wanted = model
+            .faults
+            .iter()
+            .copied()
+            .chain(model.warnings.iter().filter(|_| with_warnings && model.faults.is_empty()));
+        if !wanted.clone().eq(self.listed.iter().map(|(diagnostic, _)| diagnostic)) {
+            self.listed = wanted.map(|diagnostic| (diagnostic.clone(), styled(diagnostic, color))).collect();
+        }
+        self.listed.first()?;
+        let most =
+            (room.size() * vec2(1.0, if is_running { TALLEST } else { 1.0 }) - vec2(42.0, 30.0)).max(vec2(40.0, 20.0));
+        let mut place = None;
+        area("diagnostics", if is_running { Align2::LEFT_BOTTOM } else { Align2::CENTER_CENTER }, room).show(
             ui.ctx(),
             |ui| {
                 theme::card(color.gamma_multiply(0.6)).show(ui, |ui| {
-                    let most = (room.size() * vec2(1.0, if is_running { TALLEST } else { 1.0 }) - vec2(42.0, 30.0))
-                        .max(vec2(40.0, 20.0));
                     ui.set_max_size(most);
                     egui::ScrollArea::vertical().max_height(most.y).min_scrolled_height(most.y).show(ui, |ui| {
-                        for (diagnostic, color) in &listed {
-                            ui.add(egui::Label::new(styled(diagnostic, *color)).wrap().selectable(true));
+                        for (diagnostic, text) in &self.listed {
+                            ui.add(egui::Label::new(text.clone()).wrap().selectable(true));
+                            place = diagnostic
+                                .place()
+                                .filter(|span| show_links(ui, span, output))
+                                .cloned()
+                                .or(place.take());
                         }
                         if !model.faults.is_empty() {
                             ui.weak(if is_running {
                                 "The picture is the last good one."
                             } else {
-                                "Save a fix and it will start."
+                                "Save a fix and it will start. S opens an editor here."
                             });
                         }
                     });
                 });
             },
         );
+        place
     }
-    if let Some(message) = model.message {
-        area("message", Align2::CENTER_TOP).interactable(false).show(ui.ctx(), |ui| {
-            ui.set_max_width(room.width() - 42.0);
-            theme::card(theme::LINE).show(ui, |ui| ui.label(message));
+}
+
+/// Returns whether to show `span` in the source pane.
+fn show_links(ui: &mut Ui, span: &Span, output: &mut Output) -> bool {
+    let row = ui.horizontal(|ui| {
+        let is_clicked = !span.file.is_generated() && ui.link(format!("Go to line {}", span.line())).clicked();
+        if span.file.path.is_file() && ui.link("Open in my editor").clicked() {
+            output.commands.push(Command::Edit(Edit::Elsewhere(span.file.path.clone(), span.line())));
+        }
+        is_clicked
+    });
+    row.inner
+}
+
+pub fn ask_about_unsaved_text(ui: &Ui, model: &Model, output: &mut Output) {
+    if !model.activity.is_leaving {
+        return;
+    }
+    let mut answer = None;
+    let stays_open = widgets::dialog(ui, "There is unsaved text", 400.0, |ui| {
+        model.documents.unsaved().for_each(|document| drop(ui.monospace(document.text.path.display().to_string())));
+        let can_save = model.documents.unsaved().all(|document| document.is_on_disk && !document.is_in_conflict);
+        ui.horizontal(|ui| {
+            let buttons = [
+                (ui.add_enabled(can_save, widgets::main_button("Save")), Answer::Save),
+                (ui.button("Discard it"), Answer::Discard),
+                (ui.button("Go back"), Answer::Stay),
+            ];
+            answer = buttons.into_iter().find(|(button, _)| button.clicked()).map(|(_, answer)| answer);
         });
-    }
+    });
+    output.commands.extend(answer.or((!stays_open).then_some(Answer::Stay)).map(Command::Leave));
 }

@@ -29,6 +29,12 @@ pub enum Shortcut {
     Fullscreen,
     Help,
     Dismiss,
+    Mute,
+    Screenshot,
+    Record,
+    Export,
+    Save,
+    Find,
 }
 
 const PLAIN: Modifiers = Modifiers::NONE;
@@ -37,7 +43,7 @@ const CTRL: Modifiers = Modifiers::COMMAND;
 type Row = (Shortcut, Modifiers, Key, &'static str);
 
 /// Groups of shortcuts. One with no description is covered by a line of [`GESTURES`].
-const TABLE: [(&str, &[Row]); 3] = [
+const TABLE: [(&str, &[Row]); 4] = [
     (
         "Time",
         &[
@@ -45,6 +51,17 @@ const TABLE: [(&str, &[Row]); 3] = [
             (Shortcut::StepBack, CTRL, Key::ArrowLeft, "One frame back"),
             (Shortcut::StepForward, CTRL, Key::ArrowRight, "One frame on"),
             (Shortcut::Restart, PLAIN, Key::Home, "Restart"),
+            (Shortcut::Mute, PLAIN, Key::M, "Sound on or off"),
+        ],
+    ),
+    (
+        "Files",
+        &[
+            (Shortcut::Screenshot, PLAIN, Key::F12, "Screenshot"),
+            (Shortcut::Record, PLAIN, Key::F9, "Record a performance"),
+            (Shortcut::Export, CTRL, Key::E, "Export"),
+            (Shortcut::Save, CTRL, Key::S, "Save the source"),
+            (Shortcut::Find, CTRL, Key::F, "Find in the source"),
         ],
     ),
     (
@@ -52,7 +69,7 @@ const TABLE: [(&str, &[Row]); 3] = [
         &[
             (Shortcut::Gallery, PLAIN, Key::P, "Presets"),
             (Shortcut::Inspector, PLAIN, Key::I, "Inspector"),
-            (Shortcut::Source, PLAIN, Key::S, "Source and variables"),
+            (Shortcut::Source, PLAIN, Key::S, "Source editor and variables"),
             (Shortcut::Graph, PLAIN, Key::G, "Graph of passes"),
             (Shortcut::Panels, CTRL, Key::B, "Hide or show the panels"),
             (Shortcut::Fullscreen, PLAIN, Key::F11, "Full screen"),
@@ -79,7 +96,8 @@ const TABLE: [(&str, &[Row]); 3] = [
     ),
 ];
 
-const GESTURES: [(&str, &str); 6] = [
+const GESTURES: [(&str, &str); 7] = [
+    ("Drag a number", "Change it, in the source"),
     ("1 to 9, Up, Down", "View another target"),
     ("Wheel", "Zoom"),
     ("Drag", "Move iMouse, or pan when zoomed"),
@@ -88,11 +106,15 @@ const GESTURES: [(&str, &str); 6] = [
     ("Hold Shift", "See the previous frame"),
 ];
 
-/// The shortcuts pressed this frame. While the sketch has the keyboard, only those that it could not want count.
+/// The shortcuts pressed this frame. While the sketch or a text has the keyboard, only those that it could not want count.
 pub fn pressed(ui: &Ui, sketch_has_keyboard: bool) -> Vec<Shortcut> {
+    let is_typing = ui.ctx().text_edit_focused();
     let find = |event: &Event| {
         let Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
-        if sketch_has_keyboard && !modifiers.command && !matches!(key, Key::F11 | Key::Escape | Key::Questionmark) {
+        let is_function_key = matches!(key, Key::F9 | Key::F11 | Key::F12);
+        let is_for_text = !(is_function_key || modifiers.command && matches!(key, Key::S | Key::F | Key::E));
+        let is_for_sketch = !is_function_key && !modifiers.command && !matches!(key, Key::Escape | Key::Questionmark);
+        if is_typing && is_for_text || sketch_has_keyboard && is_for_sketch {
             return None;
         }
         let is_it = |held: &Modifiers, wanted: &Key| {
@@ -103,11 +125,7 @@ pub fn pressed(ui: &Ui, sketch_has_keyboard: bool) -> Vec<Shortcut> {
             key.name().parse::<usize>().ok().filter(|_| !modifiers.command).and_then(|digit| digit.checked_sub(1));
         listed.map(|(shortcut, ..)| *shortcut).or(digit.map(Shortcut::Select))
     };
-    if ui.ctx().text_edit_focused() {
-        Vec::new()
-    } else {
-        ui.input(|input| input.events.iter().filter_map(find).collect())
-    }
+    ui.input(|input| input.events.iter().filter_map(find).collect())
 }
 
 /// Such as "Play or pause (Space)".
@@ -141,32 +159,26 @@ pub fn show_help(ui: &Ui) -> bool {
         let rows = TABLE[index].1.iter().map(|(_, modifiers, key, text)| (keys(ui, *modifiers, *key), *text)).collect();
         group(ui, TABLE[index].0, rows);
     };
-    let modal = egui::Modal::new(egui::Id::unique("help")).frame(theme::card(theme::LINE).inner_margin(20)).show(
-        ui.ctx(),
-        |ui| {
-            ui.set_width(720f32.min(ui.ctx().content_rect().width() - 60.0));
-            ui.heading("Keys");
-            egui::ScrollArea::both()
+    widgets::dialog(ui, "Keys", 760.0, |ui| {
+        egui::ScrollArea::both()
                 .max_height(ui.ctx().content_rect().height() - 100.0)
-                .min_scrolled_height(480.0)
+                .min_scrolled_height(560.0)
                 .show(ui, |ui| {
                     ui.horizontal_top(|ui| {
-                        ui.vertical(|ui| (0..2).for_each(|index| listed(ui, index)));
+                        ui.vertical(|ui| (0..3).for_each(|index| listed(ui, index)));
                         ui.add_space(16.0);
                         ui.vertical(|ui| {
-                            listed(ui, 2);
+                            listed(ui, 3);
                             group(ui, "Pointer and targets", GESTURES.map(|(keys, text)| (keys.into(), text)).into());
                         });
                     });
                     ui.add_space(6.0);
-                    ui.weak("Drop a folder or a shader on the window to open it, or an image to feed iChannel0.");
+                    ui.weak("Drop a folder or a shader on the window to open it, a picture or a video to feed iChannel0, or a sound to play it.");
                     ui.weak(
                         "A sketch that reads the keyboard gets the plain keys while the pointer is over its picture.",
                     );
                 });
-        },
-    );
-    !modal.should_close()
+    })
 }
 
 /// JavaScript's `keyCode`, which is what `iKeyboard`'s columns are.

@@ -12,6 +12,7 @@ pub const LINE: Color32 = Color32::from_rgb(50, 52, 59);
 pub const TEXT: Color32 = Color32::from_rgb(226, 228, 233);
 pub const MUTED: Color32 = Color32::from_rgb(150, 154, 165);
 pub const ACCENT: Color32 = Color32::from_rgb(110, 176, 255);
+pub const CHOSEN: Color32 = Color32::from_rgb(48, 84, 130);
 pub const ERROR: Color32 = Color32::from_rgb(255, 118, 118);
 pub const WARNING: Color32 = Color32::from_rgb(240, 190, 100);
 /// Red, green, blue and alpha.
@@ -53,12 +54,12 @@ pub fn install(context: &egui::Context) {
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(8.0, 6.0), vec2(8.0, 3.0));
         (style.spacing.interact_size.y, style.spacing.slider_rail_height) = (22.0, 4.0);
         (style.interaction.selectable_labels, style.animation_time) = (false, 0.0);
+        style.scroll_animation = egui::style::ScrollAnimation::none();
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, CANVAS);
         (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, LINE), CornerRadius::same(8));
         (visuals.weak_text_color, visuals.hyperlink_color, visuals.slider_trailing_fill) = (Some(MUTED), ACCENT, true);
-        (visuals.selection.bg_fill, visuals.selection.stroke) =
-            (Color32::from_rgb(48, 84, 130), Stroke::new(1.0, Color32::WHITE));
+        (visuals.selection.bg_fill, visuals.selection.stroke) = (CHOSEN, Stroke::new(1.0, Color32::WHITE));
         visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);

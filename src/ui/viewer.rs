@@ -66,13 +66,13 @@ impl Camera {
 
 /// Where a plane's texels are on screen.
 #[derive(Clone, Copy)]
-struct Placement {
-    rect: Rect,
-    size_px: [u32; 2],
+pub struct Placement {
+    pub rect: Rect,
+    pub size_px: [u32; 2],
 }
 
 impl Placement {
-    fn texel_under(self, at: Pos2) -> [u32; 2] {
+    pub fn texel_under(self, at: Pos2) -> [u32; 2] {
         texel_at(
             [(at.x - self.rect.left()) / self.rect.width(), (self.rect.bottom() - at.y) / self.rect.height()],
             self.size_px,

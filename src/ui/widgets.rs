@@ -70,6 +70,49 @@ pub fn toggle(ui: &mut Ui, is_on: bool, text: impl Into<egui::WidgetText>) -> Re
     ui.add(egui::Button::selectable(is_on, text.into()).sense(Sense::CLICK))
 }
 
+/// The button that does what a dialog is for.
+pub fn main_button(text: &str) -> egui::Button<'_> {
+    egui::Button::new(text).fill(theme::CHOSEN)
+}
+
+pub fn menu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
+    ui.menu_button(title, |ui| egui::ScrollArea::vertical().max_height(400.0).show(ui, items));
+}
+
+/// Returns whether to stay open.
+pub fn dialog(ui: &Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
+    let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(20);
+    let modal = egui::Modal::new(egui::Id::unique(("dialog", title))).frame(frame).show(ui.ctx(), |ui| {
+        ui.set_width(width.min(ui.ctx().content_rect().width() - 60.0));
+        ui.heading(title);
+        contents(ui);
+    });
+    !modal.should_close()
+}
+
+/// A dialog's only field, which has the keyboard. Returns whether Enter was pressed in it.
+pub fn dialog_field(ui: &mut Ui, text: &mut String) -> bool {
+    let field = ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY).margin(6));
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    if ui.memory(|memory| memory.focused().is_none()) {
+        field.request_focus();
+    }
+    is_entered
+}
+
+/// `action` and Cancel, both of which close the dialog. Returns whether to act.
+pub fn dialog_buttons(ui: &mut Ui, action: &str, is_possible: bool, is_entered: bool, warning: Option<&str>) -> bool {
+    let row = ui.horizontal(|ui| {
+        let acts = ui.add_enabled(is_possible, main_button(action)).clicked() || is_entered && is_possible;
+        if ui.button("Cancel").clicked() || acts {
+            ui.close();
+        }
+        ui.colored_label(theme::WARNING, warning.unwrap_or_default());
+        acts
+    });
+    row.inner
+}
+
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
     ui.label(egui::RichText::new(text.to_uppercase()).size(11.0).extra_letter_spacing(0.8).color(MUTED));

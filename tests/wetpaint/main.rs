@@ -4,12 +4,16 @@
 
 mod browser_rules;
 mod commands;
+mod controllers;
 mod corpus;
 mod debugger;
+mod editing;
 mod errors;
+mod exports;
 mod graphs;
 mod hazards;
 mod inputs;
+mod media;
 mod mutations;
 mod panels;
 mod params;

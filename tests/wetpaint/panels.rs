@@ -6,13 +6,14 @@ use egui::{Key, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use wetpaint::diagnostic::Diagnostic;
+use wetpaint::editor::Documents;
 use wetpaint::engine::{DEFAULT_BUDGET_BYTES, History};
 use wetpaint::input::Action;
 use wetpaint::inspect::{Comparison, Inspector, Look, Picture, PlaneRef, Viewer};
 use wetpaint::render::{Readback, Texture, TextureDesc};
 use wetpaint::sketch::Place;
 use wetpaint::sketch::settings::Format;
-use wetpaint::ui::{self, Command, Model, Output, Panels, Playback};
+use wetpaint::ui::{self, Command, Edit, Model, Output, Panels, Playback};
 
 use crate::support::*;
 
@@ -32,6 +33,7 @@ struct Bench {
     player: Player,
     inspector: Inspector,
     panels: Panels,
+    documents: Documents,
     faults: Vec<Diagnostic>,
     commands: Vec<Command>,
     actions: Vec<Action>,
@@ -52,6 +54,9 @@ impl Bench {
             params: engine.params(),
             surfaces: engine.surfaces().iter().map(Into::into).collect(),
             findings: &self.inspector.findings,
+            documents: &self.documents,
+            bindings: &Default::default(),
+            activity: Default::default(),
             playback: Playback {
                 moment: engine.moment(),
                 past: engine.history.as_ref().and_then(History::frames),
@@ -68,6 +73,9 @@ impl Bench {
         self.picture_px = output.picture_px;
         if let Some(Command::Hunt(spot)) = output.commands.last() {
             self.inspector.start_hunt(engine, *spot);
+        }
+        if let Some(Command::Edit(Edit::Change { shown, text, .. })) = output.commands.last() {
+            self.documents.edit(shown.clone(), text.clone(), true);
         }
         self.inspector.update(engine, &output.queries);
         self.commands.extend(output.commands);
@@ -87,6 +95,7 @@ fn open(folder: &Folder) -> Harness<'static, Bench> {
         player,
         inspector: Inspector::default(),
         panels: Panels::new(true, false),
+        documents: Documents::default(),
         faults: Vec::new(),
         commands: Vec::new(),
         actions: Vec::new(),
@@ -269,4 +278,49 @@ fn the_picture_follows_the_scale_factor_and_its_menu_sets_the_render_scale() {
     harness.input_mut().viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(2.0);
     harness.run_steps(3);
     assert_eq!(harness.state().picture_px, [1980, 1092]);
+}
+
+#[test]
+fn the_source_pane_finds_types_indents_undoes_and_saves() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    let draft =
+        |harness: &Harness<Bench>| harness.state().documents.unsaved().next().map(|open| open.text.text.clone());
+    let type_in = |harness: &mut Harness<Bench>, text: &str, key: Key| {
+        harness.event(egui::Event::Text(text.into()));
+        harness.run_steps(2);
+        harness.key_press(key);
+        harness.run_steps(8);
+    };
+    harness.key_press(Key::Num1);
+    harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::F);
+    harness.run_steps(3);
+    type_in(&mut harness, "GAIN", Key::Enter);
+    wait_for(&mut harness, "2 of 2");
+    click(&mut harness, "Done");
+    type_in(&mut harness, "1.0 +", Key::Enter);
+    assert_eq!(draft(&harness), Some(FIELD.replace("+= gain", "+= 1.0 +\n        ")));
+    harness.get_all_by_label("Save").last().unwrap().click();
+    harness.run_steps(2);
+    assert_eq!(harness.state().commands.last(), Some(&Command::Edit(Edit::SaveAll)));
+    harness.get_by_role(egui::Role::MultilineTextInput).focus();
+    for _ in 0..3 {
+        harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::Z);
+        harness.run_steps(2);
+    }
+    assert_eq!(draft(&harness), None);
+}
+
+#[test]
+fn the_export_dialog_gives_the_job_that_it_shows() {
+    let folder = sketch();
+    let mut harness = open(&folder);
+    for label in ["Export", "PNG", "Every frame", "16 bits", "1080p", "3×", "Start"] {
+        click(&mut harness, label);
+    }
+    let [Command::Export { job, performance: None }] = &harness.state().commands[..] else {
+        panic!("{:?}", harness.state().commands)
+    };
+    assert!(job.destination.path(7).ends_with("test/00007.png"), "{job:?}");
+    assert_eq!((job.size_px, job.frames.clone(), job.supersample, job.is_16_bit), ([1920, 1080], 0..300, 3, true));
 }

@@ -12,7 +12,7 @@ fn play(name: &str) -> Player {
 
 #[test]
 fn every_preset_compiles_moves_and_stays_finite() {
-    for name in ["watercolor", "watercolor-basic", "trail", "neon", "glitch", "rain", "circles"] {
+    for name in ["watercolor", "watercolor-basic", "trail", "neon", "glitch", "rain", "circles", "pulse"] {
         presets::find(name).unwrap();
     }
     let requests = presets::all().map(|preset| {

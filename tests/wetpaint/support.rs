@@ -85,7 +85,11 @@ impl Folder {
 
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wetpaint"));
-        command.args(arguments.split_whitespace()).current_dir(self.root()).env("XDG_CACHE_HOME", self.path(".cache"));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.root())
+            .env("XDG_CACHE_HOME", self.path(".cache"))
+            .env("XDG_CONFIG_HOME", self.path(".cache/config"));
         command
     }
 
@@ -94,6 +98,14 @@ impl Folder {
         let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Ran { code: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    /// Runs another program in the folder, and returns what it printed.
+    pub fn tool(&self, program: &str, arguments: &str) -> Vec<u8> {
+        let output = Command::new(program).args(arguments.split(' ')).current_dir(self.root()).output();
+        let output = output.unwrap_or_else(|cause| panic!("the tests need {program}: {cause}"));
+        assert!(output.status.success(), "{program} {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
     }
 
     pub fn succeed(&self, arguments: &str) -> String {
@@ -144,7 +156,7 @@ impl Player {
     }
 
     pub fn with_input(mut self, lines: &str) -> Self {
-        self.script.events = recording::parse(&SourceFile::new("input.jsonl", lines.into())).unwrap();
+        self.script.recording = recording::parse(&SourceFile::new("input.jsonl", lines.into())).unwrap();
         self
     }
 

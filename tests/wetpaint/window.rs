@@ -29,6 +29,10 @@ pub struct Window {
 
 impl Window {
     pub fn open(folder: &Folder, arguments: &str, scale: f64) -> Self {
+        Self::of(folder.command(arguments), scale)
+    }
+
+    pub fn of(mut app: Command, scale: f64) -> Self {
         let scratch = Folder::new(&[]);
         let mut server = Command::new("Xvfb");
         server
@@ -37,7 +41,6 @@ impl Window {
         let mut server =
             Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("the window tests need Xvfb"));
         let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
-        let mut app = folder.command(arguments);
         app.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let app = Running(app.stderr(std::fs::File::create(scratch.path("log")).unwrap()).spawn().unwrap());
         Self { app, _server: server, display, scratch }
@@ -78,6 +81,10 @@ impl Window {
     #[track_caller]
     pub fn wait_for_color(&mut self, color: [u8; 3]) {
         self.wait(&format!("{color:?}"), |window| window.pixel(8, 8) == color);
+    }
+
+    pub fn press(&self, keys: &str) {
+        self.xdotool(&format!("search --name wetpaint windowfocus --sync key --window 0 {keys}"));
     }
 
     pub fn xdotool(&self, arguments: &str) {
@@ -160,4 +167,103 @@ fn collapsing_or_hiding_the_window_keeps_feedback() {
     window
         .xdotool("search --name wetpaint windowsize 1 1 sleep 0.3 windowunmap sleep 0.3 windowmap windowsize 200 100");
     window.wait_for_color([255, 255, 0]);
+}
+
+#[test]
+fn a_performance_with_osc_and_the_pointer_is_recorded_and_renders_again_at_another_size() {
+    let source = "uniform float green;\n".to_owned()
+        + &glsl("max(texture(iPrev, vec2(0.5)).r, float(iMouse.z > 0.5 * iResolution.x)), green, 1, 1");
+    let folder = Folder::new(&[("take/image.glsl", &source)]);
+    let mut window = Window::open(&folder, "take --size 320x200 --no-ui --osc 0", 1.0);
+    window.wait_for_color(BLUE);
+    let address =
+        window.log().lines().find_map(|line| line.strip_prefix("note: listening for OSC on ")).unwrap().to_owned();
+    assert!(address.starts_with("127.0.0.1:"));
+    window.press("F9");
+    window.wait("the recording", |_| folder.path("take.jsonl").exists());
+    let packet = crate::controllers::osc("/green", vec![1.into()]);
+    std::net::UdpSocket::bind("127.0.0.1:0").unwrap().send_to(&packet, address).unwrap();
+    window.xdotool("mousemove 300 190 mousedown 1");
+    window.wait_for_color([255; 3]);
+    window.xdotool("sleep 0.1 mouseup 1");
+    window.press("F12 F9");
+    let screenshot = || {
+        folder
+            .root()
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+            .find(|path| path.extension() == Some("png".as_ref()))
+    };
+    window.wait("the screenshot", |_| screenshot().is_some());
+    let picture = image::open(screenshot().unwrap()).unwrap().into_rgb8();
+    assert!(picture.dimensions() == (320, 200) && picture.pixels().all(|pixel| pixel.0 == [255; 3]));
+    drop(window);
+    for (length, color) in [("--frames 1", "[0.0,0.0,1.0,1.0]"), ("--duration 60", "[1.0,1.0,1.0,1.0]")] {
+        assert_eq!(
+            folder.probe(&format!("take --pixel 0,0 --size 8x8 --input take.jsonl {length}"))["value"].to_string(),
+            color
+        );
+    }
+}
+
+#[test]
+fn dragging_a_number_shows_at_once_and_unsaved_text_outlives_the_program() {
+    let source = "const float RED =\n0.0000000000;\n".to_owned() + &glsl("RED, 0, 1, 1");
+    let folder = Folder::new(&[("image.glsl", &source)]);
+    let mut window = Window::open(&folder, ". --size 800x600", 1.0);
+    window.wait("the picture", |window| window.pixel(100, 250) == BLUE);
+    window.press("s");
+    window.wait("the pane", |window| window.pixel(100, 250) != BLUE);
+    window.xdotool("mousemove 88 93 sleep 0.3 mousemove 90 93 sleep 0.3 mousedown 1 sleep 0.2 mousemove 120 93 sleep 0.2 mousemove 300 93");
+    window.wait("the number", |window| window.pixel(630, 250) == [255, 0, 255]);
+    assert_eq!(folder.read("image.glsl"), source);
+    window.xdotool("mouseup 1");
+    window.press("ctrl+s");
+    window.wait("the save", |_| folder.read("image.glsl") != source);
+    window.press("ctrl+a Delete");
+    window.wait("the error", |window| window.pixel(780, 440) != [16, 17, 20] || window.pixel(490, 440) != [16, 17, 20]);
+    drop(window);
+    assert_eq!((folder.read("image.glsl.unsaved"), folder.read("image.glsl").contains("\n2.1")), (String::new(), true));
+}
+
+/// ALSA's file plugin stands in for the microphone and the speakers, and a test pattern for the camera.
+#[cfg(feature = "devices")]
+#[test]
+fn the_microphone_and_the_camera_are_read_and_sound_is_played() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let source = glsl(
+        "texelFetch(iAudio, ivec2(46, 0), 0).r > 0.9, texture(iWebcam, vec2(0.5)).g > 0.9, texelFetch(iAudio, ivec2(200, 0), 0).r > 0.9, 1",
+    );
+    let alsa = "pcm.!default { type asym
+        playback.pcm { type file slave.pcm { type null } file \"|head -c 40000000 > played.raw; cat > /dev/null\" }
+        capture.pcm { type file slave.pcm { type null } file /dev/null infile heard } }";
+    let ffmpeg = "#!/bin/sh\nshift 6\nPATH=${PATH#*:} exec ffmpeg -re -f lavfi -i color=lime \"$@\"\n";
+    let folder = Folder::new(&[
+        ("image.glsl", &source),
+        ("sound.glsl", "vec2 mainSound(float t) { return vec2(0.25, -0.5); }"),
+        ("alsa", alsa),
+        ("bin/ffmpeg", ffmpeg),
+    ]);
+    std::fs::set_permissions(folder.path("bin/ffmpeg"), PermissionsExt::from_mode(0o755)).unwrap();
+    folder.tool("mkfifo", "heard");
+    let heard = folder.path("heard");
+    std::thread::spawn(move || {
+        let second = (0..48_000).map(|sample| 0.5 * (std::f32::consts::TAU * (sample % 48) as f32 / 48.0).sin());
+        let (second, mut pipe) = (
+            second.flat_map(|sample| [sample.to_ne_bytes(); 2]).flatten().collect::<Vec<u8>>(),
+            std::fs::File::create(heard).unwrap(),
+        );
+        while std::io::Write::write_all(&mut pipe, &second).is_ok() {}
+    });
+    let mut app = folder.command(". --size 64x64 --no-ui --mic --camera");
+    app.env("ALSA_CONFIG_PATH", folder.path("alsa"))
+        .env("PATH", format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap()));
+    let mut window = Window::of(app, 1.0);
+    window.wait_for_color([255, 255, 0]);
+    let sample = [0.25f32, -0.5].map(f32::to_ne_bytes).concat();
+    window.wait("the sound", |_| {
+        std::fs::read(folder.path("played.raw")).is_ok_and(|played| played.chunks(8).any(|it| it == sample))
+    });
 }

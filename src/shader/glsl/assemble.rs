@@ -28,6 +28,9 @@ const SHOW_ASSERT: &str =
 const CUBE_RAY: &str = "vec2 on = 2.0 * gl_FragCoord.xy / wp_iResolution.xy - 1.0;
 vec3 faces[6] = vec3[6](vec3(1, -on.y, -on.x), vec3(-1, -on.y, on.x), vec3(on.x, 1, on.y), vec3(on.x, -1, -on.y),
 vec3(on.x, -on.y, 1), vec3(-on.x, -on.y, -1));";
+/// Shadertoy adds the time within a block of 2^18 samples to the block's own, and the rounding can be heard.
+const SAMPLE: &str = "int s = 512 * int(gl_FragCoord.y) + int(gl_FragCoord.x);
+float t = float(s & ~0x3ffff) / 44100.0 + float(s & 0x3ffff) / 44100.0;";
 const COLOR: &str = "wetpaint_color";
 
 pub struct Assembled {
@@ -222,11 +225,9 @@ impl<'a> Assembler<'a> {
                 format!("{CUBE_RAY} wp_mainCubemap(c, gl_FragCoord.xy, vec3(0), normalize(faces[wp_wetpaint_face]));"),
             ),
             Entry::MainSound if definitions.iter().all(|function| function.parameters.len() == 1) => {
-                ("vec2 wp_mainSound(float);", "c.xy = wp_mainSound(gl_FragCoord.x);".into())
+                ("vec2 wp_mainSound(float);", format!("{SAMPLE} c.xy = wp_mainSound(t);"))
             }
-            Entry::MainSound => {
-                ("vec2 wp_mainSound(int, float);", "c.xy = wp_mainSound(int(gl_FragCoord.x), gl_FragCoord.y);".into())
-            }
+            Entry::MainSound => ("vec2 wp_mainSound(int, float);", format!("{SAMPLE} c.xy = wp_mainSound(s, t);")),
         };
         // Shadertoy declares the entry point first. Doing so only when it is needed lets `inout` work too.
         let last_definition = definitions.last().map(|function| function.name);

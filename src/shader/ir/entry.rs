@@ -112,7 +112,12 @@ impl Wrapper<'_> {
 
     fn position(&mut self) -> Value {
         let real = self.built_in(BuiltIn::Position { invariant: false }, Scalar::F32, 4);
-        self.taps.map_or(real, |taps| taps.begin(&mut self.body, real))
+        let in_tile = self.taps.map_or(real, |taps| taps.begin(&mut self.body, real));
+        let slot = self.body.load(self.slots, &[0]);
+        let (viewport, zero) = (self.body.reinterpret(slot, Scalar::F32), self.body.float(0.0));
+        let [x, y] = [2, 3].map(|index| self.body.part(viewport, index));
+        let origin = self.body.floats(4, &[x, y, zero, zero]);
+        self.body.binary(in_tile, Add, origin)
     }
 
     fn screen_uv(&mut self) -> Value {

@@ -17,14 +17,14 @@ use crate::shader::{Number, Provider, Shape, Uniform};
 /// Within the 64 KiB that every device gives a uniform buffer.
 const MAX_SLOTS: usize = 4000;
 
-/// Returns the buffer, whose slot 0 is always the resolution, and what the slots hold.
+/// Returns the buffer, whose slot 0 is always the viewport, and what the slots hold.
 pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable>, Vec<Uniform>), Diagnostic> {
-    let shape = Shape { number: Number::Float, width: 2, columns: 1, length: None };
+    let shape = Shape { number: Number::Float, width: 4, columns: 1, length: None };
     let mut uniforms = vec![Uniform {
         name: "iResolution".into(),
         shape,
         slot: 0,
-        provider: Provider::Host(Feed::Resolution),
+        provider: Provider::Host(Feed::Viewport),
         span: None,
     }];
     let (mut slots, mut copies) = (1, Vec::new());

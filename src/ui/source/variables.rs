@@ -2,13 +2,13 @@
 
 use egui::{Color32, Response, RichText, Ui, vec2};
 
-use super::focus::Focus;
-use super::model::{Command, Model, Output, SurfaceInfo};
-use super::{theme, widgets};
 use crate::diagnostic::Span;
 use crate::inspect::{Hunt, Trace};
 use crate::shader::Number;
 use crate::shader::probe::{Probe, SiteKind};
+use crate::ui::focus::Focus;
+use crate::ui::model::{Command, Model, Output, SurfaceInfo};
+use crate::ui::{theme, widgets};
 
 /// The site that is shown as an image, if it ran at the pinned pixel, and which of its runs is chosen.
 fn chosen(trace: &Trace, focus: &Focus) -> Option<(usize, usize)> {

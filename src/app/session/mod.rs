@@ -1,22 +1,26 @@
 //! The running playground without its window: takes reloads and commands, and advances the engine.
 
-use std::path::{Path, PathBuf};
+mod capture;
+mod commands;
+
 use std::time::{Duration, Instant};
 
 use super::Launch;
 use super::reloader::{Reloaded, Reloader};
 use super::scaler::Scaler;
-use crate::diagnostic::{Diagnostic, report};
+use crate::control::{Bindings, Controllers};
+use crate::diagnostic::{Diagnostic, Severity, report};
+use crate::editor::Documents;
 use crate::engine::{Build, Engine, History};
-use crate::export;
-use crate::files::{unused_path, write_new_folder};
-use crate::input::Action;
 use crate::input::clock::LiveClock;
-use crate::inspect::{Background, Inspector, PlaneRef};
+use crate::input::{Action, FrameInput};
+use crate::inspect::Inspector;
 use crate::load::{Choice, Request};
+use crate::media::speaker::Speaker;
 use crate::render::{Gpu, Surface};
-use crate::sketch::{Medium, Place, presets, stock};
-use crate::ui::{Command, Model, Output, Playback};
+use crate::sketch::Place;
+use crate::ui::{Activity, Model, Output, Playback};
+use capture::Capture;
 
 /// How long to draw for before the window has its turn.
 const WORK_PER_TURN: Duration = Duration::from_millis(35);
@@ -27,13 +31,27 @@ const COLLAPSED_PX: u32 = 16;
 const SLOW_POLL: Duration = Duration::from_millis(100);
 const MESSAGE_LIFE: Duration = Duration::from_secs(5);
 
+/// Why drawing failed.
+struct Failure {
+    fault: Diagnostic,
+    build: Build,
+    /// There was no other version to go back to.
+    is_halted: bool,
+}
+
+/// What ends the editing of a sketch.
+pub enum Leaving {
+    For(Box<Request>),
+    ForGood,
+}
+
 pub struct Session {
     pub engine: Engine,
     pub inspector: Inspector,
     reloader: Reloader,
     request: Request,
     /// The sketch that the engine's time and targets belong to.
-    running: Option<(Place, Option<String>)>,
+    running: Option<Request>,
     /// `--set`, until a version of the sketch has loaded to apply it to.
     assignments: Vec<(String, String)>,
     history_bytes: u64,
@@ -45,8 +63,7 @@ pub struct Session {
     is_stale: bool,
     /// Why the newest text is not running.
     faults: Vec<Diagnostic>,
-    /// Why drawing failed, the version that it failed in, and whether there was no other to go back to.
-    failure: Option<(Diagnostic, Build, bool)>,
+    failure: Option<Failure>,
     running_build: Build,
     watch_fault: Option<Diagnostic>,
     scaler: Scaler,
@@ -59,21 +76,34 @@ pub struct Session {
     size_fault: Option<Diagnostic>,
     reload_took: Option<Duration>,
     message: Option<(String, Instant)>,
-    saving: Vec<Background<Result<PathBuf, Diagnostic>>>,
+    capture: Capture,
+    speaker: Option<Speaker>,
+    is_muted: bool,
+    /// The device that the camera's switch turns on.
+    usual_camera: String,
+    controllers: Controllers,
+    bindings: Bindings,
+    documents: Documents,
+    /// When to compile the unsaved text.
+    drafts_due: Option<Instant>,
+    /// What waits for an answer about unsaved text.
+    leaving: Option<Leaving>,
+    pub has_ended: bool,
 }
 
 /// The window is forgiving where a script should not be.
 pub fn for_window(request: Request) -> Request {
-    Request { choice: Choice::Newest, stand_ins: true, ..request }
+    Request { choice: Choice::Newest, stand_ins: true, with_sound: true, ..request }
 }
 
 impl Session {
-    pub fn new(gpu: Gpu, reloader: Reloader, launch: Launch) -> Self {
+    pub fn new(gpu: Gpu, reloader: Reloader, controllers: Controllers, launch: Launch) -> Self {
         reloader.use_device(gpu.clone());
         Self {
             engine: Engine::new(gpu, [1, 1]),
             inspector: Inspector::default(),
             reloader,
+            usual_camera: launch.request.camera.clone().unwrap_or_default(),
             request: launch.request,
             running: None,
             assignments: launch.assignments,
@@ -95,7 +125,15 @@ impl Session {
             size_fault: None,
             reload_took: None,
             message: None,
-            saving: Vec::new(),
+            capture: Capture::default(),
+            speaker: None,
+            is_muted: launch.is_muted,
+            controllers,
+            bindings: Bindings::default(),
+            documents: Documents::default(),
+            drafts_due: None,
+            leaving: None,
+            has_ended: false,
         }
     }
 
@@ -116,6 +154,16 @@ impl Session {
             params: self.engine.params(),
             surfaces: surfaces.iter().map(Into::into).collect(),
             findings: &self.inspector.findings,
+            documents: &self.documents,
+            bindings: &self.bindings,
+            activity: Activity {
+                is_muted: self.is_muted,
+                is_recording: self.capture.is_recording(),
+                performance: self.capture.performance.as_ref().map(|(path, secs)| (path.as_path(), *secs)),
+                export: self.capture.export_progress(),
+                osc: self.controllers.osc,
+                is_leaving: self.leaving.is_some(),
+            },
             playback: Playback {
                 paused: self.paused,
                 moment: self.engine.moment(),
@@ -131,7 +179,7 @@ impl Session {
             faults: self
                 .faults
                 .iter()
-                .chain(self.failure.as_ref().map(|(fault, ..)| fault))
+                .chain(self.failure.as_ref().map(|failure| &failure.fault))
                 .chain(&self.size_fault)
                 .collect(),
             warnings: &self.warnings,
@@ -153,13 +201,16 @@ impl Session {
 
     /// Takes the versions that have finished compiling. Returns whether there is anything new to show.
     pub fn absorb_reloads(&mut self) -> bool {
-        let is_wanted = |result: &Reloaded| result.request == self.request && result.gpu == *self.engine.gpu();
+        let is_wanted =
+            |result: &Reloaded| result.request.is_same_sketch(&self.request) && result.gpu == *self.engine.gpu();
         let results: Vec<Reloaded> = self.reloader.results().filter(is_wanted).collect();
         let has_results = !results.is_empty();
         for Reloaded { request, outcome, began, watch_fault, .. } in results {
-            let sketch = Some((request.place, request.shader));
-            if sketch != self.running {
-                (self.running, self.inspector, self.failure) = (sketch, Inspector::default(), None);
+            // Half-typed code is not the terminal's business.
+            let is_saved = request.drafts.is_empty();
+            if self.running.as_ref().is_none_or(|running| !running.is_same_sketch(&request)) {
+                (self.running, self.inspector, self.failure) = (Some(request), Inspector::default(), None);
+                (self.bindings, self.capture.performance) = Default::default();
                 self.engine = Engine::new(self.engine.gpu().clone(), self.engine.size_px());
             }
             let had_fault = self.has_faults();
@@ -167,9 +218,14 @@ impl Session {
                 outcome.and_then(|build| Ok(self.run(build, began)?)).err().map(|faults| faults.0).unwrap_or_default();
             // A refinement is of the last good version, and says nothing of the newest text.
             if began.is_some() {
-                replace_and_report(&mut self.faults, faults);
+                if is_saved {
+                    replace_and_report(&mut self.faults, faults)
+                } else {
+                    self.faults = faults
+                }
+                self.documents.look_at_disk();
             }
-            if had_fault && !self.has_faults() {
+            if had_fault && is_saved && !self.has_faults() {
                 report(&[Diagnostic::note_only("the sketch compiles again")]);
             }
             self.watch_fault = watch_fault;
@@ -178,15 +234,27 @@ impl Session {
     }
 
     fn run(&mut self, build: Build, began: Option<Instant>) -> Result<(), Diagnostic> {
-        if self.failure.as_ref().is_some_and(|(_, failed, _)| failed.program.plan == build.program.plan) {
+        if self.failure.as_ref().is_some_and(|failure| failure.build.program.plan == build.program.plan) {
             return Ok(());
         }
         if self.engine.reload(build.clone())? {
             (self.is_stale, self.reload_began) = (true, began);
         }
+        self.bindings.reload(&build.program.sketch.settings.controls);
         (self.running_build, self.failure) = (build, None);
         self.apply_assignments();
         Ok(())
+    }
+
+    /// Takes what has come from MIDI and OSC. Returns whether there is anything new to show.
+    pub fn absorb_signals(&mut self) -> bool {
+        let signals: Vec<_> = self.controllers.signals().collect();
+        let has_moved =
+            signals.iter().filter(|signal| self.bindings.apply(signal, self.engine.params_mut())).count() > 0;
+        if has_moved {
+            self.note_moved_param();
+        }
+        has_moved
     }
 
     fn apply_assignments(&mut self) {
@@ -202,82 +270,8 @@ impl Session {
     }
 
     pub fn complain(&mut self, fault: Diagnostic) {
-        self.say(fault.message.clone());
+        self.say([&fault.message].into_iter().chain(&fault.notes).map(String::as_str).collect::<Vec<_>>().join("\n"));
         report(&[fault]);
-    }
-
-    /// Opens a dropped file or folder. An image goes to the running sketch's `iChannel0`.
-    pub fn open_dropped(&mut self, path: PathBuf) {
-        if Medium::of(&path) == Some(Medium::Image) {
-            self.say(format!("{} now feeds iChannel0", path.file_name().unwrap_or_default().display()));
-            self.load(Request { dropped_image: Some(path), ..self.request.clone() });
-        } else {
-            self.open(Place::Path(path));
-        }
-    }
-
-    fn open(&mut self, place: Place) {
-        self.assignments.clear();
-        self.load(for_window(Request { media: self.request.media.clone(), ..Request::new(place) }));
-    }
-
-    fn load(&mut self, request: Request) {
-        self.reloader.load(request.clone());
-        self.request = request;
-    }
-
-    fn obey(&mut self, command: Command) -> Result<(), Diagnostic> {
-        let frame = self.seeking.or(self.engine.moment().map(|moment| moment.frame)).unwrap_or(0);
-        let last_kept = self.engine.history.as_ref().and_then(History::frames).map(|frames| *frames.end());
-        match command {
-            Command::TogglePause => self.paused = !self.paused,
-            Command::StepForward if last_kept.is_some_and(|last| frame < last) => {
-                self.obey(Command::Seek(frame + 1))?
-            }
-            Command::StepForward => (self.paused, self.single_steps) = (true, self.single_steps + 1),
-            Command::StepBack => self.obey(Command::Seek(frame.saturating_sub(1)))?,
-            Command::Seek(frame) => (self.paused, self.seeking) = (true, Some(frame)),
-            Command::Restart => {
-                self.engine.restart();
-                self.seeking = None;
-                self.failure.take_if(|(.., is_halted)| *is_halted);
-            }
-            Command::Open(place) => self.open(place),
-            Command::ShowPass(target) => self.load(Request { target, ..self.request.clone() }),
-            Command::PickShader(shader) => {
-                self.load(Request { shader: Some(shader), target: None, ..self.request.clone() })
-            }
-            Command::CopyPreset { name, folder } => {
-                write_new_folder(&folder, &presets::find(&name)?.files())?;
-                self.say(format!("Watching {}: edit its files and save", folder.display()));
-                self.open(Place::Path(folder));
-            }
-            Command::SetParam(name, value) => {
-                self.engine.params_mut().set(&name, value);
-                self.is_stale = true;
-                self.failure.take_if(|(.., is_halted)| *is_halted);
-            }
-            Command::SetScale(scale) => self.scaler = Scaler::new(scale),
-            Command::SetMaxFps(max_fps) => self.max_fps = max_fps,
-            Command::SaveParams(path) => {
-                self.engine.params().save(&path)?;
-                self.say(format!("Saved to {}", path.display()));
-            }
-            Command::SaveExr(plane) => self.save_exr(&plane, frame),
-            Command::Hunt(spot) => {
-                self.work(None);
-                self.inspector.start_hunt(&self.engine, spot);
-            }
-        }
-        Ok(())
-    }
-
-    fn save_exr(&mut self, plane: &PlaneRef, frame: u32) {
-        let Some(found) = self.inspector.plane(&self.engine.surfaces(), plane) else { return };
-        let path = unused_path(Path::new(&format!("{}-{frame}.exr", stock::file_name(&plane.name))));
-        let gpu = self.engine.gpu().clone();
-        let readback = export::start_reading(&gpu, &found, &path);
-        self.saving.push(Background::spawn(move || export::write_image(&path, &readback.wait(&gpu)?).map(|()| path)));
     }
 
     /// Does what the panels asked, and draws the sketch's next frame if one is due. Returns how soon to call again.
@@ -288,13 +282,13 @@ impl Session {
         for command in output.commands {
             self.obey(command).unwrap_or_else(|fault| self.complain(fault));
         }
-        for saving in std::mem::take(&mut self.saving) {
-            match saving.poll() {
-                Some(Ok(path)) => self.say(format!("Saved {}", std::path::absolute(&path).unwrap_or(path).display())),
-                Some(Err(fault)) => self.complain(fault),
-                None => self.saving.push(saving),
-            }
+        if self.drafts_due.take_if(|due| *due <= Instant::now()).is_some()
+            && self.documents.drafts() != self.request.drafts
+        {
+            self.load(self.request.clone());
         }
+        let was_writing = self.capture.is_writing();
+        self.report_finished_files();
         let had_message = self.message.is_some();
         self.message.take_if(|(_, since)| since.elapsed() > MESSAGE_LIFE);
         let was_px = self.engine.size_px();
@@ -306,21 +300,30 @@ impl Session {
             self.engine.history = output.keeps_history.then(|| History::new(self.history_bytes));
         }
         self.actions.extend(output.actions);
-        let is_halted = self.failure.as_ref().is_some_and(|(.., is_halted)| *is_halted);
-        if is_halted || self.engine.program().plan.passes.is_empty() {
+        let is_halted = self.failure.as_ref().is_some_and(|failure| failure.is_halted);
+        // An export has the device to itself.
+        if is_halted
+            || self.engine.program().plan.passes.is_empty()
+            || self.capture.export_progress().is_some() && !self.engine.is_busy()
+        {
             self.actions.clear();
+            self.clock.rest();
+            self.play_sound(None);
         } else if !(is_unshown || is_urgent && self.engine.is_busy()) {
             self.draw();
         }
-        replace_and_report(
-            &mut self.warnings,
-            self.engine.warnings().into_iter().chain(self.watch_fault.clone()).collect(),
-        );
+        let midi_fault =
+            self.bindings.needs_midi().then(|| self.controllers.listen_for_midi().err().cloned()).flatten();
+        let devices = [self.speaker.as_ref().and_then(Speaker::fault), midi_fault].into_iter().flatten();
+        let devices = devices.map(|fault| Diagnostic { severity: Severity::Warning, ..fault });
+        let warnings = self.engine.warnings().into_iter().chain(self.watch_fault.clone()).chain(devices).collect();
+        replace_and_report(&mut self.warnings, warnings);
+
         let is_inspecting = self.inspector.update(&mut self.engine, &output.queries);
         if revision != self.engine.revision() || has_commands || is_unshown || self.engine.is_busy() {
             return Some(Duration::ZERO);
         }
-        let is_waiting = self.inspector.findings.is_hunting || had_message || !self.saving.is_empty();
+        let is_waiting = self.inspector.findings.is_hunting || had_message || was_writing || self.drafts_due.is_some();
         is_waiting.then_some(SLOW_POLL).or(is_inspecting.then_some(Duration::ZERO))
     }
 
@@ -328,26 +331,42 @@ impl Session {
         let deadline = Some(Instant::now() + WORK_PER_TURN);
         if let Some(frame) = self.seeking {
             self.clock.rest();
+            self.play_sound(None);
             let goal = self.engine.history.as_ref().and_then(|history| history.after_frame(frame));
             self.seeking.take_if(|_| goal.is_none_or(|goal| self.engine.seek(goal, deadline).unwrap_or(true)));
             return;
         }
         if !self.engine.is_busy() {
             let (actions, is_stale) = (std::mem::take(&mut self.actions), std::mem::take(&mut self.is_stale));
-            let is_playing = !self.paused && (is_stale || !actions.is_empty() || !self.engine.is_still());
+            let has_reason = is_stale || !actions.is_empty() || !self.engine.is_still() || self.capture.is_recording();
+            let is_playing = !self.paused && has_reason;
             if !is_playing {
                 self.clock.rest();
+                self.play_sound(None);
             }
             if is_playing || self.single_steps > 0 || self.engine.moment().is_none() {
                 self.single_steps = self.single_steps.saturating_sub(1);
                 let input = self.clock.tick(Instant::now(), self.engine.moment(), &actions);
                 self.scaler.note_frame(input.moment.delta_secs, self.max_fps);
+                self.record(&input);
+                self.play_sound(is_playing.then_some(input.moment.time_secs));
                 self.engine.queue_frame(&input, true);
             } else if is_stale || !actions.is_empty() {
+                self.engine.moment().into_iter().for_each(|moment| self.record(&FrameInput::at(moment, &actions)));
                 self.engine.queue_redraw(&actions);
             }
         }
         self.work(deadline);
+    }
+
+    /// `time_secs` is the sketch's time now, or nothing for silence. The device is only open while there is a use for it.
+    fn play_sound(&mut self, time_secs: Option<f64>) {
+        let (sounds, version) = self.engine.sounds();
+        if sounds.is_empty() || self.is_muted {
+            self.speaker = None;
+        } else {
+            self.speaker.get_or_insert_with(Speaker::open).follow(&sounds, version, time_secs);
+        }
     }
 
     /// Goes on with a frame that is part drawn, for one turn. Returns whether it is now whole.
@@ -362,7 +381,7 @@ impl Session {
                 return;
             }
             report(std::slice::from_ref(&fault));
-            self.failure = Some((fault, self.running_build.clone(), !self.engine.retry()));
+            self.failure = Some(Failure { fault, build: self.running_build.clone(), is_halted: !self.engine.retry() });
         }
     }
 
@@ -377,6 +396,12 @@ impl Session {
                 crate::shader::release_compiler_memory();
             }
         }
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.rescue_drafts();
     }
 }
 
