@@ -52,6 +52,10 @@ impl Span {
         Self { file: file.clone(), bytes: start..end }
     }
 
+    pub fn text(&self) -> &str {
+        &self.file.text[self.bytes.clone()]
+    }
+
     /// The line that the span starts on, from 1.
     pub fn line(&self) -> usize {
         self.file.line_starts.partition_point(|start| *start <= self.bytes.start)

@@ -39,6 +39,8 @@ pub struct Files {
     pub drafts: Drafts,
     cache: HashMap<PathBuf, Cached>,
     requested: BTreeSet<PathBuf>,
+    /// Those of `requested` whose contents were looked at.
+    refreshed: BTreeSet<PathBuf>,
 }
 
 impl Files {
@@ -46,6 +48,7 @@ impl Files {
     pub fn begin(&mut self) {
         self.cache.retain(|path, _| self.requested.contains(path));
         self.requested.clear();
+        self.refreshed.clear();
         self.mounted.clear();
     }
 
@@ -112,7 +115,8 @@ impl Files {
     fn refresh(&mut self, path: &Path) -> Result<&mut Cached, Diagnostic> {
         let path = tidy(path);
         // Each file is read once a round, so that every pass sees the same version of an include.
-        let first_in_round = self.requested.insert(path.clone());
+        self.requested.insert(path.clone());
+        let first_in_round = self.refreshed.insert(path.clone());
         let known = self.cache.remove(&path);
         let cached = match known {
             Some(cached) if !first_in_round => cached,

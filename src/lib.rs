@@ -25,6 +25,7 @@ pub mod engine;
 pub mod export;
 pub mod files;
 pub mod graph;
+mod hosts;
 pub mod input;
 pub mod inspect;
 mod interrupt;

@@ -9,6 +9,7 @@ use jiff::civil::DateTime;
 use crate::engine::DEFAULT_BUDGET_BYTES;
 use crate::export::{DEFAULT_QUALITY, DEFAULT_SHUTTER, Destination};
 use crate::sketch::presets;
+use crate::sketch::settings::Host;
 use crate::ui::Scale;
 
 /// A live-coding playground for WGSL and GLSL shaders.
@@ -25,7 +26,7 @@ pub struct Arguments {
 
 #[derive(Args)]
 pub struct Window {
-    /// A sketch folder, a shader file or a Shadertoy .json [default: ./playground]
+    /// A sketch folder, a shader file or another host's .json [default: ./playground]
     pub path: Option<PathBuf>,
     /// Play a preset
     #[arg(long, value_name = "NAME", conflicts_with = "path")]
@@ -73,9 +74,8 @@ pub enum Command {
         /// Also translate every pass for Vulkan, Metal and Direct3D
         #[arg(long)]
         all_backends: bool,
-        /// A folder of Shadertoy's stock media
-        #[arg(long, value_name = "DIR")]
-        media: Option<PathBuf>,
+        #[command(flatten)]
+        reading: Reading,
     },
     /// Draw a sketch to a picture, a sequence, a clip or a sound file, with no window
     Render {
@@ -103,7 +103,7 @@ pub enum Command {
     },
     /// List the presets
     Presets,
-    /// Turn a Shadertoy .json into a sketch folder
+    /// Turn a Shadertoy or vertexshaderart .json into a sketch folder
     Import { file: PathBuf, dir: PathBuf },
 }
 
@@ -135,6 +135,20 @@ pub struct Output {
     pub shutter: f64,
 }
 
+/// How to read a sketch.
+#[derive(Args)]
+pub struct Reading {
+    /// A folder of Shadertoy's stock media
+    #[arg(long, value_name = "DIR")]
+    pub media: Option<PathBuf>,
+    /// Another folder to look for included files in
+    #[arg(short = 'I', long = "include", value_name = "DIR")]
+    pub includes: Vec<PathBuf>,
+    /// Read shaders as this host's, such as isf, glslviewer or wetpaint, and not as they look
+    #[arg(long)]
+    pub host: Option<Host>,
+}
+
 /// What to take from a sketch.
 #[derive(Args)]
 pub struct Selection {
@@ -147,9 +161,11 @@ pub struct Selection {
     /// Give a parameter a value, such as speed=2 or tint=1,0.5,0
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment)]
     pub assignments: Vec<(String, String)>,
-    /// A folder of Shadertoy's stock media
-    #[arg(long, value_name = "DIR")]
-    pub media: Option<PathBuf>,
+    /// Feed a texture from a picture, a video or a sound, such as u_tex0=photo.jpg
+    #[arg(long = "texture", value_name = "NAME=FILE", value_parser = assignment)]
+    pub textures: Vec<(String, String)>,
+    #[command(flatten)]
+    pub reading: Reading,
     /// A sound file to play and to feed iAudio
     #[arg(long, value_name = "FILE")]
     pub audio: Option<PathBuf>,
@@ -157,7 +173,7 @@ pub struct Selection {
 
 #[derive(Args)]
 pub struct Run {
-    /// A sketch folder, a shader file or a Shadertoy .json
+    /// A sketch folder, a shader file or another host's .json
     pub path: PathBuf,
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1280x720")]
     pub size: [u32; 2],

@@ -15,8 +15,8 @@ use crate::files::{Files, MemoryFolder, write_new_folder};
 use crate::interrupt;
 use crate::load::{Choice, Loader, Request, with_deep_stack};
 use crate::shader::{isolate_glsl, serve_glsl, translate_for_all_backends};
-use crate::sketch::{Place, presets, shadertoy, stock};
-use arguments::{Arguments, Command, Selection};
+use crate::sketch::{Place, json, presets, stock};
+use arguments::{Arguments, Command, Reading, Selection};
 
 const DEFAULT_SKETCH: &str = "playground";
 const HELPER_FLAG: &str = "--glsl-helper";
@@ -51,7 +51,7 @@ pub fn main() -> ExitCode {
     let Arguments { command, window } = Arguments::parse();
     let outcome = match command {
         None => open_window(window),
-        Some(Command::Check { paths, all_backends, media }) => check(&paths, all_backends, media),
+        Some(Command::Check { paths, all_backends, reading }) => check(&paths, all_backends, &reading),
         Some(Command::Render { output, run }) => run::render(&run, &output),
         Some(Command::Probe { pixel, trace, run }) => run::probe(&run, pixel, trace),
         Some(Command::New { dir, preset }) => new(&dir, &preset),
@@ -84,14 +84,20 @@ fn print(line: impl Display) -> Result<(), Failure> {
     }
 }
 
+impl Reading {
+    fn request(&self, place: Place) -> Request {
+        Request { media: self.media.clone(), includes: self.includes.clone(), host: self.host, ..Request::new(place) }
+    }
+}
+
 impl Selection {
     fn request(&self, place: Place) -> Request {
         Request {
             shader: self.shader.clone(),
             target: self.target.clone(),
-            media: self.media.clone(),
             audio: self.audio.clone(),
-            ..Request::new(place)
+            textures: self.textures.iter().map(|(name, file)| (name.clone(), file.into())).collect(),
+            ..self.reading.request(place)
         }
     }
 }
@@ -124,16 +130,15 @@ fn open_window(window: arguments::Window) -> Result<(), Failure> {
     })?)
 }
 
-fn check(paths: &[PathBuf], all_backends: bool, media: Option<PathBuf>) -> Result<(), Failure> {
+fn check(paths: &[PathBuf], all_backends: bool, reading: &Reading) -> Result<(), Failure> {
     // Returns how many shaders the file holds.
     let check_one = |path: &Path, number: usize| -> Result<usize, Faults> {
         let request = Request {
             shader: Some(number.to_string()),
             choice: Choice::Everything,
-            media: media.clone(),
             stand_ins: true,
             with_sound: true,
-            ..Request::path(path)
+            ..reading.request(Place::Path(path.into()))
         };
         let program = Loader::default().load(&request)?;
         crate::diagnostic::report(&program.warnings);
@@ -161,12 +166,12 @@ fn new(dir: &Path, preset: &str) -> Result<(), Failure> {
 
 /// A file of several shaders becomes a folder for each.
 fn import(file: &Path, dir: &Path) -> Result<(), Failure> {
-    let shaders = shadertoy::read(&Files::default().text(file)?)?;
+    let shaders = json::read(&Files::default().text(file)?)?;
     let mut files = MemoryFolder::new();
     for (number, shader) in (1..).zip(&shaders) {
-        let title = stock::file_name(&shader.info.name.replace(['/', '\\', '.'], "_"));
+        let title = stock::file_name(&shader.title.replace(['/', '\\', '.'], "_"));
         let folder = if shaders.len() == 1 { String::new() } else { format!("{number}-{title:.40}/") };
-        files.extend(shader.to_folder().into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)));
+        files.extend(shader.files.clone().into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)));
     }
     write_new_folder(dir, &files)?;
     print(match shaders.len() {

@@ -50,9 +50,13 @@ impl Run {
         self.selection.target.clone().filter(is_input)
     }
 
-    fn open(&self, script: &Script, with_sound: bool) -> Result<(Gpu, Build, Params), Failure> {
-        let mut request =
-            Request { stand_ins: self.stand_ins, with_sound, ..self.selection.request(Place::Path(self.path.clone())) };
+    fn open(&self, script: &Script, picture_px: [u32; 2], with_sound: bool) -> Result<(Gpu, Build, Params), Failure> {
+        let mut request = Request {
+            stand_ins: self.stand_ins,
+            with_sound,
+            picture_px,
+            ..self.selection.request(Place::Path(self.path.clone()))
+        };
         request.target.take_if(|_| self.input_name().is_some());
         let ((gpu, build), mut params) = (Build::headless(&request)?, Params::default());
         params.reload(&build.program.params);
@@ -80,7 +84,7 @@ pub fn render(run: &Run, output: &Output) -> Result<(), Failure> {
         input: run.input_name(),
     };
     job.check().map_err(Failure::CommandLine)?;
-    let (gpu, build, params) = run.open(&job.script, file_type.holds_sound())?;
+    let (gpu, build, params) = run.open(&job.script, job.drawn_px(), file_type.holds_sound())?;
     let known = build.warnings().count();
 
     interrupt::catch(|| ());
@@ -102,7 +106,7 @@ pub fn render(run: &Run, output: &Output) -> Result<(), Failure> {
 
 pub fn probe(run: &Run, pixel: [u32; 2], trace: bool) -> Result<(), Failure> {
     let (script, input) = (run.script()?, run.input_name());
-    let ((gpu, build, params), last_frame) = (run.open(&script, false)?, run.frame_count(&script, 0.0) - 1);
+    let ((gpu, build, params), last_frame) = (run.open(&script, run.size, false)?, run.frame_count(&script, 0.0) - 1);
     let mut engine = Engine::new(gpu.clone(), run.size);
     *engine.params_mut() = params;
     engine.reload(build)?;

@@ -50,8 +50,9 @@ impl Engine {
 
     /// As [`Self::step`], leaving the drawing to [`Self::work`]. `may_lag` lets a simulation skip steps to keep up.
     pub fn queue_frame(&mut self, input: &FrameInput, may_lag: bool) {
-        self.snapshot_if_due();
         input.settings.iter().for_each(|(name, value)| self.params_mut().set(name, value.clone()));
+        self.refit();
+        self.snapshot_if_due();
         let mut simulation = self.progress.simulation;
         let steps = match self.program().plan.rate {
             Some(rate) => {
@@ -90,6 +91,7 @@ impl Engine {
     /// As [`Self::redraw`], leaving the drawing to [`Self::work`].
     pub fn queue_redraw(&mut self, actions: &[Action]) {
         let Some(moment) = self.moment() else { return };
+        self.refit();
         let (params, simulation) = (self.params.clone(), self.progress.simulation);
         let again = Draw {
             frame: moment.frame,
@@ -131,7 +133,7 @@ impl Engine {
             .all(|(pass, feedback)| !feedback && !pass.shader.changes_with_time());
         let is_playing =
             !self.program().voices.is_empty() || plan.assets.iter().any(|asset| asset.content.changes_with_time());
-        is_timeless && !is_playing && !has_trail && !self.drew_something && !self.is_busy()
+        is_timeless && plan.stores.is_empty() && !is_playing && !has_trail && !self.drew_something && !self.is_busy()
     }
 
     /// Works through the queue, stopping soon after `deadline`.
@@ -208,6 +210,10 @@ impl Engine {
         self.take_input(&draw);
         if draw.advance {
             self.renderer.swap(draw.cadence);
+        }
+        // With a rate, every pass that writes a store is simulated.
+        if self.program().plan.rate.is_some() == (draw.cadence == Cadence::Simulated) {
+            self.renderer.settle_stores(draw.advance);
         }
         Active { draw, before, step: None }
     }

@@ -108,7 +108,7 @@ impl Engine {
 
     /// Loads a sketch and readies it to be drawn with no window.
     pub fn open(request: &Request, size_px: [u32; 2]) -> Result<Self, Faults> {
-        let (gpu, build) = Build::headless(request)?;
+        let (gpu, build) = Build::headless(&Request { picture_px: size_px, ..request.clone() })?;
         let mut engine = Self::new(gpu, size_px);
         engine.reload(build)?;
         Ok(engine)
@@ -179,28 +179,40 @@ impl Engine {
     /// Returns whether it draws anything differently.
     pub fn reload(&mut self, build: Build) -> Result<bool, Diagnostic> {
         let differs = !build.version.draws_the_same_as(&self.build.version);
+        let mut params = Params::clone(&self.params);
+        params.reload(&build.program.params);
         if differs {
-            self.configure(&build, self.size_px)?;
+            self.configure(&build, self.size_px, &params)?;
             (self.is_candidate, self.loop_warning) = (true, None);
         } else {
             self.renderer.relabel(build.version.clone());
         }
         let address = |build: &Build| build.synth.as_ref().map(Arc::as_ptr);
         let inputs_differ = build.program.params != self.params.list() || address(&build) != address(&self.build);
-        self.params_mut().reload(&build.program.params);
-        self.build = build;
+        (self.build, self.params) = (build, Arc::new(params));
         Ok(differs || inputs_differ)
     }
 
     pub fn resize(&mut self, size_px: [u32; 2]) -> Result<(), Diagnostic> {
-        if size_px == self.size_px { Ok(()) } else { self.configure(&self.build.clone(), size_px) }
+        if size_px == self.size_px {
+            Ok(())
+        } else {
+            self.configure(&self.build.clone(), size_px, &self.params.clone())
+        }
     }
 
-    fn configure(&mut self, build: &Build, size_px: [u32; 2]) -> Result<(), Diagnostic> {
+    /// Follows the parameters that size a target. A size that the device refuses leaves the old one.
+    fn refit(&mut self) {
+        if !self.renderer.fits(&self.params) {
+            _ = self.configure(&self.build.clone(), self.size_px, &self.params.clone());
+        }
+    }
+
+    fn configure(&mut self, build: &Build, size_px: [u32; 2], params: &Params) -> Result<(), Diagnostic> {
         if let Some(step) = self.active.as_mut().and_then(|active| active.step.as_mut()) {
             self.renderer.flush(step);
         }
-        self.renderer.configure(build.version.clone(), size_px)?;
+        self.renderer.configure(build.version.clone(), size_px, params)?;
         self.active.iter_mut().for_each(|active| active.step = None);
         (self.size_px, self.drew_something) = (size_px, true);
         self.forget_past();
@@ -236,6 +248,7 @@ impl Engine {
         let Some(history) = &mut self.history else { return };
         history.forget_future();
         if history.make_room(self.renderer.saved_bytes()) {
+            self.renderer.settle_stores(true);
             match self.renderer.save(false) {
                 Ok(targets) => history.add_snapshot(self.progress.clone(), targets),
                 // The device is out of memory, and the past is what can be spared.
@@ -288,10 +301,7 @@ impl Engine {
         let Some((pass, spare)) = cold.filter(|_| !self.is_busy() && self.moment().is_some()).cloned() else {
             return false;
         };
-        // A depth buffer must be the size of what is drawn to.
-        let described = &self.program().plan.passes[pass];
-        let size_px = if described.draw.depth { described.target.extent.size_px(self.size_px) } else { [1, 1] };
-        let output = &Texture::new(self.gpu(), "warm-up", TextureDesc::flat(size_px, spare.pipeline.key.format));
+        let output = &Texture::new(self.gpu(), "warm-up", TextureDesc::flat([1, 1], spare.pipeline.key.format));
         self.probe(&ProbeDraw {
             pass,
             face: 0,
@@ -350,9 +360,14 @@ impl Engine {
     pub fn named_or_shown(&self, name: Option<&str>) -> Result<Surface, Diagnostic> {
         let found =
             name.map_or_else(|| self.shown(), |name| self.surfaces().into_iter().find(|surface| surface.name == name));
-        found.ok_or_else(|| {
-            Diagnostic::error(format!("no pass reads `{}`, so it is not drawn", name.unwrap_or_default()))
-        })
+        match found {
+            Some(Surface { buffer: Some(_), name, .. }) => {
+                Err(Diagnostic::error(format!("`{name}` writes only buffers, so it has no picture")))
+            }
+            found => found.ok_or_else(|| {
+                Diagnostic::error(format!("no pass reads `{}`, so it is not drawn", name.unwrap_or_default()))
+            }),
+        }
     }
 
     pub fn target(&self, pass: usize) -> Option<Surface> {

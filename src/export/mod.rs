@@ -73,6 +73,11 @@ impl Job {
         }
     }
 
+    /// The picture's size before it is scaled down.
+    pub fn drawn_px(&self) -> [u32; 2] {
+        self.size_px.map(|side| side.saturating_mul(self.supersample))
+    }
+
     fn channels(&self) -> Channels {
         match (self.destination.file_type, self.is_16_bit) {
             (FileType::Exr, _) => Channels::Stored,

@@ -20,9 +20,12 @@ fn obstacle(plan: &Plan, shown: usize) -> Option<String> {
     match passes.map(|pass| &pass.name).chain(texts.map(|text| &text.name)).next() {
         Some(other) => Some(format!("`{other}` grows with the picture too; give it a `size` in sketch.toml")),
         None if plan.is_read(Wire::Pass(shown)) || plan.feedback[shown] => Some("the picture is fed back".into()),
+        None if !plan.stores.is_empty() => Some("it has buffers or storage textures".into()),
         None if pass.shader.vertex.is_some() => Some(format!("`{}` has a vertex shader", pass.name)),
         None if pass.shader.may_discard() => Some(format!("`{}` discards pixels", pass.name)),
-        None if pass.target.extent != Extent::Scaled(1.0) => Some(format!("`{}` has a size of its own", pass.name)),
+        None if pass.target.extent != Extent::Scaled(1.0) || pass.formula.is_some() => {
+            Some(format!("`{}` has a size of its own", pass.name))
+        }
         None => None,
     }
 }

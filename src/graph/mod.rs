@@ -1,13 +1,17 @@
 //! A frame as data: which passes run in what order, what each reads, and how large their targets are.
 
 mod order;
+mod stores;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use stores::{Dispatch, Reach, Store, StoreKind, StoreUse};
+
 use crate::media::analysis::Layout;
 use crate::media::{Sound, Video};
 use crate::shader::{Code, Dimension, Shader};
+use crate::sketch::formula::SizeFormula;
 use crate::sketch::pixels::Pixels;
 use crate::sketch::settings::{Blend, Count, Filter, Format, Mode, Positive, Resize, TrailSettings, Wrap};
 use crate::sketch::text::Sheet;
@@ -50,6 +54,7 @@ pub struct Draw {
     pub instances: u32,
     pub blend: Blend,
     pub depth: bool,
+    pub antialias: bool,
     pub ground: Ground,
 }
 
@@ -68,11 +73,12 @@ pub struct Sampling {
     pub wrap: Wrap,
 }
 
-/// What a texture name is wired to. Indices count the plan's passes and assets.
+/// What a texture name is wired to. Indices count the plan's passes, assets and stores.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wire {
     Pass(usize),
     Asset(usize),
+    Store(usize),
     Trail,
     Keyboard,
     /// Reads opaque black.
@@ -83,6 +89,8 @@ pub enum Wire {
 pub struct Read {
     pub wire: Wire,
     pub sampling: Sampling,
+    /// It gives a pass's last frame: by request, or because that pass is the reader or comes after it.
+    pub previous: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -92,15 +100,20 @@ pub struct Pass {
     pub shader: Arc<Shader>,
     pub target: Target,
     pub draw: Draw,
-    /// By the name that the shader uses.
+    /// Present in a compute pass, which draws nothing.
+    pub dispatch: Option<Dispatch>,
+    /// Takes the place of the target's extent.
+    pub formula: Option<Arc<SizeFormula>>,
+    /// These three go by the names that the shader uses.
     pub reads: BTreeMap<String, Read>,
+    pub samplers: BTreeMap<String, Sampling>,
+    pub stores: BTreeMap<String, StoreUse>,
 }
 
 /// The shader follows from the code.
 impl PartialEq for Pass {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, &self.code, self.target, self.draw, &self.reads)
-            == (&other.name, &other.code, other.target, other.draw, &other.reads)
+        self.code == other.code && self.is_wired_as(other)
     }
 }
 
@@ -159,6 +172,7 @@ pub struct Plan {
     /// In the order that they run.
     pub passes: Vec<Pass>,
     pub assets: Vec<Asset>,
+    pub stores: Vec<Store>,
     /// For each pass, whether its last frame is read, so that it needs a second texture.
     pub feedback: Vec<bool>,
     /// For each pass, whether it advances at `rate` and not once a frame.
@@ -170,43 +184,54 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// Orders `passes`, which come by preference: the first `listed` as `sketch.toml` orders them, then by name.
-    pub fn new(passes: Vec<Pass>, listed: usize, assets: Vec<Asset>, rate: Option<f64>, trail: TrailSettings) -> Self {
-        let order = order::run_order(passes.len(), listed, &pass_reads(&passes));
+    /// Orders `passes`, which come by preference. Those for which `keep_order` holds do so whichever reads the other.
+    pub fn new(
+        passes: Vec<Pass>,
+        keep_order: impl Fn(usize, usize) -> bool,
+        (assets, stores): (Vec<Asset>, Vec<Store>),
+        rate: Option<f64>,
+        trail: TrailSettings,
+    ) -> Self {
+        let waits = dependencies(&passes, stores.len()).filter(|(.., previous)| !previous);
+        let order = order::run_order(passes.len(), keep_order, waits.map(|(reader, writer, _)| (reader, writer)));
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, pass)| places[*pass] = place);
         let mut passes: Vec<Pass> = order.iter().map(|pass| passes[*pass].clone()).collect();
-        for read in passes.iter_mut().flat_map(|pass| pass.reads.values_mut()) {
-            if let Wire::Pass(writer) = &mut read.wire {
-                *writer = places[*writer];
+        let mut feedback: Vec<bool> = passes.iter().map(|pass| pass.draw.ground == Ground::PreviousFrame).collect();
+        let mut stateful: Vec<usize> = (0..passes.len())
+            .filter(|pass| feedback[*pass] || passes[*pass].written_stores().next().is_some())
+            .collect();
+        for (reader, read) in passes
+            .iter_mut()
+            .enumerate()
+            .flat_map(|(reader, pass)| pass.reads.values_mut().map(move |read| (reader, read)))
+        {
+            let Wire::Pass(writer) = &mut read.wire else { continue };
+            *writer = places[*writer];
+            read.previous |= *writer >= reader;
+            if read.previous {
+                feedback[*writer] = true;
+                stateful.extend([reader, *writer]);
             }
         }
 
-        let mut feedback: Vec<bool> = passes.iter().map(|pass| pass.draw.ground == Ground::PreviousFrame).collect();
-        let mut stateful: Vec<usize> = (0..passes.len()).filter(|pass| feedback[*pass]).collect();
-        for (reader, writer) in
-            pass_reads(&passes).into_iter().filter(|(reader, writer)| reads_previous_frame(*reader, *writer))
-        {
-            feedback[writer] = true;
-            stateful.extend([reader, writer]);
-        }
         let mut simulated = vec![false; passes.len()];
         while let Some(pass) = stateful.pop().filter(|_| rate.is_some()) {
             if !std::mem::replace(&mut simulated[pass], true) {
-                stateful.extend(passes[pass].writers());
+                stateful.extend(passes[pass].reads.values().filter_map(|read| read.wire.pass()));
             }
         }
         let reads = passes.iter().flat_map(|pass| pass.reads.values().copied()).collect();
-        Self { passes, assets, feedback, simulated, rate, trail, reads }
+        Self { passes, assets, stores, feedback, simulated, rate, trail, reads }
     }
 
     /// Whether the two differ in their shaders at most.
     pub fn is_wired_as(&self, other: &Self) -> bool {
-        let same_pass =
-            |(a, b): (&Pass, &Pass)| (&a.name, a.target, a.draw, &a.reads) == (&b.name, b.target, b.draw, &b.reads);
-        let same_passes =
-            self.passes.len() == other.passes.len() && self.passes.iter().zip(&other.passes).all(same_pass);
-        same_passes && (&self.assets, self.rate, self.trail) == (&other.assets, other.rate, other.trail)
+        let same_passes = self.passes.len() == other.passes.len()
+            && self.passes.iter().zip(&other.passes).all(|(a, b)| a.is_wired_as(b));
+        same_passes
+            && (&self.assets, &self.stores, self.rate, self.trail)
+                == (&other.assets, &other.stores, other.rate, other.trail)
     }
 
     pub fn is_read(&self, wire: Wire) -> bool {
@@ -228,16 +253,44 @@ impl Pass {
         self.reads.values().any(|read| read.wire == wire)
     }
 
-    fn writers(&self) -> impl Iterator<Item = usize> {
-        self.reads.values().filter_map(|read| if let Wire::Pass(writer) = read.wire { Some(writer) } else { None })
+    fn is_wired_as(&self, other: &Self) -> bool {
+        (&self.name, self.target, self.draw, self.dispatch, &self.formula)
+            == (&other.name, other.target, other.draw, other.dispatch, &other.formula)
+            && (&self.reads, &self.samplers, &self.stores) == (&other.reads, &other.samplers, &other.stores)
+    }
+
+    pub fn written_stores(&self) -> impl Iterator<Item = usize> {
+        self.stores.values().filter(|used| used.is_written).map(|used| used.store)
+    }
+
+    pub fn writes(&self, store: usize) -> bool {
+        self.written_stores().any(|written| written == store)
+    }
+
+    /// The stores that it declares or samples.
+    pub fn used_stores(&self) -> impl Iterator<Item = usize> {
+        let sampled =
+            self.reads.values().filter_map(|read| if let Wire::Store(store) = read.wire { Some(store) } else { None });
+        self.stores.values().map(|used| used.store).chain(sampled)
     }
 }
 
-/// A read of oneself or of a later pass gives the previous frame.
-pub fn reads_previous_frame(reader: usize, writer: usize) -> bool {
-    writer >= reader
+impl Wire {
+    pub fn pass(self) -> Option<usize> {
+        if let Self::Pass(index) = self { Some(index) } else { None }
+    }
 }
 
-fn pass_reads(passes: &[Pass]) -> Vec<(usize, usize)> {
-    passes.iter().enumerate().flat_map(|(reader, pass)| pass.writers().map(move |writer| (reader, writer))).collect()
+/// Each reader, a pass that it depends on, and whether that is for its last frame.
+fn dependencies(passes: &[Pass], store_count: usize) -> impl Iterator<Item = (usize, usize, bool)> {
+    let (mut writers, mut all) = (vec![Vec::new(); store_count], Vec::new());
+    passes
+        .iter()
+        .enumerate()
+        .for_each(|(index, pass)| pass.written_stores().for_each(|store| writers[store].push(index)));
+    for (reader, pass) in passes.iter().enumerate() {
+        all.extend(pass.reads.values().filter_map(|read| Some((reader, read.wire.pass()?, read.previous))));
+        all.extend(pass.used_stores().flat_map(|store| &writers[store]).map(|writer| (reader, *writer, false)));
+    }
+    all.into_iter()
 }

@@ -7,13 +7,18 @@ use petgraph::graph::{DiGraph, NodeIndex};
 
 /// Sorts passes so that each runs after those it reads, as far as cycles allow.
 ///
-/// Passes are numbered by preference: first the `listed` ones that `sketch.toml` orders, then the rest by name.
-/// `reads` holds pairs of a reader and a writer. Two listed passes keep their order whichever reads the other.
-pub fn run_order(count: usize, listed: usize, reads: &[(usize, usize)]) -> Vec<usize> {
+/// Passes are numbered by preference. `reads` holds pairs of a reader and a writer. A pair for which `keep_order`
+/// holds stays in the order of its numbers, whichever reads the other.
+pub fn run_order(
+    count: usize,
+    keep_order: impl Fn(usize, usize) -> bool,
+    reads: impl Iterator<Item = (usize, usize)>,
+) -> Vec<usize> {
     let mut graph = DiGraph::<(), ()>::new();
     (0..count).for_each(|_| _ = graph.add_node(()));
-    for &(reader, writer) in reads {
-        let (first, second) = if reader < writer && writer < listed { (reader, writer) } else { (writer, reader) };
+    for (reader, writer) in reads {
+        let (first, second) =
+            if reader < writer && keep_order(reader, writer) { (reader, writer) } else { (writer, reader) };
         graph.add_edge(NodeIndex::new(first), NodeIndex::new(second), ());
     }
     let mut cycles = petgraph::algo::condensation(graph.map(|node, ()| node.index(), |_, ()| ()), true);
@@ -40,7 +45,9 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::run_order;
+    fn run_order(count: usize, listed: usize, reads: &[(usize, usize)]) -> Vec<usize> {
+        super::run_order(count, |a, b| a.max(b) < listed, reads.iter().copied())
+    }
 
     #[test]
     fn a_cycle_runs_by_preference_between_its_input_and_its_reader() {

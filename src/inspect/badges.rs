@@ -39,7 +39,11 @@ impl Scanner {
     pub fn start(&self, gpu: &Gpu, surfaces: &[Surface]) -> Scan {
         let targets: Vec<&Surface> = surfaces
             .iter()
-            .filter(|surface| matches!(surface.wire, Wire::Pass(_)) && surface.texture.desc.format != Format::Rgba8)
+            .filter(|surface| {
+                matches!(surface.wire, Wire::Pass(_) | Wire::Store(_))
+                    && surface.buffer.is_none()
+                    && surface.texture.desc.format != Format::Rgba8
+            })
             .collect();
         let size = STRIDE * targets.len().max(1);
         let found = gpu.buffer("scan", size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
@@ -58,7 +62,10 @@ impl Scanner {
                 };
                 let inputs = gpu.bind(
                     &self.0.get_bind_group_layout(0),
-                    [wgpu::BindingResource::TextureView(&plane.view()), wgpu::BindingResource::Buffer(word)],
+                    [
+                        wgpu::BindingResource::TextureView(&plane.flattened(gpu).view()),
+                        wgpu::BindingResource::Buffer(word),
+                    ],
                 );
                 let [across, up] = [0, 1].map(|axis| plane.size_px()[axis].div_ceil(TILE_PX[axis]));
                 pass.set_bind_group(0, &inputs, &[]);

@@ -3,7 +3,7 @@
 use super::trace::{Spot, Tracer};
 use crate::diagnostic::Diagnostic;
 use crate::engine::Engine;
-use crate::graph::{Read, Wire, reads_previous_frame};
+use crate::graph::{Read, Wire};
 use crate::render::{Plane, Readback};
 use crate::shader::Number;
 use crate::shader::probe::{Probe, Site, SiteKind};
@@ -61,11 +61,10 @@ pub fn hunt(engine: &mut Engine, mut spot: Spot) -> Result<Hunt, Diagnostic> {
         // A texture that was handed to a function has another name there, so any read may be the one.
         let reads: Vec<&Read> = pass.reads.get(&site.name).into_iter().chain(pass.reads.values()).collect();
         let is_normalised = site.numbers[4] == Number::Float;
-        let found = reads
-            .into_iter()
-            .find_map(|read| source_of(engine, spot.pass, read, &coordinate, is_normalised).transpose());
-        let Some(source) = found.transpose()? else { break };
-        let is_earlier_frame = reads_previous_frame(spot.pass, source.pass);
+        let found = reads.into_iter().find_map(|read| {
+            Some(source_of(engine, read, &coordinate, is_normalised).transpose()?.map(|source| (source, read.previous)))
+        });
+        let Some((source, is_earlier_frame)) = found.transpose()? else { break };
         let has_stayed = std::mem::replace(&mut spot, source) == source;
         if is_earlier_frame {
             let before = last_advance(engine, spot.pass).map(|(_, position)| position);
@@ -88,15 +87,13 @@ pub fn hunt(engine: &mut Engine, mut spot: Spot) -> Result<Hunt, Diagnostic> {
 /// The non-finite texel that `read` met at `coordinate`, if a pass drew one there.
 fn source_of(
     engine: &Engine,
-    reader: usize,
     read: &Read,
     coordinate: &[f64],
     is_normalised: bool,
 ) -> Result<Option<Spot>, Diagnostic> {
     let Wire::Pass(writer) = read.wire else { return Ok(None) };
-    let texture = engine.target(writer).and_then(|surface| {
-        if reads_previous_frame(reader, writer) { surface.previous } else { Some(surface.texture) }
-    });
+    let texture =
+        engine.target(writer).and_then(|surface| if read.previous { surface.previous } else { Some(surface.texture) });
     let Some(texture) = texture else { return Ok(None) };
     let (face, point) = match *coordinate {
         [x, y, z] => cube_face([x, y, z]),

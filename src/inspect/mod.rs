@@ -52,6 +52,9 @@ impl PlaneRef {
 /// A plane, and the origin and the size of a rectangle in it.
 pub type Patch = (PlaneRef, [u32; 2], [u32; 2]);
 
+/// A surface, and a range of its buffer.
+pub type BufferPart = (String, std::ops::Range<u64>);
+
 /// A probe to run over a whole pass.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ImageQuery {
@@ -65,6 +68,7 @@ pub struct ImageQuery {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Queries {
     pub patch: Option<Patch>,
+    pub bytes: Option<BufferPart>,
     pub stats: Option<PlaneRef>,
     /// A uv to read in every target and input, on this face or slice.
     pub pin: Option<([f32; 2], u32)>,
@@ -77,6 +81,7 @@ pub struct Queries {
 #[derive(Default)]
 pub struct Findings {
     pub patch: Option<(PlaneRef, Texels)>,
+    pub bytes: Option<(BufferPart, Vec<u8>)>,
     pub stats: Option<(PlaneRef, Stats)>,
     /// By name: frames and the pinned pixel's values in them, oldest first.
     pub pinned: BTreeMap<String, VecDeque<(u32, [f32; 4])>>,
@@ -101,6 +106,7 @@ type PinReadings = (u32, Vec<(String, Readback)>);
 pub struct Inspector {
     pub findings: Findings,
     patch: Job<Dated<Patch>, Readback>,
+    bytes: Job<Dated<BufferPart>, Download>,
     whole: Job<Dated<PlaneRef>, Readback>,
     counting: Option<(PlaneRef, Background<Stats>)>,
     pin: Job<Dated<([f32; 2], u32)>, PinReadings>,
@@ -143,6 +149,7 @@ impl Inspector {
         self.update_probes(engine, queries);
         let surfaces = engine.surfaces();
         self.update_values(engine, &surfaces, queries);
+        self.update_bytes(engine, &surfaces, queries);
         self.update_pin(engine, &surfaces, queries);
         self.update_badges(engine, &surfaces, queries.badges);
         self.update_timings(engine, queries.timings);
@@ -155,6 +162,7 @@ impl Inspector {
     fn is_busy(&self) -> bool {
         let reading = [
             self.patch.is_busy(),
+            self.bytes.is_busy(),
             self.whole.is_busy(),
             self.pin.is_busy(),
             self.scan.is_busy(),
@@ -200,6 +208,24 @@ impl Inspector {
         }
     }
 
+    fn update_bytes(&mut self, engine: &Engine, surfaces: &[Surface], queries: &Queries) {
+        if let Some(((part, _), bytes)) = self.bytes.poll(|download| download.poll(engine.gpu(), <[u8]>::to_vec)) {
+            self.findings.bytes = Some((part, bytes));
+        }
+        self.bytes.ask(queries.bytes.clone().zip(Some(engine.revision())), |((name, range), _)| {
+            let (buffer, _) = surfaces.iter().find(|surface| surface.name == *name)?.buffer.as_ref()?;
+            let length = range
+                .end
+                .min(buffer.size())
+                .checked_sub(range.start)
+                .map(|length| length & !3)
+                .filter(|length| *length > 0)?;
+            Some(Download::start(engine.gpu(), length as usize, |encoder, copy| {
+                encoder.copy_buffer_to_buffer(buffer, range.start & !3, copy, 0, length)
+            }))
+        });
+    }
+
     fn update_pin(&mut self, engine: &Engine, surfaces: &[Surface], queries: &Queries) {
         let gpu = engine.gpu();
         let arrived = |(frame, readings): &PinReadings| {
@@ -224,7 +250,10 @@ impl Inspector {
                 let plane = surface.texture.plane(0, *layer);
                 (surface.name.clone(), Readback::start(gpu, &plane, texel_at(*uv, plane.size_px()), [1, 1]))
             };
-            Some((engine.moment()?.frame, surfaces.iter().map(read).collect()))
+            Some((
+                engine.moment()?.frame,
+                surfaces.iter().filter(|surface| surface.buffer.is_none()).map(read).collect(),
+            ))
         });
     }
 

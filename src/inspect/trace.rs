@@ -109,10 +109,17 @@ impl Instrumented {
         if !gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE) {
             return Err(Diagnostic::error("this graphics device cannot trace shaders"));
         }
+        if pass.dispatch.is_some() {
+            return Err(Diagnostic::error(
+                "a compute pass has no pixel to trace; write what you want to see to a buffer",
+            ));
+        }
         let code = Code { options: Options { probe: Some(probe), ..pass.code.options.clone() }, ..pass.code.clone() };
         let (shader, pipeline) = with_deep_stack(|| {
-            let (target, draw) =
-                (Target { format: Format::Rgba32f, ..pass.target }, Draw { blend: Blend::None, ..pass.draw });
+            let (target, draw) = (
+                Target { format: Format::Rgba32f, ..pass.target },
+                Draw { blend: Blend::None, antialias: false, ..pass.draw },
+            );
             let shader = Arc::new(code.compile()?);
             Pipeline::new(gpu, &Pass { target, draw, ..pass.clone() }, &shader).map(|pipeline| (shader, pipeline))
         })?;
@@ -139,7 +146,7 @@ impl Instrumented {
 
     /// Runs every pixel into [`Self::output`].
     pub fn draw(&mut self, engine: &mut Engine, pass: usize, face: u32, argument: u32) {
-        let size_px = engine.program().plan.passes[pass].target.extent.size_px(engine.size_px());
+        let size_px = engine.renderer().size_px(pass);
         self.run(engine, Spot { pass, face, pixel: [0; 2] }, argument, size_px, None);
     }
 
@@ -178,7 +185,7 @@ impl Instrumented {
             Default::default(),
         );
         if self.shader().vertex.is_some() {
-            let size_px = engine.program().plan.passes[spot.pass].target.extent.size_px(engine.size_px());
+            let size_px = engine.renderer().size_px(spot.pass);
             self.run(
                 engine,
                 spot,

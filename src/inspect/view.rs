@@ -104,7 +104,12 @@ impl Viewer {
     ) -> Option<Cover> {
         let (plane, other) = (find(&picture.plane)?, picture.compared.as_ref().and_then(|(other, _)| find(other)));
         let textures = [Some(&plane), other.as_ref()].map(|plane| Some(plane?.texture.id));
-        let is_it = |old: &&mut Prepared| (old.textures, old.size_px, &old.picture) == (textures, size_px, picture);
+        // A volume's slice is a copy, which would go out of date.
+        let is_copied =
+            plane.texture.desc.is_storage && plane.texture.desc.dimension == crate::shader::Dimension::Volume;
+        let is_it = |old: &&mut Prepared| {
+            !is_copied && (old.textures, old.size_px, &old.picture) == (textures, size_px, picture)
+        };
         if let Some(prepared) = self.recent.iter_mut().find(is_it) {
             prepared.unused_frames = 0;
             return Some(prepared.cover.clone());

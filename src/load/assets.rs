@@ -16,8 +16,8 @@ use crate::sketch::settings::TextSettings;
 use crate::sketch::text::{self, Sheet};
 use crate::sketch::{Medium, stock};
 
-/// What tells one asset from another: its origin, its shape and whether it is flipped.
-pub type AssetKey = (Origin, Dimension, bool);
+/// What tells one asset from another: its origin, its shape, and whether it is flipped and made linear.
+pub type AssetKey = (Origin, Dimension, bool, bool);
 type Contents = Vec<Same<[u8]>>;
 
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl AssetCache {
 
 impl Wiring {
     pub fn asset_key(&self) -> AssetKey {
-        (self.origin.clone(), self.dimension, self.flip)
+        (self.origin.clone(), self.dimension, self.flip, self.srgb)
     }
 }
 
@@ -53,6 +53,7 @@ impl Round<'_> {
     pub(super) fn asset(&mut self, wiring: &Wiring) -> Result<Option<Asset>, Diagnostic> {
         let (name, medium) = match &wiring.origin {
             Origin::Text(name) => return self.text(name).map(Some),
+            Origin::StandIn((name, hint)) => return self.stand_in(name, hint, wiring).map(Some),
             Origin::File(path) => (stem(path), Medium::of(path)),
             Origin::Stock(name) => (name.chars().take(8).collect(), Medium::of(name)),
             Origin::Synth(name) => (name.clone(), Some(Medium::Sound)),
@@ -103,12 +104,21 @@ impl Round<'_> {
         self.generated(wiring, || Ok(stock::stand_in(name, wiring.dimension == Dimension::Cube)))
     }
 
+    fn stand_in(&mut self, name: &str, hint: &str, wiring: &Wiring) -> Result<Asset, Diagnostic> {
+        let wanted = if hint.is_empty() || hint == name { String::new() } else { format!(" in place of {hint}") };
+        let advice = format!("put {name}.png beside the shader, or use --texture {name}=FILE");
+        self.warn(Diagnostic::warning(format!("`{name}` shows a generated picture{wanted}")).note(advice));
+        let picture = || stock::picture_for(&[name, hint].concat(), wiring.flip);
+        let pixels = self.generated(wiring, || Ok(if wiring.srgb { picture().linear() } else { picture() }))?;
+        Ok(Asset { name: name.into(), content: Content::Pixels(pixels), hides_size: false })
+    }
+
     fn decode(&mut self, path: &Path, wiring: &Wiring) -> Result<Arc<Pixels>, Diagnostic> {
         let paths = face_paths(path, wiring.dimension);
         let contents = paths.iter().map(|path| self.files.bytes(path)).collect::<Result<Vec<_>, _>>()?;
         let decode = || {
             let pixels = match wiring.dimension {
-                Dimension::Flat => Pixels::image(path, &contents[0], wiring.flip)?,
+                Dimension::Flat | Dimension::Layers => Pixels::image(path, &contents[0], wiring.flip)?,
                 Dimension::Volume => Pixels::volume(path, &contents[0])?,
                 // A cube's faces run from the top down, and turning it over exchanges its top and bottom.
                 Dimension::Cube => {
@@ -118,7 +128,8 @@ impl Round<'_> {
                 }
             };
             let one_channel = matches!(&wiring.origin, Origin::Stock(name) if stock::has_one_channel(name));
-            Ok(Arc::new(if one_channel { pixels.red_only() } else { pixels }))
+            let pixels = if one_channel { pixels.red_only() } else { pixels };
+            Ok(Arc::new(if wiring.srgb { pixels.linear() } else { pixels }))
         };
         self.assets.pixels.get_or_make(wiring.asset_key(), contents.iter().cloned().map(Same).collect(), decode)
     }

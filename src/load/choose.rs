@@ -2,10 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use super::scan::Scanned;
 use super::wiring::Origin;
 use super::{Choice, Round, scan};
 use crate::diagnostic::{Diagnostic, Faults, quoted_list};
 use crate::shader::Entry;
+use crate::sketch::file_of;
 
 const USUAL: &str = "image";
 
@@ -44,6 +46,15 @@ impl Round<'_> {
         }
     }
 
+    /// The passes that `pass` takes something from. Compute passes that share a buffer take nothing from each other.
+    fn inputs_of(&mut self, pass: &Scanned) -> Vec<String> {
+        let origins: Vec<Origin> =
+            pass.textures().filter_map(|(texture, _)| Some(self.wire(pass, texture, None).ok()?.origin)).collect();
+        let stores =
+            pass.stores().filter(|_| pass.entry != Entry::Compute).map(|(store, _)| Origin::Store(store.into()));
+        origins.into_iter().chain(stores).flat_map(|origin| self.makers_of(&origin).unwrap_or_default()).collect()
+    }
+
     /// A pass that no other reads. A file too broken to tell counts, so that its error is seen.
     fn unread_pass(&mut self) -> Result<Option<String>, Diagnostic> {
         let sketch = self.sketch;
@@ -52,15 +63,9 @@ impl Round<'_> {
             match self.scan(name) {
                 Ok(None) => continue,
                 Ok(Some(pass)) if pass.entry == Entry::MainSound => continue,
-                Ok(Some(pass)) => {
-                    let origins =
-                        pass.textures().filter_map(|(texture, _)| Some(self.wire(name, texture, None).ok()?.origin));
-                    read.extend(
-                        origins
-                            .filter_map(|origin| if let Origin::Pass(writer) = origin { Some(writer) } else { None })
-                            .filter(|writer| writer != name),
-                    );
-                }
+                Ok(Some(pass)) => read.extend(
+                    self.inputs_of(&pass).iter().map(|maker| file_of(maker).to_owned()).filter(|file| file != name),
+                ),
                 Err(_) => {}
             }
             passes.push(name);

@@ -2,10 +2,13 @@
 
 mod assets;
 mod choose;
+mod describe;
 mod media;
 mod memo;
+mod passes;
 mod request;
 mod scan;
+mod storage;
 mod wiring;
 
 use std::collections::{BTreeMap, HashMap};
@@ -18,22 +21,20 @@ pub use request::{Choice, Request};
 
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::files::Files;
-use crate::graph::{Asset, Draw, Extent, Ground, Pass, Plan, Read, Target, Voice, Wire};
+use crate::graph::{Asset, Plan, Voice, Wire};
 use crate::params::{self, Param};
-use crate::shader::{self, Code, Dimension, Entry, Options, Provider, Shader, names};
-use crate::sketch::Sketch;
-use crate::sketch::settings::{Blend, Clear, Format, Mode, PassSettings};
+use crate::shader::{Code, Shader, names};
+use crate::sketch::{Sketch, file_of};
 use assets::{AssetCache, AssetKey};
 use media::MediaCache;
 use memo::Memo;
-use scan::{Scanned, Scanner};
-use wiring::{Origin, Wiring};
+use passes::Found;
+use scan::{Family, Scanned, Scanner};
+use wiring::Origin;
 
 const MAX_PASSES: usize = 4096;
 /// Far more than a pixel can take at any usable frame rate, and over within a second on a GPU.
 const DEFAULT_LOOP_BUDGET: u32 = 1_000_000;
-const CUBE_SIDE: u32 = 1024;
-const DEFAULT_POINT_COUNT: u32 = 1000;
 
 /// Compilers recurse as deep as an expression is long. Untouched stack costs only address space.
 static COMPILERS: LazyLock<Option<rayon::ThreadPool>> = LazyLock::new(|| {
@@ -64,6 +65,8 @@ pub struct Program {
     /// Whether the microphone, and the camera, would be read if they were on.
     pub wants_microphone: bool,
     pub wants_camera: bool,
+    /// The picture's size, if that is written into its code.
+    pub compiled_for_px: Option<[u32; 2]>,
 }
 
 #[derive(Default)]
@@ -81,7 +84,7 @@ impl Loader {
         self.files.drafts.clone_from(&request.drafts);
         let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files)?;
         let Self { files, scanner, shaders, assets, media } = self;
-        let (loaded, plan_assets, warnings, voices) = Default::default();
+        let (families, loaded, plan_assets, warnings, voices) = Default::default();
         let mut round = Round {
             request,
             sketch: &sketch,
@@ -89,6 +92,7 @@ impl Loader {
             scanner,
             assets,
             media,
+            families,
             loaded,
             plan_assets,
             warnings,
@@ -122,80 +126,9 @@ impl Loader {
     }
 }
 
-/// A pass with its textures wired, ready to compile.
-struct Found {
-    name: String,
-    scanned: Scanned,
-    settings: PassSettings,
-    loop_budget: u32,
-    wirings: BTreeMap<String, Wiring>,
-}
-
-impl Found {
-    fn code(&self) -> Code {
-        let channels =
-            names::CHANNELS.map(|channel| self.wirings.get(channel).map(|wiring| wiring.dimension).unwrap_or_default());
-        let options = Options {
-            entry: self.scanned.entry,
-            probe: None,
-            loop_budget: self.loop_budget,
-            channels,
-            points: self.settings.mode.is_none_or(|mode| mode == Mode::Points),
-        };
-        Code { source: self.scanned.source.clone(), vertex: self.scanned.vertex.clone(), options }
-    }
-
-    fn target(&self) -> Target {
-        let PassSettings { format, scale, size, start, resize, .. } = self.settings;
-        let extent = Extent::from_settings(scale, size);
-        let (dimension, usual_format, extent) = match (self.scanned.entry, extent) {
-            (Entry::MainCubemap, Some(Extent::Fixed([side, _]))) => {
-                (Dimension::Cube, Format::Rgba16f, Extent::Fixed([side; 2]))
-            }
-            (Entry::MainCubemap, _) => (Dimension::Cube, Format::Rgba16f, Extent::Fixed([CUBE_SIDE; 2])),
-            (Entry::MainSound, _) => (Dimension::Flat, Format::Rgba32f, Extent::Fixed(shader::SOUND_BLOCK_PX)),
-            _ => (Dimension::Flat, Format::Rgba32f, extent.unwrap_or(Extent::Scaled(1.0))),
-        };
-        Target {
-            dimension,
-            format: format.unwrap_or(usual_format),
-            extent,
-            start: start.map_or([0.0; 4], |color| color.0),
-            resize,
-        }
-    }
-
-    fn draw(&self, shader: &Shader) -> Draw {
-        let PassSettings { mode, count, instances, blend, depth, clear, .. } = self.settings;
-        let ground = match clear {
-            Some(Clear::To(color)) => Ground::Cleared(color.0),
-            Some(Clear::Enabled(false)) => Ground::PreviousFrame,
-            None if shader.vertex.is_none() && blend == Blend::None => Ground::Untouched,
-            _ => Ground::Cleared(self.target().start),
-        };
-        if shader.vertex.is_none() {
-            return Draw { mode: Mode::Triangles, count: 3, instances: 1, blend, depth: false, ground };
-        }
-        let mode = mode.unwrap_or(if shader.sized_points { Mode::Points } else { Mode::Triangles });
-        let usual_count = match mode {
-            _ if shader.covers_target => 3,
-            Mode::Points => DEFAULT_POINT_COUNT,
-            _ => 6,
-        };
-        Draw {
-            mode,
-            count: count.map_or(usual_count, |count| count.0),
-            instances: instances.map_or(1, |count| count.0),
-            blend,
-            depth,
-            ground,
-        }
-    }
-}
-
 fn compile(found: &[Found], memo: &mut Memo<String, Code, Arc<Shader>>) -> Result<Vec<Arc<Shader>>, Faults> {
     let known: Vec<Option<Arc<Shader>>> =
-        found.iter().map(|pass| memo.get(&pass.name, |old| *old == pass.code())).collect();
+        found.iter().map(|pass| memo.get(pass.name(), |old| *old == pass.code())).collect();
     let compile_one = |(pass, known): (&Found, Option<Arc<Shader>>)| match known {
         Some(shader) => Ok(shader),
         None => pass.code().compile().map(Arc::new),
@@ -206,7 +139,7 @@ fn compile(found: &[Found], memo: &mut Memo<String, Code, Arc<Shader>>) -> Resul
         found
             .iter()
             .zip(results)
-            .map(|(pass, result)| result.map(|shader| memo.put(pass.name.clone(), pass.code(), shader))),
+            .map(|(pass, result)| result.map(|shader| memo.put(pass.name().clone(), pass.code(), shader))),
     )
 }
 
@@ -218,6 +151,7 @@ struct Round<'a> {
     scanner: &'a mut Scanner,
     assets: &'a mut AssetCache,
     media: &'a mut MediaCache,
+    families: HashMap<String, Result<Option<Arc<Family>>, Diagnostic>>,
     loaded: HashMap<AssetKey, Wire>,
     plan_assets: Vec<Asset>,
     warnings: Vec<Diagnostic>,
@@ -231,17 +165,20 @@ impl Round<'_> {
     /// Compiles and plans `roots`, with what they read. The first is the one to show.
     fn program(&mut self, roots: &[String], shaders: &mut Memo<String, Code, Arc<Shader>>) -> Result<Program, Faults> {
         let (mut found, settings) = (self.connected(roots)?, &self.sketch.settings);
-        let rank = |name: &str| settings.order.iter().position(|listed| listed.get_ref() == name);
-        found.sort_by_cached_key(|pass| rank(&pass.name).unwrap_or(settings.order.len()));
+        let rank = |pass: &Found| settings.order.iter().position(|listed| listed.get_ref() == file_of(pass.name()));
+        found.sort_by_cached_key(|pass| rank(pass).unwrap_or(settings.order.len()));
         let compiled = compile(&found, shaders)?;
-        let indices: HashMap<&str, usize> =
-            found.iter().enumerate().map(|(index, pass)| (pass.name.as_str(), index)).collect();
-        let passes =
-            Faults::gather(found.iter().zip(compiled).map(|(pass, shader)| self.describe(pass, shader, &indices)))?;
-        let listed = found.iter().filter(|pass| rank(&pass.name).is_some()).count();
+        let (passes, stores) = self.describe(&found, compiled)?;
+        let keep_order = |a: usize, b: usize| {
+            file_of(found[a].name()) == file_of(found[b].name()) || rank(&found[a]).and(rank(&found[b])).is_some()
+        };
         let (assets, loaded) = (std::mem::take(&mut self.plan_assets), std::mem::take(&mut self.loaded));
-        let plan = Plan::new(passes, listed, assets, settings.rate.map(|rate| rate.0), settings.trail);
+        let plan = Plan::new(passes, keep_order, (assets, stores), settings.rate.map(|rate| rate.0), settings.trail);
+        let uses_size = found
+            .iter()
+            .any(|pass| self.family(file_of(pass.name())).is_ok_and(|it| it.is_some_and(|family| family.uses_size)));
         Ok(Program {
+            compiled_for_px: uses_size.then_some(self.request.picture_px),
             shown: plan.passes.iter().position(|pass| pass.name == roots[0]).unwrap_or_default(),
             params: params::collect(&plan.passes, self.sketch)?,
             plan: Arc::new(plan),
@@ -251,8 +188,14 @@ impl Round<'_> {
         })
     }
 
+    fn family(&mut self, file: &str) -> Result<Option<Arc<Family>>, Diagnostic> {
+        let scan = || Ok(self.scanner.family(self.sketch, self.request, file, self.files)?.map(Arc::new));
+        self.families.entry(file.into()).or_insert_with(scan).clone()
+    }
+
+    /// The pass called `name`; nothing if there is no such file, or only a library.
     fn scan(&mut self, name: &str) -> Result<Option<Scanned>, Diagnostic> {
-        self.scanner.pass(self.sketch, name, self.files)
+        Ok(self.family(file_of(name))?.and_then(|family| family.passes.iter().find(|pass| pass.name == name).cloned()))
     }
 
     fn warn(&mut self, warning: Diagnostic) {
@@ -261,108 +204,58 @@ impl Round<'_> {
         }
     }
 
-    /// `roots` and every pass that they declare a texture for, near or far, by name.
+    /// The passes of the files of `roots`, and of every file that those depend on, near or far. They come by file name.
     fn connected(&mut self, roots: &[String]) -> Result<Vec<Found>, Faults> {
-        let mut results: BTreeMap<String, Result<Found, Diagnostic>> = BTreeMap::new();
-        let mut waiting = roots.to_vec();
+        let mut results: BTreeMap<String, Result<Vec<Found>, Diagnostic>> = BTreeMap::new();
+        let (mut waiting, mut count) = (roots.to_vec(), 0);
         while let Some(name) = waiting.pop() {
-            if results.contains_key(&name) {
+            if results.contains_key(file_of(&name)) {
                 continue;
             }
-            if results.len() == MAX_PASSES {
+            let find_all = |round: &mut Self, waiting: &mut Vec<String>| -> Result<Vec<Found>, Diagnostic> {
+                let family = round
+                    .family(file_of(&name))?
+                    .ok_or_else(|| Diagnostic::error(format!("there is no pass named `{name}`")))?;
+                family.passes.iter().map(|pass| round.find(pass.clone(), waiting)).collect()
+            };
+            let result = find_all(self, &mut waiting);
+            count += result.as_ref().map_or(1, Vec::len);
+            if count > MAX_PASSES {
                 return Err(Diagnostic::error(format!("a sketch may have {MAX_PASSES} passes at most")).into());
             }
-            let result = self.find(&name);
-            for wiring in result.iter().flat_map(|pass| pass.wirings.values()) {
-                if let Origin::Pass(writer) = &wiring.origin {
-                    waiting.push(writer.clone());
-                }
-            }
-            results.insert(name, result);
+            results.insert(file_of(&name).into(), result);
         }
-        Faults::gather(results.into_values())
+        Ok(Faults::gather(results.into_values())?.into_iter().flatten().collect())
     }
 
-    fn find(&mut self, name: &str) -> Result<Found, Diagnostic> {
-        let scanned = self.scan(name)?.ok_or_else(|| Diagnostic::error(format!("there is no pass named `{name}`")))?;
-        let settings = self.sketch.settings.pass.get(name).cloned().unwrap_or_default();
-        let is_wired = |channel: &&str| {
-            settings.inputs.contains_key(*channel) || self.sketch.settings.inputs.contains_key(*channel)
-        };
-        let channels: Vec<&str> = names::CHANNELS.into_iter().filter(is_wired).collect();
+    /// Wires a pass, and adds to `needed` the passes that it depends on.
+    fn find(&mut self, scanned: Scanned, needed: &mut Vec<String>) -> Result<Found, Diagnostic> {
+        let sketch = self.sketch;
+        let channels = names::CHANNELS.into_iter().filter(|channel| sketch.input(&scanned.name, channel).is_some());
         let mut wirings = BTreeMap::new();
         for (texture, span) in scanned
             .textures()
             .map(|(name, span)| (name.as_str(), Some(span)))
-            .chain(channels.into_iter().map(|channel| (channel, None)))
+            .chain(channels.map(|channel| (channel, None)))
         {
             if !wirings.contains_key(texture) {
-                wirings.insert(texture.to_owned(), self.wire(name, texture, span)?);
+                let wiring = self.wire(&scanned, texture, span)?;
+                needed.extend(self.makers_of(&wiring.origin)?);
+                wirings.insert(texture.to_owned(), wiring);
             }
         }
-        let loop_budget = self.sketch.settings.loop_budget.map_or(DEFAULT_LOOP_BUDGET, |budget| budget.0);
-        Ok(Found { name: name.into(), loop_budget, scanned, settings, wirings })
+        for (store, _) in scanned.stores() {
+            needed.extend(self.writers_of(store)?);
+        }
+        let loop_budget = sketch.settings.loop_budget.map_or(DEFAULT_LOOP_BUDGET, |budget| budget.0);
+        Ok(Found { scanned, loop_budget, wirings })
     }
 
-    fn describe(
-        &mut self,
-        pass: &Found,
-        shader: Arc<Shader>,
-        indices: &HashMap<&str, usize>,
-    ) -> Result<Pass, Diagnostic> {
-        let is_sizes = |uniform: &shader::Uniform| uniform.provider == Provider::Host(names::Feed::ChannelResolution);
-        let asks_sizes = shader.stages().flat_map(|stage| &stage.uniforms).any(is_sizes);
-        let measured = names::CHANNELS.into_iter().filter(|channel| asks_sizes && pass.wirings.contains_key(*channel));
-        let mut reads = BTreeMap::new();
-        for (texture, declared) in
-            shader.textures().map(|(name, dimension)| (name, Some(dimension))).chain(measured.map(|name| (name, None)))
-        {
-            let wiring = match pass.wirings.get(texture) {
-                Some(wiring) => wiring.clone(),
-                None => self.wire(&pass.name, texture, None)?,
-            };
-            let wire = match &wiring.origin {
-                Origin::Unwired => {
-                    self.warn(self.unwired(&pass.name, texture, wiring.span.clone()));
-                    Wire::Nothing
-                }
-                _ if declared.is_some_and(|declared| declared != wiring.dimension) => {
-                    let is = match wiring.dimension {
-                        Dimension::Flat => "a 2D texture",
-                        Dimension::Cube => "a cube map",
-                        Dimension::Volume => "a volume",
-                    };
-                    return Err(Diagnostic::error(format!(
-                        "`{texture}` is {is}, but `{}` declares another type",
-                        pass.name
-                    ))
-                    .at(wiring.span));
-                }
-                Origin::Pass(writer) => indices.get(writer.as_str()).map_or(Wire::Nothing, |index| Wire::Pass(*index)),
-                Origin::Trail => Wire::Trail,
-                Origin::Keyboard => Wire::Keyboard,
-                _ => self.asset_wire(&wiring)?,
-            };
-            reads.insert(texture.to_owned(), Read { wire, sampling: wiring.sampling });
+    fn makers_of(&mut self, origin: &Origin) -> Result<Vec<String>, Diagnostic> {
+        match origin {
+            Origin::Pass(writer) => Ok(vec![writer.clone()]),
+            Origin::Store(store) => self.writers_of(store),
+            _ => Ok(Vec::new()),
         }
-        Ok(Pass {
-            name: pass.name.clone(),
-            code: pass.code(),
-            target: pass.target(),
-            draw: pass.draw(&shader),
-            shader,
-            reads,
-        })
-    }
-
-    fn asset_wire(&mut self, wiring: &Wiring) -> Result<Wire, Diagnostic> {
-        if let Some(wire) = self.loaded.get(&wiring.asset_key()) {
-            return Ok(*wire);
-        }
-        let asset = self.asset(wiring)?;
-        let wire = if asset.is_some() { Wire::Asset(self.plan_assets.len()) } else { Wire::Nothing };
-        self.plan_assets.extend(asset);
-        self.loaded.insert(wiring.asset_key(), wire);
-        Ok(wire)
     }
 }

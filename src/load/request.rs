@@ -1,9 +1,11 @@
 //! What to load, and from where.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::files::Drafts;
 use crate::sketch::Place;
+use crate::sketch::settings::Host;
 
 /// Which pass to show when none is named and none is called `image`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +29,14 @@ pub struct Request {
     pub media: Option<PathBuf>,
     /// Whether missing stock media, or a video that cannot be played, is a warning and not a fault.
     pub stand_ins: bool,
-    /// An image or a video that feeds `iChannel0` in place of whatever did.
-    pub dropped_image: Option<PathBuf>,
+    /// Files that feed the textures of these names, in place of whatever did.
+    pub textures: BTreeMap<String, PathBuf>,
+    /// Takes the place of recognising each file's host.
+    pub host: Option<Host>,
+    /// Where else to look for included files.
+    pub includes: Vec<PathBuf>,
+    /// For a host that writes the picture's size into its shaders.
+    pub picture_px: [u32; 2],
     /// A sound file to play in place of the sketch's own.
     pub audio: Option<PathBuf>,
     /// Whether to load the soundtrack even if no pass reads it.
@@ -48,7 +56,10 @@ impl Request {
             choice: Choice::Only,
             media: None,
             stand_ins: false,
-            dropped_image: None,
+            textures: BTreeMap::new(),
+            host: None,
+            includes: Vec::new(),
+            picture_px: [1280, 720],
             audio: None,
             with_sound: false,
             microphone: false,

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::scan::Scanned;
 use super::{Round, scan};
 use crate::diagnostic::{Diagnostic, Span, quoted_list};
 use crate::files::named_from;
@@ -9,13 +10,16 @@ use crate::graph::Sampling;
 use crate::media::analysis::Layout;
 use crate::shader::names::{self, HostTexture};
 use crate::shader::{Dimension, Entry};
-use crate::sketch::settings::InputTable;
+use crate::sketch::settings::{Fallback, InputTable};
 use crate::sketch::{Medium, stock};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     Pass(String),
+    Store(String),
     File(PathBuf),
+    /// A generated picture for the texture of this name, of the kind that the second suggests.
+    StandIn((String, String)),
     Stock(String),
     Text(String),
     Trail,
@@ -33,23 +37,53 @@ pub struct Wiring {
     pub dimension: Dimension,
     pub sampling: Sampling,
     pub flip: bool,
+    pub srgb: bool,
+    pub previous: bool,
+    pub fallback: Fallback,
     /// The line of `sketch.toml` that says so, or else the shader's declaration.
     pub span: Option<Span>,
 }
 
 impl Round<'_> {
     /// What `texture` is in `pass`: what `sketch.toml` says, or else whatever has that name.
-    pub(super) fn wire(&mut self, pass: &str, texture: &str, declared: Option<&Span>) -> Result<Wiring, Diagnostic> {
-        let settings = &self.sketch.settings;
-        let input = settings.pass.get(pass).and_then(|pass| pass.inputs.get(texture)).or(settings.inputs.get(texture));
-        let span = input.and_then(|input| self.sketch.span_of(input)).or(declared.cloned());
-        let dropped = self.request.dropped_image.clone().filter(|_| texture == names::CHANNELS[0]);
-        let table = input.filter(|_| dropped.is_none()).map(|input| input.get_ref().0.clone()).unwrap_or_default();
-        let origin = match (dropped, &table) {
-            (Some(image), _) => Origin::File(image),
+    pub(super) fn wire(
+        &mut self,
+        pass: &Scanned,
+        texture: &str,
+        declared: Option<&Span>,
+    ) -> Result<Wiring, Diagnostic> {
+        let texture = texture.strip_prefix(names::SAME_TEXTURE_PREFIX).unwrap_or(texture);
+        let given = self.request.textures.get(texture);
+        let input = self.sketch.input(&pass.name, texture).filter(|_| given.is_none());
+        let span = input
+            .and_then(|input| self.sketch.span_of(input))
+            .or(declared.filter(|span| !span.file.is_generated()).cloned());
+        let is_built_in = names::undeclared_textures().any(|name| name == texture && !names::CHANNELS.contains(&name));
+        let hosts = pass
+            .inputs
+            .named
+            .get(texture)
+            .or((!is_built_in).then_some(&pass.inputs.other))
+            .cloned()
+            .unwrap_or_default();
+        let table = match input.map(|input| input.get_ref().0.clone()) {
+            // A name alone changes what is read, and leaves the host to say how.
+            Some(stated) if stated == (InputTable { source: stated.source.clone(), ..InputTable::default() }) => {
+                InputTable { source: stated.source, ..hosts }
+            }
+            stated => stated.unwrap_or(hosts),
+        };
+        let origin = match (given, &table) {
+            (Some(file), _) => Origin::File(file.clone()),
             (_, InputTable { stock: Some(name), .. }) => Origin::Stock(stock::file_name(name)),
-            (_, InputTable { source: Some(source), .. }) => self.source(pass, source, &span)?,
-            _ => self.named(pass, texture, &span)?,
+            (_, InputTable { source: Some(source), .. }) => self.source(&pass.name, source, &span)?,
+            (_, InputTable { fallback, .. }) => match (self.named(&pass.name, texture, &span)?, fallback) {
+                (Origin::Unwired, Fallback::StandIn(hint)) => Origin::StandIn((texture.into(), hint.clone())),
+                (Origin::Unwired, Fallback::BlackWithWarning) if !names::CHANNELS.contains(&texture) => {
+                    self.store(texture)?
+                }
+                (origin, _) => origin,
+            },
         };
         let dimension = match &origin {
             Origin::Pass(name) if self.scan(name)?.is_some_and(|pass| pass.entry == Entry::MainCubemap) => {
@@ -60,7 +94,9 @@ impl Round<'_> {
             Origin::Stock(name) if Medium::of(name) == Some(Medium::Volume) => Dimension::Volume,
             _ => Dimension::Flat,
         };
-        if table.flip && !matches!(origin, Origin::File(_) | Origin::Stock(_) | Origin::Webcam) {
+        if input.is_some_and(|input| input.get_ref().0.flip)
+            && !matches!(origin, Origin::File(_) | Origin::Stock(_) | Origin::Webcam)
+        {
             return Err(Diagnostic::error("only an image can be flipped").at(span));
         }
         Ok(Wiring {
@@ -68,6 +104,9 @@ impl Round<'_> {
             dimension,
             sampling: Sampling { filter: table.filter, wrap: table.wrap },
             flip: table.flip,
+            srgb: table.srgb,
+            previous: table.previous,
+            fallback: table.fallback,
             span,
         })
     }
@@ -78,6 +117,7 @@ impl Round<'_> {
             Origin::Unwired if Medium::of(source).is_some() => {
                 named_from(&self.sketch.folder, source).map(Origin::File).map_err(|fault| fault.at(span.clone()))
             }
+            Origin::Unwired if self.store(source)? != Origin::Unwired => Ok(Origin::Store(source.into())),
             Origin::Unwired => {
                 let fault =
                     Diagnostic::error(format!("there is no pass, image or text named `{source}`")).at(span.clone());
@@ -85,6 +125,10 @@ impl Round<'_> {
             }
             origin => Ok(origin),
         }
+    }
+
+    fn store(&mut self, name: &str) -> Result<Origin, Diagnostic> {
+        Ok(if self.writers_of(name)?.is_empty() { Origin::Unwired } else { Origin::Store(name.into()) })
     }
 
     fn named(&mut self, reader: &str, name: &str, span: &Option<Span>) -> Result<Origin, Diagnostic> {

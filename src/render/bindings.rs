@@ -5,10 +5,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::pace::Pace;
 use super::uniforms::Feeds;
-use super::{Gpu, Pipeline, Renderer, TextureDesc};
+use super::{Gpu, Memory, Pipeline, Renderer, Texture, TextureDesc};
 use crate::graph::Wire;
 use crate::input::Signals;
 use crate::params::Params;
+use crate::shader::storage::Storage;
 use crate::shader::{Binding, Dimension, Shader, Stage, names};
 
 /// The two words of [`Binding::LoopReport`].
@@ -24,6 +25,8 @@ pub struct PassState {
     /// By which of the pass's inputs are swapped.
     pub groups: HashMap<u128, Vec<wgpu::BindGroup>>,
     pub pace: Pace,
+    /// This version of it has run on the stores that it has now.
+    pub has_run: bool,
 }
 
 impl PassState {
@@ -35,7 +38,7 @@ impl PassState {
             loop_report: (!stage.loops.is_empty())
                 .then(|| gpu.buffer("loop report", LOOP_REPORT_BYTES, Usage::STORAGE | Usage::COPY_SRC)),
         };
-        Self { stages: shader.stages().map(buffers).collect(), groups: HashMap::new(), pace }
+        Self { stages: shader.stages().map(buffers).collect(), groups: HashMap::new(), pace, has_run: false }
     }
 }
 
@@ -55,7 +58,7 @@ impl Renderer {
         let pass = &plan.passes[index];
         let channel_size = |channel: &str| match pass.reads.get(channel)?.wire {
             Wire::Asset(asset) if plan.assets[asset].hides_size => None,
-            wire => resources.wired(index, wire).map(|texture| match texture.desc {
+            _ => resources.wired(index, pass.reads[channel]).map(|texture| match texture.desc {
                 TextureDesc { dimension: Dimension::Cube, size: [side, ..], .. } => [side, side, 1],
                 desc => desc.size,
             }),
@@ -64,7 +67,7 @@ impl Renderer {
             Wire::Asset(asset) => resources.fed[asset].map(|(_, position_secs)| position_secs),
             _ => None,
         };
-        let target_px = pass.target.extent.size_px(resources.picture_px);
+        let target_px = resources.sizes[index];
         let feeds = Feeds {
             inputs,
             target_px,
@@ -111,21 +114,30 @@ impl Renderer {
         pipeline: &Pipeline,
         records: Option<&wgpu::TextureView>,
     ) -> Vec<wgpu::BindGroup> {
-        let (gpu, reads) = (&self.gpu, &self.plan().passes[index].reads);
+        let (gpu, pass) = (&self.gpu, &self.plan().passes[index]);
+        let memory = |storage: &Storage| &self.resources.stores[pass.stores[&storage.name].store].memory;
         let group = |((stage, layout), buffers): ((&Stage, _), &StageBuffers)| {
-            let sampler = |binding: &Binding| match binding {
-                Binding::Sampler(Some(texture)) if reads.contains_key(texture) => gpu.sampler(reads[texture].sampling),
-                _ => gpu.sampler(Default::default()),
+            // What has to be made, and to outlive the borrows below.
+            let made = |binding: &Binding| match binding {
+                Binding::Sampler(name) => {
+                    (Some(gpu.sampler(pass.samplers.get(name).copied().unwrap_or_default())), None)
+                }
+                Binding::Storage(storage) => (None, memory(storage).texture().map(Texture::storage_view)),
+                _ => (None, None),
             };
-            let samplers: Vec<wgpu::Sampler> = stage.bindings.iter().map(sampler).collect();
+            let made: Vec<_> = stage.bindings.iter().map(made).collect();
             let numbers = (!stage.numbers.is_empty()).then(|| {
                 gpu.filled_buffer("numbers", bytemuck::cast_slice(&stage.numbers), wgpu::BufferUsages::UNIFORM)
             });
-            let resources = stage.bindings.iter().zip(&samplers).filter_map(|(binding, sampler)| match binding {
+            let resources = stage.bindings.iter().zip(&made).filter_map(|(binding, (sampler, view))| match binding {
                 Binding::Texture(name, dimension) => Some(wgpu::BindingResource::TextureView(
-                    &self.resources.wired_or_blank(index, reads[name].wire, *dimension).view,
+                    &self.resources.wired_or_blank(index, pass.reads[name], *dimension).view,
                 )),
-                Binding::Sampler(_) => Some(wgpu::BindingResource::Sampler(sampler)),
+                Binding::Sampler(_) => sampler.as_ref().map(wgpu::BindingResource::Sampler),
+                Binding::Storage(storage) => match memory(storage) {
+                    Memory::Buffer(buffer) => Some(buffer.as_entire_binding()),
+                    Memory::Texture(_) => view.as_ref().map(wgpu::BindingResource::TextureView),
+                },
                 Binding::Records => records.map(wgpu::BindingResource::TextureView),
                 Binding::LoopReport => buffers.loop_report.as_ref().map(wgpu::Buffer::as_entire_binding),
                 Binding::Numbers => numbers.as_ref().map(wgpu::Buffer::as_entire_binding),

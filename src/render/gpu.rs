@@ -68,6 +68,9 @@ impl Gpu {
         let wanted = wgpu::Features::FLOAT32_FILTERABLE
             | wgpu::Features::FLOAT32_BLENDABLE
             | wgpu::Features::PIPELINE_CACHE
+            | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES
+            | wgpu::Features::SHADER_F16
+            | wgpu::Features::SUBGROUP
             | wgpu::Features::TIMESTAMP_QUERY
             | wgpu::Features::VERTEX_WRITABLE_STORAGE;
         let descriptor = wgpu::DeviceDescriptor {

@@ -4,12 +4,14 @@ mod bindings;
 mod blit;
 mod driver_cache;
 mod gpu;
+mod loops;
 mod pace;
 mod pipeline;
 mod readback;
 mod resources;
 mod saved;
 mod step;
+mod stores;
 mod target;
 mod texture;
 mod trail;
@@ -25,6 +27,7 @@ pub use pipeline::Pipeline;
 pub use readback::{Download, Readback, Texels};
 pub use saved::SavedTargets;
 pub use step::{Step, Stepped, fresh_stamp, stamp};
+pub use stores::Memory;
 pub use texture::{Plane, Texture, TextureDesc, begin_pass, wgpu_format};
 pub use version::{BuiltPass, Haste, Version, VersionBuilder};
 
@@ -33,8 +36,10 @@ use crate::graph::{Pass, Plan, Wire};
 use crate::input::Signals;
 use crate::params::Params;
 use crate::shader::Shader;
+use crate::shader::storage::BufferLayout;
 use bindings::{DrawInputs, PassState};
 use resources::Resources;
+use target::Scratch;
 use trail::TrailPainter;
 
 /// Which passes a step draws.
@@ -51,6 +56,8 @@ pub struct Surface {
     pub wire: Wire,
     pub texture: Texture,
     pub previous: Option<Texture>,
+    /// For a storage buffer, in which case the texture means nothing.
+    pub buffer: Option<(wgpu::Buffer, Arc<BufferLayout>)>,
 }
 
 /// A draw of another copy of a pass, to a texture of its own.
@@ -82,6 +89,8 @@ pub struct Renderer {
     pub lens: Lens,
     resources: Resources,
     states: Vec<PassState>,
+    /// What the stores held before a draw that does not count. See [`Self::settle_stores`].
+    settled: Option<Vec<Memory>>,
     /// The expected time of the work that has been submitted since the GPU was last waited for.
     pub unwaited_secs: f64,
     trail: Option<TrailPainter>,
@@ -98,6 +107,7 @@ impl Renderer {
             lens: Lens::default(),
             resources: Resources::default(),
             states: Vec::new(),
+            settled: None,
             unwaited_secs: 0.0,
             trail: None,
             slots: Vec::new(),
@@ -115,8 +125,10 @@ impl Renderer {
     }
 
     /// Switches to `version` at this size, keeping what targets of the same names hold. A failure changes nothing.
-    pub fn configure(&mut self, version: Version, picture_px: [u32; 2]) -> Result<(), Diagnostic> {
-        let resources = Resources::new(&self.gpu, version, picture_px, self.lens.tile, &self.resources)?;
+    pub fn configure(&mut self, version: Version, picture_px: [u32; 2], params: &Params) -> Result<(), Diagnostic> {
+        self.settle_stores(true);
+        let sizes = sizes(&version.plan, picture_px, params).collect();
+        let resources = Resources::new(&self.gpu, version, picture_px, sizes, self.lens.tile, &self.resources)?;
         let old = std::mem::replace(&mut self.resources, resources);
         let state = |(pass, built): (&Pass, &BuiltPass)| {
             // A live twin takes about as long as the pass that it follows.
@@ -124,7 +136,9 @@ impl Renderer {
             let mut known = old.version.plan.passes.iter().zip(&old.version.passes);
             let same = known.position(|(other, was)| was.id == built.id || is_twin && other.name == pass.name);
             let pace = same.filter(|_| old.picture_px == picture_px).map(|index| self.states[index].pace);
-            PassState::new(&self.gpu, &built.shader, pace.unwrap_or_default())
+            let is_old = |store: usize| old.stores.iter().any(|was| was.memory == self.resources.stores[store].memory);
+            let has_run = same.is_some_and(|index| self.states[index].has_run) && pass.written_stores().all(is_old);
+            PassState { has_run, ..PassState::new(&self.gpu, &built.shader, pace.unwrap_or_default()) }
         };
         self.states = self.plan().passes.iter().zip(&self.version().passes).map(state).collect();
         let plan = &self.resources.version.plan;
@@ -134,11 +148,21 @@ impl Renderer {
         Ok(())
     }
 
+    /// Whether the targets have the sizes that `params` now give them.
+    pub fn fits(&self, params: &Params) -> bool {
+        sizes(self.plan(), self.resources.picture_px, params).eq(self.resources.sizes.iter().copied())
+    }
+
+    pub fn size_px(&self, pass: usize) -> [u32; 2] {
+        self.resources.sizes[pass]
+    }
+
     /// Puts every target back to its starting colour.
     pub fn restart(&mut self) {
-        self.resources.retired.clear();
+        (self.resources.retired, self.resources.retired_stores, self.settled) = Default::default();
         self.resources.restamp();
         self.gpu.submit("restart", |encoder| {
+            self.resources.stores.iter().for_each(|store| store.memory.clear(encoder));
             for (pass, target) in self.plan().passes.iter().zip(&self.resources.targets) {
                 target.textures().for_each(|texture| texture.clear(encoder, pass.target.start));
             }
@@ -193,35 +217,20 @@ impl Renderer {
         );
         let mut encoder = encoder.unwrap_or_else(|| self.gpu.encoder("probe"));
         let groups = self.bind(probe.pass, probe.shader, probe.pipeline, probe.records);
-        let mut pass = probe.output.plane(0, 0).begin_pass(
-            &mut encoder,
-            probe.scissor.is_none().then_some([0.0; 4]),
-            self.descriptor(probe.pass),
-        );
+        let kept = self.plan().passes[probe.pass].written_stores().next().map(|_| self.copy_stores());
+        let scratch = Scratch::new(&self.gpu, "probe", probe.output.desc, &probe.pipeline.key.draw);
+        let clear = probe.scissor.is_none().then_some([0.0; 4]);
+        let mut pass = scratch.begin_pass(&mut encoder, &probe.output.plane(0, 0), clear, Default::default());
         if let Some([x, y, width, height]) = probe.scissor {
             pass.set_scissor_rect(x, y, width, height);
         }
         probe.pipeline.draw(&mut pass, &groups);
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
+        kept.into_iter().for_each(|copies| self.restore_stores(&copies));
     }
 
-    /// Pass `index`'s label and depth buffer.
-    fn descriptor(&self, index: usize) -> wgpu::RenderPassDescriptor<'_> {
-        let depth_stencil_attachment =
-            self.resources.targets[index].depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
-                view,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
-                stencil_ops: None,
-            });
-        wgpu::RenderPassDescriptor {
-            label: Some(&self.plan().passes[index].name),
-            depth_stencil_attachment,
-            ..Default::default()
-        }
-    }
-
-    /// Every input, then every target in the order that they are drawn.
+    /// Every input, every store, and then every pass in the order that they are drawn.
     pub fn surfaces(&self) -> Vec<Surface> {
         let Resources { targets, assets, trail, keyboard, .. } = &self.resources;
         let input = |name: &str, wire, texture: &Texture| Surface {
@@ -229,6 +238,17 @@ impl Renderer {
             wire,
             texture: texture.clone(),
             previous: None,
+            buffer: None,
+        };
+        let stored = |name: &str, wire, store: usize| {
+            let store = &self.resources.stores[store];
+            match &store.memory {
+                Memory::Texture(texture) => input(name, wire, texture),
+                Memory::Buffer(buffer) => Surface {
+                    buffer: Some(buffer.clone()).zip(store.layout.clone()),
+                    ..input(name, wire, &targets[0].current)
+                },
+            }
         };
         let mut surfaces: Vec<Surface> = Vec::new();
         surfaces.extend(trail.iter().map(|(texture, _)| input("iTrail", Wire::Trail, texture)));
@@ -245,10 +265,32 @@ impl Renderer {
                 texture,
             ));
         }
-        surfaces.extend(self.plan().passes.iter().zip(targets).enumerate().map(|(index, (pass, target))| Surface {
-            previous: target.previous.clone(),
-            ..input(&pass.name, Wire::Pass(index), &target.current)
-        }));
+        let (passes, stores) = (&self.plan().passes, self.plan().stores.iter().enumerate());
+        for (index, store) in stores {
+            let namesake = passes.iter().find(|pass| pass.name == store.name);
+            match namesake.map(|pass| pass.dispatch.and_then(|dispatch| dispatch.shown)) {
+                Some(shown) if shown == Some(index) => {}
+                Some(_) => surfaces.push(stored(&format!("{} (storage)", store.name), Wire::Store(index), index)),
+                None => surfaces.push(stored(&store.name, Wire::Store(index), index)),
+            }
+        }
+        for (index, (pass, target)) in passes.iter().zip(targets).enumerate() {
+            surfaces.push(match pass.dispatch.and_then(|dispatch| dispatch.shown) {
+                Some(store) => stored(&pass.name, Wire::Pass(index), store),
+                None => Surface {
+                    previous: target.previous.clone(),
+                    ..input(&pass.name, Wire::Pass(index), &target.current)
+                },
+            });
+        }
         surfaces
     }
+}
+
+/// Each pass's resolution.
+fn sizes(plan: &Plan, picture_px: [u32; 2], params: &Params) -> impl Iterator<Item = [u32; 2]> {
+    plan.passes.iter().map(move |pass| match &pass.formula {
+        Some(formula) => formula.size_px(picture_px, |name| params.value(params.find(name)?).first().copied()),
+        None => pass.target.extent.size_px(picture_px),
+    })
 }

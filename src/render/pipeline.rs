@@ -3,11 +3,14 @@
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use naga::StorageAccess;
+
 use super::Gpu;
 use super::texture::{view_dimension, wgpu_format};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Draw, Ground, Pass};
-use crate::shader::{Binding, Shader, Stage};
+use crate::shader::storage::{Storage, StorageKind};
+use crate::shader::{Binding, Entry, Shader, Stage};
 use crate::sketch::settings::{Blend, Format, Mode};
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -17,7 +20,7 @@ pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 pub struct PipelineKey {
     pub fingerprint: Option<u64>,
     pub format: Format,
-    draw: Draw,
+    pub draw: Draw,
     sized_points: bool,
 }
 
@@ -30,14 +33,25 @@ impl PipelineKey {
 }
 
 #[derive(Debug)]
+enum Raw {
+    Render(wgpu::RenderPipeline),
+    Compute(wgpu::ComputePipeline),
+}
+
+#[derive(Debug)]
 pub struct Pipeline {
     pub key: PipelineKey,
     pub id: u64,
     has_drawn: AtomicBool,
-    raw: wgpu::RenderPipeline,
+    raw: Raw,
     /// One for each of the shader's stages.
     pub layouts: Vec<wgpu::BindGroupLayout>,
     indices: Option<wgpu::Buffer>,
+}
+
+/// Four is the one count that every device has.
+pub fn sample_count(draw: &Draw) -> u32 {
+    if draw.antialias { 4 } else { 1 }
 }
 
 pub fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
@@ -86,6 +100,20 @@ fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) 
             multisampled: false,
         },
         Binding::Sampler(_) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        Binding::Storage(Storage { kind: StorageKind::Buffer(_), access, .. }) => {
+            buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) })
+        }
+        Binding::Storage(Storage { kind: StorageKind::Texture(format, dimension), access, .. }) => {
+            wgpu::BindingType::StorageTexture {
+                access: match (access.contains(StorageAccess::LOAD), access.contains(StorageAccess::STORE)) {
+                    (true, true) => wgpu::StorageTextureAccess::ReadWrite,
+                    (true, false) => wgpu::StorageTextureAccess::ReadOnly,
+                    (false, _) => wgpu::StorageTextureAccess::WriteOnly,
+                },
+                format: wgpu_format(*format),
+                view_dimension: view_dimension(*dimension),
+            }
+        }
         Binding::LoopReport => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
         Binding::Numbers => buffer(wgpu::BufferBindingType::Uniform),
         Binding::Records => wgpu::BindingType::StorageTexture {
@@ -134,20 +162,51 @@ impl Pipeline {
     }
 
     fn build(gpu: &Gpu, name: &str, shader: &Shader, key: PipelineKey) -> Self {
-        let (device, label, PipelineKey { format, draw, .. }) = (&gpu.device, Some(name), &key);
-        let visibilities = [wgpu::ShaderStages::FRAGMENT, wgpu::ShaderStages::VERTEX];
+        let (device, label) = (&gpu.device, Some(name));
+        let is_compute = shader.entry == Entry::Compute;
+        let visibilities = [
+            if is_compute { wgpu::ShaderStages::COMPUTE } else { wgpu::ShaderStages::FRAGMENT },
+            wgpu::ShaderStages::VERTEX,
+        ];
         let layouts: Vec<_> =
             shader.stages().zip(visibilities).map(|(stage, visibility)| layout(gpu, name, stage, visibility)).collect();
+        let bind_group_layouts = &layouts.iter().map(Some).collect::<Vec<_>>();
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts,
+            immediate_size: 0,
+        });
+        let (topology, indices) = primitives(&key.draw, shader.sized_points);
+        let raw = if is_compute {
+            Raw::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: Some(&layout),
+                module: &shader_module(gpu, name, &shader.main),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: gpu.pipeline_cache(),
+            }))
+        } else {
+            Raw::Render(Self::render_pipeline(gpu, name, shader, &key, &layout, topology))
+        };
+        let indices =
+            indices.map(|indices| gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX));
+        Self { key, id: super::step::fresh_stamp(), has_drawn: AtomicBool::new(false), raw, layouts, indices }
+    }
+
+    fn render_pipeline(
+        gpu: &Gpu,
+        name: &str,
+        shader: &Shader,
+        PipelineKey { format, draw, .. }: &PipelineKey,
+        layout: &wgpu::PipelineLayout,
+        topology: wgpu::PrimitiveTopology,
+    ) -> wgpu::RenderPipeline {
         let module = |stage: &Stage| shader_module(gpu, name, stage);
         let vertex = shader.vertex.as_ref().map(module);
-        let (topology, indices) = primitives(draw, shader.sized_points);
-        let raw = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                label,
-                bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
-                immediate_size: 0,
-            })),
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(name),
+            layout: Some(layout),
             vertex: match &vertex {
                 Some(module) => wgpu::VertexState { module, entry_point: None, ..gpu.covering_vertices() },
                 None => gpu.covering_vertices(),
@@ -161,9 +220,9 @@ impl Pipeline {
                 stencil: Default::default(),
                 bias: Default::default(),
             }),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count: sample_count(draw), ..Default::default() },
             fragment: Some(wgpu::FragmentState {
-                module: &module(&shader.fragment),
+                module: &module(&shader.main),
                 entry_point: None,
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState {
@@ -173,16 +232,21 @@ impl Pipeline {
             }),
             multiview_mask: None,
             cache: gpu.pipeline_cache(),
-        });
-        let indices =
-            indices.map(|indices| gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX));
-        Self { key, id: super::step::fresh_stamp(), has_drawn: AtomicBool::new(false), raw, layouts, indices }
+        })
+    }
+
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass, inputs: &[wgpu::BindGroup], [x, y, z]: [u32; 3]) {
+        let Raw::Compute(raw) = &self.raw else { return };
+        pass.set_pipeline(raw);
+        pass.set_bind_group(0, &inputs[0], &[]);
+        pass.dispatch_workgroups(x, y, z);
     }
 
     /// `inputs` has a group for each stage.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup]) {
+        let Raw::Render(raw) = &self.raw else { return };
         self.has_drawn.store(true, Ordering::Relaxed);
-        pass.set_pipeline(&self.raw);
+        pass.set_pipeline(raw);
         (0..).zip(inputs).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
         match &self.indices {
             Some(indices) => {

@@ -62,6 +62,7 @@ impl Texels {
             Format::Rgba8 => std::array::from_fn(|channel| f32::from(texel[channel]) / 255.0),
             Format::Rgba16f => bytemuck::pod_read_unaligned::<[half::f16; 4]>(texel).map(f32::from),
             Format::Rgba32f => bytemuck::pod_read_unaligned(texel),
+            Format::R32f => [bytemuck::pod_read_unaligned(texel), 0.0, 0.0, 1.0],
         }
     }
 

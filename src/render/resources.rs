@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::step::{fresh_stamp, stamp};
+use super::stores::{self, Store};
 use super::target::Target;
 use super::texture::{Texture, TextureDesc};
 use super::{Gpu, Version, trail};
 use crate::diagnostic::Diagnostic;
-use crate::graph::{Asset, Content, Pass, Wire, reads_previous_frame};
+use crate::graph::{Asset, Content, Pass, Read, Wire};
 use crate::input::KEYBOARD_SIZE;
 use crate::shader::Dimension;
 use crate::sketch::pixels::Pixels;
@@ -24,7 +25,11 @@ type Stamped = (Texture, Option<u64>);
 pub struct Resources {
     pub version: Version,
     pub picture_px: [u32; 2],
+    /// For each pass: its resolution, which a tile or a compute pass's target does not show, and its workgroups.
+    pub sizes: Vec<[u32; 2]>,
+    pub groups: Vec<[u32; 3]>,
     pub targets: Vec<Target>,
+    pub stores: Vec<Store>,
     pub assets: Vec<Texture>,
     /// For each asset that changes with time: the stamp of what it holds, and how many seconds in that is.
     pub fed: Vec<Option<(u64, f64)>>,
@@ -33,6 +38,7 @@ pub struct Resources {
     blanks: HashMap<Dimension, Texture>,
     /// Newest first.
     pub retired: Vec<(String, Target)>,
+    pub retired_stores: Vec<Store>,
 }
 
 impl Resources {
@@ -41,11 +47,20 @@ impl Resources {
         gpu: &Gpu,
         version: Version,
         picture_px: [u32; 2],
+        sizes: Vec<[u32; 2]>,
         tile: Option<(usize, [u32; 2])>,
         old: &Self,
     ) -> Result<Self, Diagnostic> {
         let plan = version.plan.clone();
-        let descs = target_descs(gpu, &version, picture_px, tile)?;
+        let descs = target_descs(gpu, &version, picture_px, &sizes, tile)?;
+        let old_stores = [&old.stores[..], &old.retired_stores].concat();
+        let store =
+            |index| gpu.checked("the sketch's storage", || Store::new(gpu, &plan, index, picture_px, &old_stores))?;
+        let stores: Vec<Store> = (0..plan.stores.len()).map(store).collect::<Result<_, _>>()?;
+        let groups = plan.passes.iter().zip(&sizes).map(|(pass, size_px)| stores::groups(gpu, pass, *size_px, &stores));
+        let groups = groups.collect::<Result<_, _>>()?;
+        let is_retired = |old: &Store| stores.iter().all(|store| store.name != old.name);
+        let retired_stores = old_stores.into_iter().filter(is_retired).take(MAX_RETIRED).collect();
         let assets = plan.assets.iter().enumerate().map(|(index, asset)| match &version.images[index] {
             Some(image) => Ok(image.clone()),
             None => old.sized_asset(gpu, asset, picture_px, plan.needs_mipmaps(Wire::Asset(index))),
@@ -90,6 +105,10 @@ impl Resources {
             Self {
                 version,
                 picture_px,
+                sizes,
+                groups,
+                stores,
+                retired_stores,
                 targets,
                 assets,
                 fed: vec![None; plan.assets.len()],
@@ -125,10 +144,12 @@ impl Resources {
         }
     }
 
-    /// What pass `reader` sees through `wire`; nothing if it is unwired.
-    pub fn wired(&self, reader: usize, wire: Wire) -> Option<&Texture> {
-        match wire {
-            Wire::Pass(writer) if reads_previous_frame(reader, writer) => self.targets[writer].previous.as_ref(),
+    /// What pass `reader` gets from `read`; nothing if it is unwired.
+    pub fn wired(&self, reader: usize, read: Read) -> Option<&Texture> {
+        match read.wire {
+            Wire::Store(store) if self.version.plan.passes[reader].writes(store) => self.stores[store].shadow.as_ref(),
+            Wire::Store(store) => self.stores[store].memory.texture(),
+            Wire::Pass(writer) if read.previous => self.targets[writer].previous.as_ref(),
             Wire::Pass(writer) => Some(&self.targets[writer].current),
             Wire::Asset(index) => Some(&self.assets[index]),
             Wire::Trail => self.trail.as_ref().map(|(texture, _)| texture),
@@ -137,10 +158,11 @@ impl Resources {
         }
     }
 
-    /// Stands for what pass `reader` sees through `wire`.
-    pub fn stamp_of(&self, reader: usize, wire: Wire) -> Option<u64> {
-        match wire {
-            Wire::Pass(writer) if reads_previous_frame(reader, writer) => Some(fresh_stamp()),
+    /// Stands for what `read` gives.
+    pub fn stamp_of(&self, read: Read) -> Option<u64> {
+        match read.wire {
+            Wire::Store(store) => Some(self.stores[store].stamp),
+            Wire::Pass(_) if read.previous => Some(fresh_stamp()),
             Wire::Pass(writer) => Some(self.targets[writer].stamp),
             Wire::Asset(index) => Some(stamp((self.assets[index].id, self.fed[index].map(|(held, _)| held)))),
             Wire::Trail => self.trail.as_ref().map(|(texture, drawn)| stamp((texture.id, drawn))),
@@ -152,10 +174,11 @@ impl Resources {
     /// For after the targets have been written by something other than their passes.
     pub fn restamp(&mut self) {
         self.targets.iter_mut().for_each(|target| target.stamp = fresh_stamp());
+        self.stores.iter_mut().for_each(|store| store.stamp = fresh_stamp());
     }
 
-    pub fn wired_or_blank(&self, reader: usize, wire: Wire, dimension: Dimension) -> &Texture {
-        self.wired(reader, wire).unwrap_or_else(|| &self.blanks[&dimension])
+    pub fn wired_or_blank(&self, reader: usize, read: Read, dimension: Dimension) -> &Texture {
+        self.wired(reader, read).unwrap_or_else(|| &self.blanks[&dimension])
     }
 }
 
@@ -163,24 +186,27 @@ fn target_descs(
     gpu: &Gpu,
     version: &Version,
     picture_px: [u32; 2],
+    sizes: &[[u32; 2]],
     tile: Option<(usize, [u32; 2])>,
 ) -> Result<Vec<TextureDesc>, Diagnostic> {
     let plan = &version.plan;
     let describe = |(index, pass): (usize, &Pass)| {
         let tile_px = tile.filter(|(tiled, _)| *tiled == index).map(|(_, size_px)| size_px);
         let ([width, height], dimension) =
-            (tile_px.unwrap_or(pass.target.extent.size_px(picture_px)), pass.target.dimension);
+            (pass.dispatch.map(|_| [1; 2]).or(tile_px).unwrap_or(sizes[index]), pass.target.dimension);
         let size = [width, height, if dimension == Dimension::Cube { 6 } else { 1 }];
         let desc = TextureDesc {
             dimension,
             size,
             format: version.passes[index].pipeline.key.format,
             mipmapped: plan.needs_mipmaps(Wire::Pass(index)),
+            is_storage: false,
         };
         desc.check(gpu, &pass.name).map(|()| desc)
     };
     let descs: Vec<TextureDesc> = plan.passes.iter().enumerate().map(describe).collect::<Result<_, _>>()?;
     let bytes: u64 = descs.iter().zip(&plan.feedback).map(|(desc, feedback)| desc.bytes() << u8::from(*feedback)).sum();
+    let bytes = plan.stores.iter().fold(bytes, |sum, store| sum.saturating_add(store.bytes(picture_px)));
     if bytes > MAX_TARGET_BYTES {
         return Err(Diagnostic::error(format!(
             "the targets would take {} MiB, and the limit is {} MiB",

@@ -1,14 +1,14 @@
 //! Copies of targets, to go back to.
 
-use super::{Renderer, Texture};
+use super::{Memory, Renderer, Texture};
 use crate::diagnostic::Diagnostic;
 
-/// For each pass, copies of its current and previous textures, or of neither.
-pub struct SavedTargets(Vec<Vec<Texture>>);
+/// For each pass, copies of its current and previous textures, or of neither. Then a copy of each store.
+pub struct SavedTargets(Vec<Vec<Texture>>, Vec<Memory>);
 
 impl SavedTargets {
     pub fn bytes(&self) -> u64 {
-        self.0.iter().flatten().map(|texture| texture.desc.bytes()).sum()
+        self.0.iter().flatten().map(|texture| texture.desc.bytes()).chain(self.1.iter().map(Memory::bytes)).sum()
     }
 }
 
@@ -25,7 +25,8 @@ impl Renderer {
 
     /// The size of what [`Self::save`] copies without `all`.
     pub fn saved_bytes(&self) -> u64 {
-        self.textures_to_save(false).flatten().map(|texture| texture.desc.bytes()).sum()
+        let stores = self.resources.stores.iter().map(|store| store.memory.bytes());
+        self.textures_to_save(false).flatten().map(|texture| texture.desc.bytes()).chain(stores).sum()
     }
 
     /// Copies the targets that the next frame depends on, or `all` of them.
@@ -35,6 +36,7 @@ impl Renderer {
                 self.textures_to_save(all)
                     .map(|textures| textures.map(|texture| texture.duplicate(&self.gpu)).collect())
                     .collect(),
+                self.copy_stores(),
             )
         })
     }
@@ -42,6 +44,8 @@ impl Renderer {
     /// `saved` comes from the same version at the same size.
     pub fn restore(&mut self, saved: &SavedTargets) {
         self.resources.restamp();
+        self.settled = None;
+        self.restore_stores(&saved.1);
         self.gpu.submit("restore", |encoder| {
             for (copies, target) in saved.0.iter().zip(&self.resources.targets) {
                 copies.iter().zip(target.textures()).for_each(|(copy, texture)| copy.copy_to(encoder, texture));

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-use super::bindings::{DrawInputs, LOOP_REPORT_BYTES};
+use super::bindings::DrawInputs;
 use super::pace::SLICE_SECS;
-use super::{Cadence, Download, Plane, Renderer};
+use super::{Cadence, Plane, Renderer};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Ground, Wire};
 use crate::input::Signals;
@@ -64,7 +65,12 @@ impl Renderer {
     /// With `skip_feedback`, targets that hold state are left as they are.
     pub fn begin(&mut self, cadence: Cadence, signals: &Signals, skip_feedback: bool) -> Step {
         let (plan, due) = (self.version().plan.clone(), self.passes_of(cadence));
-        let waiting: VecDeque<usize> = due.clone().filter(|index| !(skip_feedback && plan.feedback[*index])).collect();
+        let waiting: VecDeque<usize> = due
+            .clone()
+            .filter(|index| {
+                !(skip_feedback && (plan.feedback[*index] || plan.passes[*index].written_stores().next().is_some()))
+            })
+            .collect();
         let mut step = Step { waiting, reached: None, drawn: Vec::new(), encoder: None };
         let is_read = |wire| due.clone().any(|index| plan.passes[index].has_wire(wire));
         let (trail, keys) = (is_read(Wire::Trail), is_read(Wire::Keyboard));
@@ -140,10 +146,25 @@ impl Renderer {
     /// Returns the stamp of what the pass will draw, unless its target holds that already.
     fn start_pass(&mut self, step: &mut Step, index: usize, inputs: DrawInputs) -> Option<u64> {
         let (plan, built) = (self.version().plan.clone(), self.version().passes[index].clone());
-        let (pass, uniforms) = (&plan.passes[index], self.write_uniforms(index, &built.shader, inputs));
-        let reads = pass.reads.values().map(|read| stamp((self.resources.stamp_of(index, read.wire), read.sampling)));
+        let (pass, has_run) = (&plan.passes[index], self.states[index].has_run);
+        if pass.dispatch.is_some_and(|dispatch| dispatch.once && has_run && inputs.signals.moment.frame > 0) {
+            self.mark_untimed(step, index);
+            return None;
+        }
+        self.states[index].has_run |= self.settled.is_none();
+        let uniforms = self.write_uniforms(index, &built.shader, inputs);
+        let stored = pass.stores.values().map(|used| self.resources.stores[used.store].stamp);
+        let reads = pass
+            .reads
+            .values()
+            .map(|read| stamp(self.resources.stamp_of(*read)))
+            .chain(stored)
+            .chain([stamp(&pass.samplers)]);
         // A pass that may discard keeps some of what its target held, and timing needs a draw.
-        let always_draws = plan.feedback[index] || built.shader.may_discard() || self.timestamps.is_some();
+        let always_draws = plan.feedback[index]
+            || pass.written_stores().next().is_some()
+            || built.shader.may_discard()
+            || self.timestamps.is_some();
         let wanted = if always_draws {
             fresh_stamp()
         } else {
@@ -180,7 +201,9 @@ impl Renderer {
             self.version().passes[index].shader.clone(),
             self.states[index].pace,
         );
-        let [_, height, faces] = texture.desc.size;
+        // A compute pass's repeats are to it what a cube map's faces are.
+        let dispatch = self.plan().passes[index].dispatch;
+        let [_, height, faces] = dispatch.map_or(texture.desc.size, |dispatch| [1, 1, dispatch.repeat]);
         let known_secs = pace.secs.map(|secs| secs / f64::from(faces)).filter(|secs| *secs < SLICE_SECS && row == 0);
         // Every strip of a vertex pass would run all of its vertices.
         let rows = if known_secs.is_some() || shader.vertex.is_some() {
@@ -198,7 +221,13 @@ impl Renderer {
         }
         let began = Instant::now();
         let mut encoder = step.encoder.take().unwrap_or_else(|| self.gpu.encoder("step"));
-        self.draw_rows(&mut encoder, index, &texture.plane(0, face), row, rows);
+        self.refresh_shadows(&mut encoder, index);
+        let ends = [face + row == 0, face + 1 == faces && row + rows == height];
+        match dispatch {
+            Some(_) => self.dispatch(&mut encoder, index, ends),
+            None => self.draw_rows(&mut encoder, index, &texture.plane(0, face), row..row + rows, ends),
+        }
+        self.note_writes(&mut encoder, index);
         step.reached = Some(if row + rows < height { (face, row + rows, stamp) } else { (face + 1, 0, stamp) })
             .filter(|(face, ..)| *face < faces);
         if step.reached.is_none() {
@@ -230,69 +259,58 @@ impl Renderer {
         self.gpu.wait(None)
     }
 
-    fn draw_rows(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize, plane: &Plane, row: u32, rows: u32) {
-        let groups = self.current_groups(index);
-        let [width, height, faces] = plane.texture.desc.size;
-        let clear = if let (Ground::Cleared(color), 0) = (self.plan().passes[index].draw.ground, row) {
-            Some(color)
-        } else {
-            None
-        };
-        let (start, is_first, is_last) =
-            (2 * index as u32, plane.layer + row == 0, plane.layer + 1 == faces && row + rows == height);
-        let timestamps = self.timestamps.as_ref().filter(|set| start < set.count() && (is_first || is_last));
-        let timestamp_writes = timestamps.map(|query_set| wgpu::RenderPassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: is_first.then_some(start),
-            end_of_pass_write_index: is_last.then_some(start + 1),
-        });
-        let mut pass =
-            plane.begin_pass(encoder, clear, wgpu::RenderPassDescriptor { timestamp_writes, ..self.descriptor(index) });
-        pass.set_scissor_rect(0, row, width, rows);
-        self.version().passes[index].pipeline.draw(&mut pass, &self.states[index].groups[&groups]);
+    /// The timestamps to write at the start and at the end of a part, given whether it is the pass's first and its last.
+    fn timestamps(&self, index: usize, [is_first, is_last]: [bool; 2]) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
+        let start = 2 * index as u32;
+        self.timestamps.as_ref().filter(|set| start < set.count() && (is_first || is_last)).map(|query_set| {
+            wgpu::ComputePassTimestampWrites {
+                query_set,
+                beginning_of_pass_write_index: is_first.then_some(start),
+                end_of_pass_write_index: is_last.then_some(start + 1),
+            }
+        })
     }
 
-    /// Waits for the reports of any guarded loops, since the next step would overwrite the last good state.
-    fn check_loops(&mut self, drawn: &[usize]) -> Result<Option<Diagnostic>, Diagnostic> {
-        let plan = self.version().plan.clone();
-        let stages = drawn.iter().flat_map(|index| {
-            plan.passes[*index]
-                .shader
-                .stages()
-                .zip(&self.states[*index].stages)
-                .map(|both| (&plan.passes[*index], both))
-        });
-        let guarded: Vec<_> =
-            stages.filter_map(|(pass, (stage, buffers))| Some((pass, stage, buffers.loop_report.as_ref()?))).collect();
-        if guarded.is_empty() {
-            return Ok(None);
+    /// A pass that is left out must still write its timestamps, or reading them would never finish.
+    fn mark_untimed(&mut self, step: &mut Step, index: usize) {
+        if let Some(timed) = self.timed.get_mut(index) {
+            *timed = true;
+            let descriptor =
+                wgpu::ComputePassDescriptor { label: None, timestamp_writes: self.timestamps(index, [true; 2]) };
+            step.encoder.get_or_insert_with(|| self.gpu.encoder("step")).begin_compute_pass(&descriptor);
         }
-        let download = Download::start(&self.gpu, LOOP_REPORT_BYTES * guarded.len(), |encoder, buffer| {
-            for (offset, (.., report)) in (0..).step_by(LOOP_REPORT_BYTES).zip(&guarded) {
-                encoder.copy_buffer_to_buffer(report, 0, buffer, offset, None);
-            }
+    }
+
+    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize, ends: [bool; 2]) {
+        let groups = self.current_groups(index);
+        let descriptor = wgpu::ComputePassDescriptor {
+            label: Some(&self.plan().passes[index].name),
+            timestamp_writes: self.timestamps(index, ends),
+        };
+        let (pipeline, inputs) = (&self.version().passes[index].pipeline, &self.states[index].groups[&groups]);
+        pipeline.dispatch(&mut encoder.begin_compute_pass(&descriptor), inputs, self.resources.groups[index]);
+    }
+
+    fn draw_rows(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        index: usize,
+        plane: &Plane,
+        rows: Range<u32>,
+        ends: [bool; 2],
+    ) {
+        let (groups, described) = (self.current_groups(index), &self.plan().passes[index]);
+        let clear =
+            if let (Ground::Cleared(color), 0) = (described.draw.ground, rows.start) { Some(color) } else { None };
+        let timestamp_writes = self.timestamps(index, ends).map(|writes| wgpu::RenderPassTimestampWrites {
+            query_set: writes.query_set,
+            beginning_of_pass_write_index: writes.beginning_of_pass_write_index,
+            end_of_pass_write_index: writes.end_of_pass_write_index,
         });
-        let reports: Vec<[u32; 2]> = download.wait(&self.gpu, |bytes| bytemuck::cast_slice(bytes).to_vec())?;
-        let mut warning = None;
-        for ((pass, stage, _), report) in guarded.into_iter().zip(reports) {
-            let [stopped, cut_short] = report.map(|number| stage.loops.get((number as usize).checked_sub(1)?).cloned());
-            let driver_limit =
-                "Mesa's software driver ends a pixel's loops after 65,535 iterations, whatever the budget";
-            if let Some(span) = stopped {
-                let budget = pass.code.options.loop_budget;
-                let fault =
-                    Diagnostic::error(format!("this loop in `{}` does not end, so it was stopped", pass.name)).at(span);
-                let fault = fault.note(format!(
-                    "a pixel may take {budget} loop iterations; `loop_budget` in sketch.toml raises that"
-                ));
-                return Err(if self.gpu.is_software() { fault.note(driver_limit) } else { fault });
-            }
-            warning = warning.or(cut_short.map(|span| {
-                Diagnostic::warning(format!("the driver cut this loop in `{}` short", pass.name))
-                    .at(span)
-                    .note(driver_limit)
-            }));
-        }
-        Ok(warning)
+        let descriptor =
+            wgpu::RenderPassDescriptor { label: Some(&described.name), timestamp_writes, ..Default::default() };
+        let mut pass = self.resources.targets[index].scratch.begin_pass(encoder, plane, clear, descriptor);
+        pass.set_scissor_rect(0, rows.start, plane.size_px()[0], rows.len() as u32);
+        self.version().passes[index].pipeline.draw(&mut pass, &self.states[index].groups[&groups]);
     }
 }

@@ -2,10 +2,10 @@
 
 use super::Gpu;
 use super::blit::Blit;
-use super::pipeline::DEPTH_FORMAT;
+use super::pipeline::{DEPTH_FORMAT, sample_count};
 use super::step::fresh_stamp;
-use super::texture::{Texture, TextureDesc};
-use crate::graph::Pass;
+use super::texture::{Canvas, Plane, Texture, TextureDesc, begin_pass, wgpu_format};
+use crate::graph::{Draw, Pass};
 use crate::sketch::settings::Resize;
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct Target {
     pub current: Texture,
     /// Only where the last frame is read.
     pub previous: Option<Texture>,
-    pub depth: Option<wgpu::TextureView>,
+    pub scratch: Scratch,
     /// Whether the two textures have changed places since they were made.
     pub swapped: bool,
     /// Stands for what [`Self::current`] holds.
@@ -53,13 +53,7 @@ impl Target {
         let current = carry_over(old_current, true);
         let previous = feedback.then(|| carry_over(old_previous.or(old_current), old_previous.is_some()));
         let stamp = old.filter(|old| old.current == current).map_or_else(fresh_stamp, |old| old.stamp);
-        Self {
-            current,
-            previous,
-            stamp,
-            depth: pass.draw.depth.then(|| gpu.attachment(&pass.name, [desc.size[0], desc.size[1]], DEPTH_FORMAT, 1)),
-            swapped: false,
-        }
+        Self { current, previous, stamp, scratch: Scratch::new(gpu, &pass.name, desc, &pass.draw), swapped: false }
     }
 
     /// What was current becomes the previous frame.
@@ -72,5 +66,42 @@ impl Target {
 
     pub fn textures(&self) -> impl Iterator<Item = &Texture> {
         std::iter::once(&self.current).chain(&self.previous)
+    }
+}
+
+/// What a pass needs only while it draws.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    depth: Option<wgpu::TextureView>,
+    multisampled: Option<wgpu::TextureView>,
+}
+
+impl Scratch {
+    pub fn new(gpu: &Gpu, name: &str, desc: TextureDesc, draw: &Draw) -> Self {
+        let attachment = |format| gpu.attachment(name, [desc.size[0], desc.size[1]], format, sample_count(draw));
+        Self {
+            depth: draw.depth.then(|| attachment(DEPTH_FORMAT)),
+            multisampled: draw.antialias.then(|| attachment(wgpu_format(desc.format))),
+        }
+    }
+
+    /// As [`Plane::begin_pass`].
+    pub fn begin_pass<'e>(
+        &self,
+        encoder: &'e mut wgpu::CommandEncoder,
+        plane: &Plane,
+        clear: Option<[f64; 4]>,
+        rest: wgpu::RenderPassDescriptor,
+    ) -> wgpu::RenderPass<'e> {
+        let depth_stencil_attachment = self.depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
+            stencil_ops: None,
+        });
+        let canvas = match self.multisampled.clone() {
+            Some(samples) => Canvas { resolved: Some(plane.view()), ..samples.into() },
+            None => plane.view().into(),
+        };
+        begin_pass(encoder, canvas, clear, wgpu::RenderPassDescriptor { depth_stencil_attachment, ..rest })
     }
 }

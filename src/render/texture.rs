@@ -12,6 +12,7 @@ pub fn wgpu_format(format: Format) -> wgpu::TextureFormat {
         Format::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
         Format::Rgba16f => wgpu::TextureFormat::Rgba16Float,
         Format::Rgba32f => wgpu::TextureFormat::Rgba32Float,
+        Format::R32f => wgpu::TextureFormat::R32Float,
     }
 }
 
@@ -20,6 +21,7 @@ pub fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
         Dimension::Flat => wgpu::TextureViewDimension::D2,
         Dimension::Cube => wgpu::TextureViewDimension::Cube,
         Dimension::Volume => wgpu::TextureViewDimension::D3,
+        Dimension::Layers => wgpu::TextureViewDimension::D2Array,
     }
 }
 
@@ -30,11 +32,12 @@ pub struct TextureDesc {
     pub size: [u32; 3],
     pub format: Format,
     pub mipmapped: bool,
+    pub is_storage: bool,
 }
 
 impl TextureDesc {
     pub fn flat([width, height]: [u32; 2], format: Format) -> Self {
-        Self { dimension: Dimension::Flat, size: [width, height, 1], format, mipmapped: false }
+        Self { dimension: Dimension::Flat, size: [width, height, 1], format, mipmapped: false, is_storage: false }
     }
 
     pub fn levels(&self) -> u32 {
@@ -96,6 +99,8 @@ impl Texture {
     /// Starts as zeros.
     pub fn new(gpu: &Gpu, label: &str, desc: TextureDesc) -> Self {
         use wgpu::TextureUsages as Usage;
+        let mut usage = Usage::TEXTURE_BINDING | Usage::RENDER_ATTACHMENT | Usage::COPY_SRC | Usage::COPY_DST;
+        usage.set(Usage::STORAGE_BINDING, desc.is_storage);
         let raw = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size: extent(desc.size),
@@ -103,7 +108,7 @@ impl Texture {
             sample_count: 1,
             dimension: view_dimension(desc.dimension).compatible_texture_dimension(),
             format: wgpu_format(desc.format),
-            usage: Usage::TEXTURE_BINDING | Usage::RENDER_ATTACHMENT | Usage::COPY_SRC | Usage::COPY_DST,
+            usage,
             view_formats: &[],
         });
         let view = raw.create_view(&wgpu::TextureViewDescriptor {
@@ -115,7 +120,7 @@ impl Texture {
 
     pub fn upload(gpu: &Gpu, label: &str, pixels: &Pixels, mipmapped: bool) -> Result<Self, Diagnostic> {
         let format = gpu.usable_format(pixels.format, Blend::None);
-        let desc = TextureDesc { dimension: pixels.dimension, size: pixels.size, format, mipmapped };
+        let desc = TextureDesc { dimension: pixels.dimension, size: pixels.size, format, mipmapped, is_storage: false };
         desc.check(gpu, label)?;
         gpu.checked(&format!("the texture `{label}`"), || {
             let texture = Self::new(gpu, label, desc);
@@ -146,6 +151,12 @@ impl Texture {
             rows_per_image: Some(height),
         };
         gpu.queue.write_texture(self.raw.as_image_copy(), bytes, layout, extent(self.desc.size));
+    }
+
+    /// Level 0, as a shader writes it.
+    pub fn storage_view(&self) -> wgpu::TextureView {
+        let dimension = Some(view_dimension(self.desc.dimension));
+        self.raw.create_view(&wgpu::TextureViewDescriptor { dimension, mip_level_count: Some(1), ..Default::default() })
     }
 
     pub fn plane(&self, level: u32, layer: u32) -> Plane {

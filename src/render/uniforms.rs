@@ -59,7 +59,7 @@ impl Feeds<'_> {
             Feed::VertexCount => [self.vertex_count.into(); 4],
             Feed::Identity => std::array::from_fn(|row| u8::from(row == index).into()),
             Feed::ProbeArgument => std::array::from_fn(|index| self.inputs.probe_argument[index % 3].into()),
-            Feed::CubeFace => [self.inputs.face.into(); 4],
+            Feed::Part => [self.inputs.face.into(); 4],
         }
     }
 

@@ -88,7 +88,7 @@ impl Edited {
         let old = std::mem::replace(&mut self.twin, shader.live().cloned());
         match old.zip(self.twin.as_ref()).filter(|(old, new)| old.fingerprint() == new.fingerprint()) {
             Some((old, new)) => {
-                let pairs = old.fragment.numbers.iter().zip(&new.fragment.numbers).enumerate();
+                let pairs = old.main.numbers.iter().zip(&new.main.numbers).enumerate();
                 self.tweaked.extend(pairs.filter(|(_, (old, new))| old != new).map(|(slot, _)| slot));
             }
             None => self.tweaked.clear(),
@@ -184,6 +184,10 @@ fn built(pass: &Pass, shader: &Arc<Shader>, pipeline: Arc<Pipeline>) -> BuiltPas
         let uniforms: Vec<_> = stage.uniforms.iter().map(|uniform| (&uniform.name, &uniform.provider)).collect();
         stamp(format!("{uniforms:?} {:?} {:?}", stage.bindings, stage.numbers))
     };
-    let id = stamp((pipeline.id, shader.stages().map(layout).collect::<Vec<_>>(), format!("{:?}", pass.draw)));
+    let id = stamp((
+        pipeline.id,
+        shader.stages().map(layout).collect::<Vec<_>>(),
+        format!("{:?} {:?}", pass.draw, pass.dispatch),
+    ));
     BuiltPass { shader: shader.clone(), pipeline, id }
 }

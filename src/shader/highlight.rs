@@ -7,7 +7,10 @@ use super::text::{TokenKind, lex, text_at};
 use super::{Language, glsl, names};
 use crate::diagnostic::SourceFile;
 
-const WGSL_WORDS: [&str; 14] = [
+const WGSL_WORDS: [&str; 17] = [
+    "atomic",
+    "storage",
+    "workgroup",
     "fn",
     "let",
     "var",

@@ -10,6 +10,7 @@ mod highlight;
 mod ir;
 pub mod names;
 pub mod probe;
+pub mod storage;
 mod text;
 mod value;
 mod wgsl;
@@ -21,7 +22,7 @@ use std::sync::{Arc, OnceLock};
 pub use backends::translate_for_all_backends;
 pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Syntax, highlight};
-pub use text::{ReadFile, SourceMap};
+pub use text::{Dispatching, Framing, LONGEST_STRING, ReadFile, SourceMap, Words};
 pub use value::{Number, Shape};
 
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
@@ -47,6 +48,7 @@ pub enum Entry {
     MainImage,
     MainCubemap,
     MainSound,
+    Compute,
 }
 
 /// A sound pass draws a sample to each pixel, row after row, this many at a time.
@@ -58,6 +60,17 @@ pub struct Outline {
     pub entries: BTreeSet<Entry>,
     /// Textures that the shader declares, and built-in ones that it mentions.
     pub textures: Vec<(String, Span)>,
+    /// The buffers and storage textures that it declares and goes on to mention.
+    pub stores: Vec<DeclaredStore>,
+    /// A WGSL file's compute functions, in order. They are not among the entries.
+    pub kernels: Vec<String>,
+}
+
+#[derive(Debug)]
+pub struct DeclaredStore {
+    pub name: String,
+    pub span: Span,
+    pub is_writable: bool,
 }
 
 /// One preprocessed shader file.
@@ -69,9 +82,14 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn read(file: &Arc<SourceFile>, common: Option<&Arc<SourceFile>>, read: ReadFile) -> Result<Self, Diagnostic> {
+    pub fn read(
+        file: &Arc<SourceFile>,
+        common: Option<&Arc<SourceFile>>,
+        framing: &Framing,
+        read: ReadFile,
+    ) -> Result<Self, Diagnostic> {
         let language = Language::of(&file.path);
-        let mut unit = text::preprocess(file, common, language, read)?;
+        let mut unit = text::preprocess(file, common, framing, read)?;
         let outline = match language {
             Language::Glsl => {
                 glsl::drop_precision(&mut unit.tokens);
@@ -80,6 +98,11 @@ impl Source {
             Language::Wgsl => wgsl::outline(&unit),
         };
         Ok(Self { language, unit, outline })
+    }
+
+    /// What directives say of each compute function, by its name.
+    pub fn dispatch_notes(&self) -> &[(String, Dispatching)] {
+        &self.unit.dispatch_notes
     }
 
     /// The shader's own file, then everything that it includes.
@@ -94,12 +117,16 @@ pub enum Dimension {
     Flat,
     Cube,
     Volume,
+    /// An array of 2D textures.
+    Layers,
 }
 
 /// What a shader needs to know of its sketch.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     pub entry: Entry,
+    /// Which of [`Outline::kernels`] to compile.
+    pub kernel: Option<String>,
     /// The types of `iChannel0..3`, which follow what is wired to them.
     pub channels: [Dimension; 4],
     /// Whether a vertex shader that sets a point size is drawn as points.
@@ -130,12 +157,12 @@ pub struct Uniform {
     pub span: Option<Span>,
 }
 
-/// A texture or a sampler that a stage uses. Its binding is its index in [`Stage::bindings`], plus one.
+/// A resource that a stage uses. Its binding is its index in [`Stage::bindings`], plus one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Binding {
     Texture(String, Dimension),
-    /// The sampler that goes with the named texture, or one that belongs to none.
-    Sampler(Option<String>),
+    Sampler(String),
+    Storage(storage::Storage),
     /// The texture that a [`probe`] writes.
     Records,
     /// Two words: the number, from 1, of one of [`Stage::loops`] that was stopped, and of one that the driver cut short.
@@ -168,7 +195,8 @@ impl Stage {
 #[derive(Debug)]
 pub struct Shader {
     pub entry: Entry,
-    pub fragment: Stage,
+    /// The fragment stage, or the compute stage.
+    pub main: Stage,
     /// Absent in a pass that covers its whole target.
     pub vertex: Option<Stage>,
     /// The vertex stage makes four corners for each point, because wgpu's own points have no size.
@@ -190,7 +218,7 @@ struct Derived {
 impl Shader {
     /// The stages in the order of their bind groups.
     pub fn stages(&self) -> impl Iterator<Item = &Stage> {
-        std::iter::once(&self.fragment).chain(&self.vertex)
+        std::iter::once(&self.main).chain(&self.vertex)
     }
 
     /// Equal for two shaders that give the driver the same code, whatever their comments, names and layout.
@@ -209,16 +237,33 @@ impl Shader {
     }
 
     fn twin(&self, only: Option<&BTreeSet<usize>>) -> Option<Arc<Self>> {
-        let fragment = ir::with_live_numbers(&self.fragment, 0, only)?;
+        // A twin is readied by running it, which must change nothing.
+        if self.entry == Entry::Compute || self.storage().any(|storage| storage.is_written) {
+            return None;
+        }
+        let main = ir::with_live_numbers(&self.main, 0, only)?;
         let vertex = match &self.vertex {
             Some(vertex) => Some(ir::with_live_numbers(vertex, 1, None)?),
             None => None,
         };
-        Some(Arc::new(Self { fragment, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
+        Some(Arc::new(Self { main, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
+    }
+
+    /// The size of a compute shader's workgroups.
+    pub fn workgroup(&self) -> Option<[u32; 3]> {
+        (self.entry == Entry::Compute).then(|| self.main.module.entry_points[0].workgroup_size)
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.stages().flat_map(|stage| &stage.bindings)
+    }
+
+    pub fn storage(&self) -> impl Iterator<Item = &storage::Storage> {
+        self.bindings().filter_map(|binding| if let Binding::Storage(storage) = binding { Some(storage) } else { None })
     }
 
     pub fn may_discard(&self) -> bool {
-        self.fragment.info.get_entry_point(0).may_kill
+        self.main.info.get_entry_point(0).may_kill
     }
 
     pub fn changes_with_time(&self) -> bool {
@@ -227,7 +272,7 @@ impl Shader {
     }
 
     pub fn textures(&self) -> impl Iterator<Item = (&str, Dimension)> {
-        self.stages().flat_map(|stage| &stage.bindings).filter_map(|binding| match binding {
+        self.bindings().filter_map(|binding| match binding {
             Binding::Texture(name, dimension) => Some((name.as_str(), *dimension)),
             _ => None,
         })
@@ -261,6 +306,9 @@ impl Code {
         let attempt = || {
             let (fragment, vertex) = match source.language {
                 Language::Wgsl => wgsl::parse(&source.unit, options)?,
+                Language::Glsl if options.entry == Entry::Compute => {
+                    (glsl::parse(&source.unit, naga::ShaderStage::Compute, options)?, None)
+                }
                 Language::Glsl => (
                     glsl::parse(&source.unit, naga::ShaderStage::Fragment, options)?,
                     vertex

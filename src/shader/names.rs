@@ -21,7 +21,8 @@ pub enum Feed {
     VertexCount,
     /// The matrices of a camera that leaves positions as they are.
     Identity,
-    CubeFace,
+    /// A cube map's face, or a compute pass's repeat.
+    Part,
     ProbeArgument,
     /// A built-in that is declared or mentioned, but that no running code reads.
     Unused,
@@ -56,6 +57,14 @@ const FLOAT: [&str; 2] = ["float", "f32"];
 const INT: [&str; 2] = ["int", "i32"];
 const VEC4: [&str; 2] = ["vec4", "vec4f"];
 pub const PROBE_ARGUMENT: &str = "wetpaint_argument";
+/// Each built-in uniform also goes by its name after this, for generated code.
+pub const RESERVED_PREFIX: &str = "wetpaint_";
+/// A function named with this gives the value of the uniform or varying that the rest names.
+pub const FEED_PREFIX: &str = "wetpaint_feed_";
+/// A texture named with this is the one that the rest names.
+pub const SAME_TEXTURE_PREFIX: &str = "wetpaint_same_";
+/// What each host calls the picture that a filter works on.
+pub const PICTURE_INPUTS: [&str; 5] = [CHANNELS[0], "u_tex0", "inputImage", "startImage", "channel0"];
 pub const CUBE_FACE: &str = "wetpaint_face";
 
 pub const UNIFORMS: &[BuiltIn] = &[
@@ -72,12 +81,14 @@ pub const UNIFORMS: &[BuiltIn] = &[
     built_in("iPointer", VEC4, Feed::Pointer, &["u_mouse"]),
     built_in("iPointerUv", ["vec2", "vec2f"], Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
     built_in("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
-    built_in(CUBE_FACE, INT, Feed::CubeFace, &[]),
+    built_in("iRepeat", INT, Feed::Part, &[]),
+    built_in(CUBE_FACE, INT, Feed::Part, &[]),
     built_in(PROBE_ARGUMENT, ["uvec3", "vec3u"], Feed::ProbeArgument, &[]),
 ];
 
-/// The matrices that three.js declares for every material.
-pub const CAMERA: [(&str, &str); 5] = [
+/// The matrices that three.js declares for every material, and glslViewer's.
+pub const CAMERA: [(&str, &str); 6] = [
+    ("u_modelViewProjectionMatrix", "mat4"),
     ("projectionMatrix", "mat4"),
     ("modelViewMatrix", "mat4"),
     ("modelMatrix", "mat4"),
@@ -85,8 +96,19 @@ pub const CAMERA: [(&str, &str); 5] = [
     ("normalMatrix", "mat3"),
 ];
 
+/// Every name of a built-in uniform that needs no declaration.
+pub fn undeclared_uniforms() -> impl Iterator<Item = (String, &'static BuiltIn)> {
+    UNIFORMS
+        .iter()
+        .flat_map(|uniform| ["", RESERVED_PREFIX].map(|prefix| (format!("{prefix}{}", uniform.name), uniform)))
+}
+
 pub fn feed(name: &str) -> Option<Feed> {
-    let known = UNIFORMS.iter().find(|uniform| uniform.name == name || uniform.aliases.contains(&name));
+    let known = UNIFORMS.iter().find(|uniform| {
+        uniform.name == name
+            || name.strip_prefix(RESERVED_PREFIX) == Some(uniform.name)
+            || uniform.aliases.contains(&name)
+    });
     known.map(|uniform| uniform.feed).or(CAMERA.iter().any(|(matrix, _)| *matrix == name).then_some(Feed::Identity))
 }
 

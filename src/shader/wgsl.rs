@@ -7,8 +7,8 @@ use naga::ShaderStage;
 
 use super::ir::{DERIVE_FUNCTION, HostVariable, Parsed, Role};
 use super::probe::SEEN_PREFIX;
-use super::text::{Generated, Token, Unit, closing, find_outside_brackets, text_at};
-use super::{Dimension, Entry, Options, Outline, names};
+use super::text::{Generated, Token, Unit, closing, find_outside_brackets, mentions, text_at};
+use super::{DeclaredStore, Dimension, Entry, Options, Outline, names};
 use crate::diagnostic::Diagnostic;
 
 const MAIN: &str =
@@ -56,7 +56,18 @@ fn items(tokens: &[Token]) -> Vec<Item> {
 
 impl Item {
     fn is_texture(&self, tokens: &[Token]) -> bool {
-        tokens[self.keyword].is("var") && text_at(tokens, self.name + 2).starts_with("texture_")
+        tokens[self.keyword].is("var")
+            && text_at(tokens, self.name + 2).starts_with("texture_")
+            && !self.is_store(tokens)
+    }
+
+    fn is_store(&self, tokens: &[Token]) -> bool {
+        self.is_variable_in(tokens, "storage")
+            || tokens[self.keyword].is("var") && text_at(tokens, self.name + 2).starts_with("texture_storage_")
+    }
+
+    fn has_attribute(&self, tokens: &[Token], name: &str) -> bool {
+        tokens[self.start..self.keyword].windows(2).any(|pair| pair[0].is("@") && pair[1].is(name))
     }
 
     fn is_variable_in(&self, tokens: &[Token], space: &str) -> bool {
@@ -72,9 +83,22 @@ pub fn outline(unit: &Unit) -> Outline {
         ["fn", "mainSound"] => Some(Entry::MainSound),
         _ => None,
     };
-    let declared = items(tokens).into_iter().filter(|item| item.is_texture(tokens)).map(|item| &tokens[item.name]);
+    let (items, mentions) = (items(tokens), mentions(tokens));
+    let store = |item: &Item| DeclaredStore {
+        name: tokens[item.name].text.to_string(),
+        span: unit.files.span(tokens[item.name].origin),
+        is_writable: tokens[item.keyword..item.end].iter().any(|token| token.is("write") || token.is("read_write")),
+    };
+    let stores =
+        items.iter().filter(|item| item.is_store(tokens) && mentions.get(text_at(tokens, item.name)) > Some(&1));
+    // Not through the items: a pass must stay a pass while its brackets are half typed.
+    let kernel = |rest: &[Token]| Some(rest.get(rest.iter().position(|token| token.is("fn"))? + 1)?.text.to_string());
+    let marks = (1..tokens.len()).filter(|index| tokens[*index].is("compute") && tokens[index - 1].is("@"));
+    let declared = items.iter().filter(|item| item.is_texture(tokens)).map(|item| &tokens[item.name]);
     let built_in = names::undeclared_textures().filter_map(|name| tokens.iter().find(|token| token.is(name)));
     Outline {
+        stores: stores.map(store).collect(),
+        kernels: marks.filter_map(|index| kernel(&tokens[index..])).collect(),
         entries: tokens.windows(2).filter_map(entry).collect(),
         textures: declared
             .chain(built_in)
@@ -83,7 +107,7 @@ pub fn outline(unit: &Unit) -> Outline {
     }
 }
 
-/// The fragment stage, and the vertex stage if the file has one.
+/// The fragment or compute stage, and the vertex stage if the file has one.
 pub fn parse(unit: &Unit, options: &Options) -> Result<(Parsed, Option<Parsed>), Diagnostic> {
     let tokens = &unit.tokens[..];
     let items = items(tokens);
@@ -100,6 +124,14 @@ pub fn parse(unit: &Unit, options: &Options) -> Result<(Parsed, Option<Parsed>),
     }
     let copies = if options.probe.is_some() { copy_declarations(tokens, &items, &mut words) } else { HashMap::new() };
     let mut generated = Generated::new(&unit.files);
+    // These must come first, even before a host's prelude or `common.wgsl`.
+    for item in
+        items.iter().filter(|item| matches!(text_at(tokens, item.keyword), "enable" | "requires" | "diagnostic"))
+    {
+        let directive = words[item.start..=item.end].iter_mut().map(std::mem::take).collect::<Vec<_>>().join(" ");
+        // naga has subgroups without being asked, and refuses to be.
+        generated.line(if directive == "enable subgroups ;" { "" } else { &directive }, Some(&tokens[item.name]));
+    }
     for (index, (word, token)) in words.iter().zip(tokens).enumerate() {
         let touches_last = index > 0 && tokens[index - 1].origin.end == token.origin.start && !token.follows_space;
         // A declaration's own store goes unrecorded, because its copy is recorded.
@@ -122,13 +154,15 @@ pub fn parse(unit: &Unit, options: &Options) -> Result<(Parsed, Option<Parsed>),
     let module =
         naga::front::wgsl::parse_str(&generated.text).map_err(|error| parse_error(&error, &generated, authors_end))?;
     let stage = |stage: ShaderStage| {
-        let entry = module.entry_points.iter().find(|entry| entry.stage == stage)?;
+        let entry = module
+            .entry_points
+            .iter()
+            .find(|entry| entry.stage == stage && options.kernel.as_ref().is_none_or(|name| *name == entry.name))?;
         let module = naga::Module { entry_points: vec![entry.clone()], ..module.clone() };
         Some(Parsed { module, map: generated.map.clone(), variables: variables.clone() })
     };
-    let fragment =
-        stage(ShaderStage::Fragment).ok_or_else(|| Diagnostic::error("this shader has no `@fragment` function"))?;
-    Ok((fragment, stage(ShaderStage::Vertex)))
+    let main = stage(if options.entry == Entry::Compute { ShaderStage::Compute } else { ShaderStage::Fragment });
+    Ok((main.ok_or_else(|| Diagnostic::error("this shader has no `@fragment` function"))?, stage(ShaderStage::Vertex)))
 }
 
 /// Finds each local declaration, so that a copy of its value can follow it. naga folds constant ones and
@@ -185,14 +219,22 @@ type After<'a> = Vec<(String, Option<&'a Token>)>;
 /// Makes private variables of uniforms and overrides, so that the host can fill them.
 fn lift<'a>(unit: &'a Unit, items: &[Item], words: &mut [String], after: &mut After<'a>) -> Vec<HostVariable> {
     let tokens = &unit.tokens[..];
-    let is_override = |item: &Item| tokens[item.keyword].is("override");
+    // An override that sizes something cannot change without a compile, so it is a constant.
+    let sizes = items.iter().flat_map(|item| match item.is_variable_in(tokens, "workgroup") {
+        true => item.name..item.end,
+        false if item.has_attribute(tokens, "workgroup_size") => item.start..item.keyword,
+        false => 0..0,
+    });
+    let sizes: HashSet<&str> = sizes.map(|index| text_at(tokens, index)).collect();
+    let is_size = |item: &Item| tokens[item.keyword].is("override") && sizes.contains(text_at(tokens, item.name));
+    let is_override = |item: &Item| tokens[item.keyword].is("override") && !is_size(item);
     let overrides: HashMap<&str, &Item> =
         items.iter().filter(|item| is_override(item)).map(|item| (tokens[item.name].text.as_str(), item)).collect();
     let (mut variables, mut derivations) = (Vec::new(), Vec::new());
     for item in items {
         let name = &tokens[item.name];
         let is_uniform = item.is_variable_in(tokens, "uniform");
-        if !is_uniform && !is_override(item) && !item.is_variable_in(tokens, "private") {
+        if !is_uniform && !tokens[item.keyword].is("override") && !item.is_variable_in(tokens, "private") {
             continue;
         }
         // A variable's initialiser cannot read another variable: it gets the defaults, and is computed again later.
@@ -202,6 +244,11 @@ fn lift<'a>(unit: &'a Unit, items: &[Item], words: &mut [String], after: &mut Af
         for index in initialiser.filter(|index| overrides.contains_key(free_name(tokens, *index))) {
             words[index].insert_str(0, "wetpaint_default_");
             is_derived = true;
+        }
+        if is_size(item) {
+            words[item.start..item.name].fill(String::new());
+            words[item.keyword] = "const ".into();
+            continue;
         }
         if is_derived {
             derivations.push(format!("{} = {formula};", name.text));
@@ -252,14 +299,11 @@ fn declare_built_ins(
     let declared: HashSet<&str> = items.iter().map(|item| tokens[item.name].text.as_str()).collect();
     let mentioned: HashSet<&str> = tokens.iter().map(|token| token.text.as_str()).collect();
     let lacks = |name: &str| mentioned.contains(name) && !declared.contains(name);
-    let uniforms = names::UNIFORMS.iter().map(|uniform| (uniform.name, uniform.wgsl_type, Role::Uniform));
-    for (name, ty, role) in
-        uniforms.chain([("iPointSize", "f32", Role::PointSize), ("iPointCoord", "vec2f", Role::PointCoord)])
-    {
-        if lacks(name) {
-            after.push((format!("var<private> {name}: {ty};"), None));
-            variables.push(HostVariable::built_in(name, role));
-        }
+    let uniforms = names::undeclared_uniforms().map(|(name, uniform)| (name, uniform.wgsl_type, Role::Uniform));
+    let points = [("iPointSize".into(), "f32", Role::PointSize), ("iPointCoord".into(), "vec2f", Role::PointCoord)];
+    for (name, ty, role) in uniforms.chain(points).filter(|(name, ..)| lacks(name)) {
+        after.push((format!("var<private> {name}: {ty};"), None));
+        variables.push(HostVariable::built_in(&name, role));
     }
     for name in names::undeclared_textures().filter(|name| lacks(name)) {
         let channel = names::CHANNELS.iter().position(|channel| *channel == name);
@@ -267,6 +311,7 @@ fn declare_built_ins(
             Dimension::Flat => "2d",
             Dimension::Cube => "cube",
             Dimension::Volume => "3d",
+            Dimension::Layers => "2d_array",
         };
         after.push((format!("var {name}: texture_{shape}<f32>;"), None));
     }

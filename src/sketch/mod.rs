@@ -1,9 +1,12 @@
-//! A folder, one shader, a preset or a Shadertoy file becomes one description of shaders, media and settings.
+//! A folder, one shader, a preset or another host's JSON becomes one description of shaders, media and settings.
 
+pub mod formula;
+mod generated;
+pub mod json;
 pub mod pixels;
 pub mod presets;
 pub mod settings;
-pub mod shadertoy;
+mod shadertoy;
 pub mod stock;
 pub mod text;
 mod values;
@@ -18,7 +21,7 @@ use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::files::{Files, MemoryFolder, extension, stem, tidy};
 use settings::Settings;
 
-const SHADER_EXTENSIONS: [&str; 4] = ["wgsl", "glsl", "frag", "fs"];
+const SHADER_EXTENSIONS: [&str; 5] = ["wgsl", "glsl", "frag", "fs", "comp"];
 const VERTEX_EXTENSION: &str = "vert";
 
 /// What a file's extension says it holds.
@@ -69,11 +72,19 @@ pub fn template(path: &Path) -> Result<&'static str, Diagnostic> {
         "wgsl" => {
             "fn mainImage(pixel: vec2f) -> vec4f {\n    let uv = pixel / iResolution.xy;\n    return vec4f(uv, 0.5, 1.0);\n}\n"
         }
+        "comp" => {
+            "layout(local_size_x = 64) in;\nbuffer cells { float values[]; };\n\nvoid main() {\n    values[gl_GlobalInvocationID.x] = iTime;\n}\n"
+        }
         VERTEX_EXTENSION => "void main() {\n    gl_Position = vec4(position, 1.0);\n}\n",
         _ => {
             "void mainImage(out vec4 color, in vec2 pixel) {\n    vec2 uv = pixel / iResolution.xy;\n    color = vec4(uv, 0.5, 1.0);\n}\n"
         }
     })
+}
+
+/// The stem of the file that makes a pass. A file's further passes are named `stem/part`.
+pub fn file_of(pass: &str) -> &str {
+    pass.split('/').next().unwrap_or(pass)
 }
 
 /// Where a sketch is.
@@ -115,12 +126,15 @@ impl Sketch {
         };
         let parent = tidy(&path.with_file_name(""));
         let mut sketch = if path.is_dir() || !files.exists(path) {
-            Self::from_folder(&tidy(path), files)?
+            let (sketch, art) = (Self::from_folder(&tidy(path), files)?, path.join(json::ART_FILE));
+            if sketch.shaders.is_empty() && files.exists(&art) {
+                return Self::open(&Place::Path(art), shader, files);
+            }
+            sketch
         } else if extension(path) == "json" {
-            let shaders = shadertoy::read(&files.text(path)?)?;
-            let mut sketch = Self::from_memory(&tidy(path), shadertoy::choose(&shaders, shader)?.to_folder(), files)?;
-            sketch.collection =
-                shaders.iter().map(|shader| (shader.info.id.clone(), shader.info.name.clone())).collect();
+            let pieces = json::read(&files.text(path)?)?;
+            let mut sketch = Self::from_memory(&tidy(path), json::choose(&pieces, shader)?.files.clone(), files)?;
+            sketch.collection = pieces.into_iter().map(|piece| (piece.id, piece.title)).collect();
             return Ok(Self { media_folder: Some(parent), ..sketch });
         } else if is_shader(path) {
             let mut sketch = Self::from_folder(&parent, files)?;
@@ -132,7 +146,7 @@ impl Sketch {
             Self::from_folder(&parent, files)?
         } else {
             return Err(Diagnostic::cannot("open", path, "it is not a sketch")
-                .note("open a folder, a .wgsl, .glsl, .frag or .fs file, or a Shadertoy .json"));
+                .note("open a folder, a .wgsl, .glsl, .frag, .fs or .comp file, or another host's .json"));
         };
         sketch.media_folder = Some(sketch.folder.clone());
         Ok(sketch)
@@ -165,14 +179,31 @@ impl Sketch {
             absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
         };
         sketch.title = sketch.settings.about.title.clone().unwrap_or_else(folder_name);
-        for name in sketch.settings.pass.keys().chain(&sketch.settings.order) {
-            if !sketch.shaders.contains_key(name.get_ref()) {
+        let with_settings = sketch.settings.pass.keys().map(|name| (name, file_of(name.get_ref())));
+        for (name, file) in
+            with_settings.chain(sketch.settings.order.iter().map(|name| (name, name.get_ref().as_str())))
+        {
+            if !sketch.shaders.contains_key(file) {
                 return Err(Diagnostic::error(format!("there is no pass named `{name}`"))
                     .at(sketch.span_of(name))
                     .suggest(name.get_ref(), sketch.shaders.keys().map(String::as_str)));
             }
         }
         Ok(sketch)
+    }
+
+    /// What `sketch.toml` wires to `texture` in `pass`. What it says of a file holds for all of that file's passes.
+    pub fn input(&self, pass: &str, texture: &str) -> Option<&Spanned<settings::Input>> {
+        let of = |pass| self.settings.pass.get(pass)?.inputs.get(texture);
+        of(pass).or_else(|| of(file_of(pass))).or(self.settings.inputs.get(texture))
+    }
+
+    /// Whether a file or a line of `sketch.toml` feeds `texture` in `pass`.
+    pub fn has_texture(&self, pass: &str, texture: &str) -> bool {
+        let is_named = self.shaders.contains_key(texture)
+            || self.media.contains_key(texture)
+            || self.settings.text.contains_key(texture);
+        is_named || self.input(pass, texture).is_some()
     }
 
     /// Where `sketch.toml` says `value`.

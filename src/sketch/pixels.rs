@@ -90,6 +90,25 @@ impl Pixels {
         Ok(Self { size, dimension: Dimension::Volume, format, bytes })
     }
 
+    /// With sRGB bytes as floats of linear light. Floats are that already.
+    pub fn linear(self) -> Self {
+        if self.format != Format::Rgba8 {
+            return self;
+        }
+        let level = |byte: usize| byte as f32 / 255.0;
+        let light: [f32; 256] = std::array::from_fn(|byte| {
+            if byte <= 10 { level(byte) / 12.92 } else { ((level(byte) + 0.055) / 1.055).powf(2.4) }
+        });
+        let float = |(index, byte): (usize, &u8)| {
+            if index % 4 == 3 { level(usize::from(*byte)) } else { light[usize::from(*byte)] }
+        };
+        Self {
+            format: Format::Rgba32f,
+            bytes: self.bytes.iter().enumerate().map(float).flat_map(f32::to_ne_bytes).collect(),
+            ..self
+        }
+    }
+
     /// As a one-channel texture reads: (red, 0, 0, 1).
     pub fn red_only(mut self) -> Self {
         if self.format == Format::Rgba8 {

@@ -10,9 +10,12 @@ use serde::de::{self, Deserializer};
 use toml::Spanned;
 use toml_edit::DocumentMut;
 
+use super::formula::SizeFormula;
+pub use super::generated::{Align, Ease, Slant, TextLine, TextSettings, TrailSettings};
 pub use super::values::{Color, ControlName, Count, Positive, Within, numbers};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::files::write_atomically;
+pub use crate::shader::storage::Format;
 
 pub const FILE_NAME: &str = "sketch.toml";
 
@@ -20,6 +23,7 @@ pub const FILE_NAME: &str = "sketch.toml";
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     pub about: About,
+    pub host: Option<Host>,
     /// Simulation steps a second.
     pub rate: Option<Within<1, 10_000>>,
     pub loop_budget: Option<Count<2_000_000_000>>,
@@ -27,6 +31,7 @@ pub struct Settings {
     pub audio: Option<Spanned<String>>,
     pub order: Vec<Spanned<String>>,
     pub pass: BTreeMap<Spanned<String>, PassSettings>,
+    pub storage: BTreeMap<String, StorageSettings>,
     pub inputs: Inputs,
     pub text: BTreeMap<String, TextSettings>,
     pub trail: TrailSettings,
@@ -47,6 +52,7 @@ pub struct About {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PassSettings {
+    pub host: Option<Host>,
     pub entry: Option<EntryName>,
     pub format: Option<Format>,
     pub scale: Option<Positive<16>>,
@@ -57,9 +63,92 @@ pub struct PassSettings {
     pub mode: Option<Mode>,
     pub count: Option<Count<16_777_216>>,
     pub instances: Option<Count<16_777_216>>,
-    pub blend: Blend,
-    pub depth: bool,
+    pub blend: Option<Blend>,
+    pub depth: Option<bool>,
+    pub antialias: Option<bool>,
     pub clear: Option<Clear>,
+    pub groups: Option<[u32; 3]>,
+    pub repeat: Option<Count<1_000_000>>,
+    pub once: Option<bool>,
+    #[serde(skip)]
+    pub formula: Option<Arc<SizeFormula>>,
+}
+
+impl PassSettings {
+    /// These, with whatever they leave unsaid taken from `under`.
+    pub fn over(self, under: Self) -> Self {
+        let states_size = self.scale.is_some() || self.size.is_some();
+        let (scale, size, formula) =
+            if states_size { (self.scale, self.size, None) } else { (under.scale, under.size, under.formula) };
+        Self {
+            scale,
+            size,
+            formula,
+            entry: self.entry.or(under.entry),
+            format: self.format.or(under.format),
+            start: self.start.or(under.start),
+            resize: if self.resize == Resize::default() { under.resize } else { self.resize },
+            mode: self.mode.or(under.mode),
+            count: self.count.or(under.count),
+            instances: self.instances.or(under.instances),
+            blend: self.blend.or(under.blend),
+            depth: self.depth.or(under.depth),
+            antialias: self.antialias.or(under.antialias),
+            clear: self.clear.or(under.clear),
+            groups: self.groups.or(under.groups),
+            repeat: self.repeat.or(under.repeat),
+            once: self.once.or(under.once),
+            ..self
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct StorageSettings {
+    /// The elements of an array that has no length.
+    pub count: Option<Count<2_000_000_000>>,
+    /// The same as the size of its whole buffer.
+    #[serde(skip)]
+    pub bytes: Option<u32>,
+    pub scale: Option<Positive<16>>,
+    pub size: Option<[Count<65_536>; 2]>,
+    pub layers: Option<Count<2048>>,
+}
+
+/// The program that a shader was written for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Host {
+    #[serde(alias = "shadertoy")]
+    Wetpaint,
+    Isf,
+    GlslViewer,
+    GlslCanvas,
+    GlslSandbox,
+    Twigl,
+    Bonzomatic,
+    VertexShaderArt,
+    #[serde(rename = "compute.toys")]
+    ComputeToys,
+    #[serde(rename = "wgpu-shadertoy")]
+    WgpuShadertoy,
+}
+
+impl Host {
+    /// Whether `common.glsl` or `common.wgsl` comes first. These are the hosts whose shaders can be plain passes too.
+    pub fn has_common_file(self) -> bool {
+        matches!(self, Self::Wetpaint | Self::GlslViewer | Self::GlslSandbox)
+    }
+}
+
+impl std::str::FromStr for Host {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::deserialize(de::value::StrDeserializer::<de::value::Error>::new(name))
+            .map_err(|error| error.to_string().replace("variant", "host"))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -69,30 +158,6 @@ pub enum EntryName {
     MainImage,
     MainCubemap,
     MainSound,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    Rgba8,
-    Rgba16f,
-    Rgba32f,
-}
-
-impl Format {
-    pub fn texel_bytes(self) -> u32 {
-        match self {
-            Self::Rgba8 => 4,
-            Self::Rgba16f => 8,
-            Self::Rgba32f => 16,
-        }
-    }
-}
-
-impl fmt::Display for Format {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
 }
 
 /// What happens to a target's contents when its size changes.
@@ -142,7 +207,7 @@ pub type Inputs = BTreeMap<String, Spanned<Input>>;
 #[derive(Clone, Debug)]
 pub struct Input(pub InputTable);
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct InputTable {
     pub source: Option<String>,
@@ -153,6 +218,22 @@ pub struct InputTable {
     pub filter: Filter,
     pub wrap: Wrap,
     pub flip: bool,
+    /// An image's colours are turned into linear light.
+    pub srgb: bool,
+    /// A pass's last frame, even if it has been drawn in this one.
+    pub previous: bool,
+    #[serde(skip)]
+    pub fallback: Fallback,
+}
+
+/// What a texture reads when nothing has its name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Fallback {
+    #[default]
+    BlackWithWarning,
+    Black,
+    /// A generated picture, of the kind that this file name or else the texture's own suggests.
+    StandIn(String),
 }
 
 impl<'de> Deserialize<'de> for Input {
@@ -194,101 +275,6 @@ pub enum Wrap {
     Clamp,
     Repeat,
     Mirror,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TextSettings {
-    pub scale: Option<Positive<16>>,
-    pub size: Option<[Count<65_536>; 2]>,
-    pub line: Vec<Spanned<TextLine>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TextLine {
-    pub text: String,
-    pub font: Option<String>,
-    pub weight: Option<Count<1000>>,
-    pub slant: Slant,
-    /// As a share of the texture's height.
-    pub size: Positive<4>,
-    pub color: Color,
-    /// From 0 to 1, from the bottom left.
-    pub position: [Within<-16, 16>; 2],
-    pub align: Align,
-}
-
-impl Default for TextLine {
-    fn default() -> Self {
-        Self {
-            text: String::new(),
-            font: None,
-            weight: None,
-            slant: Slant::Upright,
-            size: Positive(0.1),
-            color: Color([1.0; 4]),
-            position: [Within(0.5); 2],
-            align: Align::Center,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Slant {
-    Upright,
-    Italic,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Align {
-    Left,
-    Center,
-    Right,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct TrailSettings {
-    /// The texture's width in texels; its height follows the picture's aspect.
-    pub size: Count<8192>,
-    /// In seconds.
-    pub max_age: Positive<600>,
-    /// As a share of the shorter side.
-    pub radius: Positive<4>,
-    pub intensity: Within<0, 1000>,
-    /// Points for each half radius of path.
-    pub interpolate: Within<1, 64>,
-    pub smoothing: Within<0, 1>,
-    pub min_force: Within<0, 1>,
-    pub blend: Blend,
-    pub ease: Ease,
-}
-
-impl Default for TrailSettings {
-    fn default() -> Self {
-        Self {
-            size: Count(512),
-            max_age: Positive(0.75),
-            radius: Positive(0.06),
-            intensity: Within(1.0),
-            interpolate: Within(2.0),
-            smoothing: Within(0.0),
-            min_force: Within(0.6),
-            blend: Blend::Screen,
-            ease: Ease::Cubic,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Ease {
-    Linear,
-    Cubic,
-    Circular,
 }
 
 pub fn parse(file: &Arc<SourceFile>) -> Result<Settings, Diagnostic> {

@@ -2,14 +2,11 @@
 //!
 //! Playing a `.json` and importing it use the same folder, so both give the same picture.
 
-use std::sync::Arc;
-
 use serde::Deserialize;
 use serde_json::Value;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, value};
 
 use super::{settings, stock};
-use crate::diagnostic::{Diagnostic, SourceFile, Span, quoted_list};
 use crate::files::MemoryFolder;
 
 /// The API's and the site's ids for each output, and the name that its pass gets.
@@ -73,35 +70,16 @@ fn plain(value: &Value) -> String {
 }
 
 /// Every shader in the file; at least one.
-pub fn read(file: &Arc<SourceFile>) -> Result<Vec<Shader>, Diagnostic> {
-    let whole: Value = serde_json::from_str(&file.text).map_err(|error| {
-        let offset = file.line_bytes(error.line()).start + error.column().saturating_sub(1);
-        let fault = Diagnostic::cannot("read", &file.path, &error);
-        // An excerpt of a file that is all on one line would bury the message.
-        fault.at((file.text.len() / file.line_count() < 200).then(|| Span::new(file, offset..offset + 1)))
-    })?;
-    let not_shadertoy = |cause: &dyn std::fmt::Display| {
-        Diagnostic::cannot("read", &file.path, format!("it is not a Shadertoy shader: {cause}"))
-    };
-    let listed = whole.get("shaders").unwrap_or(&whole);
+pub fn read(whole: &Value) -> Result<Vec<Shader>, String> {
+    let listed = whole.get("shaders").unwrap_or(whole);
     let entries = listed.as_array().map_or(std::slice::from_ref(listed), Vec::as_slice);
     if entries.is_empty() {
-        return Err(not_shadertoy(&"the list is empty"));
+        return Err("the list is empty".into());
     }
     entries
         .iter()
-        .map(|entry| Shader::deserialize(entry.get("Shader").unwrap_or(entry)).map_err(|cause| not_shadertoy(&cause)))
+        .map(|entry| Shader::deserialize(entry.get("Shader").unwrap_or(entry)).map_err(|cause| cause.to_string()))
         .collect()
-}
-
-/// The shader with this id, title or number from 1; by default the first.
-pub fn choose<'a>(shaders: &'a [Shader], wanted: Option<&str>) -> Result<&'a Shader, Diagnostic> {
-    let Some(wanted) = wanted else { return Ok(&shaders[0]) };
-    let by_name = shaders.iter().find(|shader| shader.info.id == wanted || shader.info.name == wanted);
-    by_name.or_else(|| shaders.get(wanted.parse::<usize>().ok()?.checked_sub(1)?)).ok_or_else(|| {
-        Diagnostic::error(format!("this file has no shader `{wanted}`"))
-            .note(format!("it has {}", quoted_list(shaders.iter().map(|shader| &shader.info.id))))
-    })
 }
 
 impl Shader {
@@ -135,6 +113,7 @@ impl Shader {
         if drawn.len() > 1 {
             document["order"] = value(toml_edit::Array::from_iter(drawn));
         }
+        document["host"] = value("shadertoy");
         document["about"] = Item::Table(self.about());
         let mut tables = implicit_table();
         for (name, pass) in passes.iter().filter(|(_, pass)| pass.kind != "common") {
@@ -173,7 +152,7 @@ impl Shader {
     }
 }
 
-fn implicit_table() -> Table {
+pub fn implicit_table() -> Table {
     let mut table = Table::new();
     table.set_implicit(true);
     table

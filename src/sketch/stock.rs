@@ -77,10 +77,7 @@ pub fn stand_in(name: &str, cube: bool) -> Pixels {
         _ => ([width, height, 1], Dimension::Flat),
     };
     let pixels = Pixels::from_fn(size, dimension, |[x, y, z]| match content {
-        Content::Noise | Content::GreyNoise => {
-            let mix = |bits: u32| (bits ^ bits >> 15).wrapping_mul(0x9e37_79b1);
-            mix(mix(mix(1 + x + (y << 10) + (z << 20)))).to_be_bytes()
-        }
+        Content::Noise | Content::GreyNoise => noise([x, y, z]),
         Content::Picture | Content::GreyPicture => {
             let [u, v] = [x as f32 / width as f32, y as f32 / height as f32].map(|share| share * std::f32::consts::TAU);
             let veins = (3.0 * u + 2.0 * (2.0 * v).sin()).sin() * (4.0 * v + 1.5 * (5.0 * u).cos()).cos();
@@ -88,4 +85,43 @@ pub fn stand_in(name: &str, cube: bool) -> Pixels {
         }
     });
     if has_one_channel(name) { pixels.red_only() } else { pixels }
+}
+
+fn noise([x, y, z]: [u32; 3]) -> [u8; 4] {
+    let mix = |bits: u32| (bits ^ bits >> 15).wrapping_mul(0x9e37_79b1);
+    mix(mix(mix(1 + x + (y << 10) + (z << 20)))).to_be_bytes()
+}
+
+/// For another host's picture that is not there: noise or a chequerboard if its name says so, and otherwise a
+/// landscape, which has flat colours, edges and a right way up for a filter to work on.
+pub fn picture_for(name: &str, top_row_first: bool) -> Pixels {
+    const SIZE: [u32; 3] = [640, 360, 1];
+    let name = name.to_lowercase();
+    if name.contains("noise") {
+        return Pixels::from_fn([256, 256, 1], Dimension::Flat, noise);
+    }
+    if name.contains("checker") {
+        return Pixels::from_fn([256, 256, 1], Dimension::Flat, |[x, y, _]| {
+            if (x ^ y) & 32 == 0 { [255; 4] } else { [0, 0, 0, 255] }
+        });
+    }
+    Pixels::from_fn(SIZE, Dimension::Flat, |[x, y, _]| {
+        let [u, v] = [x, if top_row_first { SIZE[1] - 1 - y } else { y }].map(|at| at as f32 / SIZE[1] as f32);
+        let over = |under: [f32; 3], color: [f32; 3], inside: f32| {
+            [0, 1, 2].map(|channel| under[channel] + (color[channel] - under[channel]) * inside.clamp(0.0, 1.0))
+        };
+        let ridge = |height: f32, pace: f32| {
+            300.0 * (height + 0.07 * (pace * u).sin() + 0.025 * (2.7 * pace * u + 1.0).sin() - v)
+        };
+        let mut color = over([255.0, 170.0, 110.0], [40.0, 90.0, 190.0], 2.0 * v - 0.8);
+        color = over(color, [255.0, 245.0, 200.0], 300.0 * (0.13 - (u - 1.2).hypot(v - 0.66)));
+        color = over(color, [120.0, 70.0, 130.0], ridge(0.47, 5.0));
+        color = over(color, [30.0, 120.0 + 40.0 * (60.0 * (v + 0.3 * u)).sin(), 80.0], ridge(0.28, 3.0));
+        color = over(
+            color,
+            [200.0, 30.0, 40.0],
+            300.0 * (0.07 - (u - 0.45).abs()).min(v - 0.2).min(0.42 - v - (u - 0.45).abs()),
+        );
+        [color[0] as u8, color[1] as u8, color[2] as u8, 255]
+    })
 }

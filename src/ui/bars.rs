@@ -7,6 +7,7 @@ use super::model::{Command, Model, Output, Playback, Scale};
 use super::shortcuts::{Shortcut, hint};
 use super::viewer::Placement;
 use super::{theme, widgets};
+use crate::graph::Wire;
 
 pub const STRIP_HEIGHT: f32 = 104.0;
 pub const TRANSPORT_HEIGHT: f32 = 34.0;
@@ -43,16 +44,16 @@ pub fn show_strip(ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Ou
                     ui,
                     key.right_top() + vec2(6.0, 0.0),
                     THUMBNAIL.x - 14.0,
-                    &surface.name,
+                    surface.short_name(),
                     theme::SMALL,
                     color,
                 );
-                let role = if surface.has_previous {
-                    "feedback"
-                } else if surface.pass().is_none() {
-                    "input"
-                } else {
-                    ""
+                let role = match surface.wire {
+                    _ if surface.has_previous => "feedback",
+                    Wire::Pass(pass) if model.program.plan.passes[pass].dispatch.is_some() => "compute",
+                    Wire::Pass(_) => "",
+                    Wire::Store(_) => "storage",
+                    _ => "input",
                 };
                 if room.right() - name.right() > 54.0 {
                     ui.painter().text(
@@ -66,7 +67,7 @@ pub fn show_strip(ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Ou
                 if response.clicked() {
                     focus.select(model, &surface.name);
                 }
-                if let Some(at) = response.hover_pos() {
+                if let Some(at) = response.hover_pos().filter(|_| surface.table.is_none()) {
                     show_thumbnail_value(ui, model, surface, (room, at), output);
                 }
             }

@@ -6,7 +6,7 @@ use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 use super::focus::Focus;
 use super::model::{Model, SurfaceInfo};
 use super::{theme, widgets};
-use crate::graph::reads_previous_frame;
+use crate::graph::Wire;
 
 const NODE: Vec2 = vec2(160.0, 158.0);
 const THUMBNAIL: Vec2 = vec2(144.0, 81.0);
@@ -22,17 +22,20 @@ struct Edge {
 fn edges(model: &Model) -> Vec<Edge> {
     let mut edges = Vec::new();
     for (to, reader) in model.surfaces.iter().enumerate().filter_map(|(to, surface)| Some((to, surface.pass()?))) {
-        for (from, source) in model
-            .surfaces
-            .iter()
-            .enumerate()
-            .filter(|(_, source)| model.program.plan.passes[reader].has_wire(source.wire))
-        {
-            edges.push(Edge {
-                from,
-                to,
-                is_previous_frame: source.pass().is_some_and(|writer| reads_previous_frame(reader, writer)),
-            });
+        let pass = &model.program.plan.passes[reader];
+        for (from, source) in model.surfaces.iter().enumerate() {
+            // A store that has its pass's name is shown as that pass.
+            let is_store = |store: usize| {
+                source.wire == Wire::Store(store)
+                    || source.pass().is_some() && source.name == model.program.plan.stores[store].name
+            };
+            if let Some(read) = pass.reads.values().find(|read| read.wire == source.wire && source.pass().is_some()) {
+                edges.push(Edge { from, to, is_previous_frame: read.previous });
+            } else if from != to && pass.written_stores().any(is_store) {
+                edges.push(Edge { from: to, to: from, is_previous_frame: false });
+            } else if from != to && (pass.has_wire(source.wire) || pass.used_stores().any(is_store)) {
+                edges.push(Edge { from, to, is_previous_frame: false });
+            }
         }
     }
     edges
@@ -86,7 +89,7 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus) -> bool {
 
 fn paint_edge(ui: &Ui, from: Rect, to: Rect, is_previous_frame: bool) {
     let lift = vec2(0.0, -(GAP.y - 4.0));
-    let skips_a_column = to.left() - from.right() > GAP.x + 1.0;
+    let skips_a_column = !(0.0..=GAP.x + 1.0).contains(&(to.left() - from.right()));
     let points: [Pos2; 4] = if is_previous_frame {
         let (start, end) = (from.center_top() + vec2(34.0, 0.0), to.center_top() - vec2(34.0, 0.0));
         [start, start + lift, end + lift, end]
@@ -112,10 +115,11 @@ fn paint_edge(ui: &Ui, from: Rect, to: Rect, is_previous_frame: bool) {
 
 fn show_node(ui: &Ui, model: &Model, surface: &SurfaceInfo, rect: Rect, is_selected: bool) -> bool {
     let response = ui.interact(rect, egui::Id::unique(("node", &surface.name)), egui::Sense::CLICK);
-    let mebibytes = (surface.desc.bytes() << u8::from(surface.has_previous)) as f64 / f64::from(1 << 20);
+    let mebibytes = surface.bytes() as f64 / f64::from(1 << 20);
     let time =
         surface.pass().and_then(|pass| model.findings.timings.get(pass)).map(|millis| format!("   {millis:.2} ms"));
-    let lines = [surface.name.clone(), surface.summary(), format!("{mebibytes:.1} MiB{}", time.unwrap_or_default())];
+    let lines =
+        [surface.short_name().into(), surface.summary(), format!("{mebibytes:.1} MiB{}", time.unwrap_or_default())];
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, lines.join(", ")));
     if ui.is_rect_visible(rect) {
         ui.painter().rect_filled(rect, 6, if response.hovered() { theme::RAISED } else { theme::PANEL });

@@ -73,7 +73,8 @@ impl Panels {
         let is_running =
             |name: &String| model.surface(name).is_some_and(|surface| matches!(surface.wire, Wire::Pass(_)));
         let is_included = |name: &String| {
-            let mut files = model.program.plan.passes.iter().flat_map(|pass| pass.code.source.files());
+            let programs = std::iter::once(model.program).chain(model.program.synth.as_deref());
+            let mut files = programs.flat_map(|program| &program.plan.passes).flat_map(|pass| pass.code.source.files());
             files.any(|file| sketch.shaders[name].contains(&file.path))
         };
         if model.request.target.is_some() || sketch.shaders.keys().any(|name| !is_running(name) && !is_included(name)) {

@@ -66,7 +66,7 @@ fn choose_plane(ui: &mut Ui, view: &mut View, surface: &SurfaceInfo) {
     }
     match surface.desc.dimension {
         Dimension::Flat => {}
-        Dimension::Volume => {
+        Dimension::Volume | Dimension::Layers => {
             drop(ui.add(Slider::new(&mut view.layer, 0..=surface.desc.size_at(view.level)[2] - 1).text("Slice")))
         }
         Dimension::Cube => drop(ui.horizontal(|ui| {
@@ -169,8 +169,11 @@ fn choose_comparison(ui: &mut Ui, model: &Model, view: &mut View, surface: &Surf
             layer: view.layer,
             ..PlaneRef::named(&surface.name)
         });
-        let others =
-            model.surfaces.iter().filter(|other| other.name != surface.name).map(|other| PlaneRef::named(&other.name));
+        let others = model
+            .surfaces
+            .iter()
+            .filter(|other| other.name != surface.name && other.table.is_none())
+            .map(|other| PlaneRef::named(&other.name));
         ComboBox::from_id_salt("compare").width(110.0).truncate().selected_text(label(&other)).show_ui(ui, |ui| {
             for choice in std::iter::once(None).chain(last_frame.into_iter().chain(others).map(Some)) {
                 let text = label(&choice);
@@ -200,7 +203,7 @@ fn pinned_pixel(ui: &mut Ui, model: &Model, focus: &mut Focus, surface: &Surface
     let shown: Vec<_> = (0..4).filter(|channel| focus.look(surface).channels[*channel]).map(channel).collect();
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 56.0));
     widgets::paint_plot(ui, rect, &shown);
-    for other in &model.surfaces {
+    for other in model.surfaces.iter().filter(|other| other.table.is_none()) {
         let [x, y] = texel_at(pin, other.size_px(0));
         ui.label(RichText::new(format!("{} at {x}, {y}", other.name)).small().color(if other.name == surface.name {
             theme::TEXT

@@ -13,6 +13,7 @@ mod notices;
 mod shortcuts;
 mod sketch_input;
 mod source;
+mod table;
 mod theme;
 mod viewer;
 mod widgets;
@@ -54,6 +55,9 @@ pub struct Panels {
     export: export::ExportDialog,
     controls: controls::Controls,
     notices: notices::Notices,
+    tables: table::Tables,
+    /// egui lets go of a text on Escape before the panels see the key.
+    was_typing: bool,
     input: sketch_input::SketchInput,
 }
 
@@ -79,7 +83,7 @@ impl Panels {
         self.shows_warnings |= model.warnings.len() > std::mem::replace(&mut self.warning_count, model.warnings.len());
         let wants_keys = model.program.plan.is_read(Wire::Keyboard);
         let is_modal = ui.memory(|memory| memory.top_modal_layer().is_some());
-        for shortcut in shortcuts::pressed(ui, wants_keys && self.input.is_over_picture) {
+        for shortcut in shortcuts::pressed(ui, self.was_typing, wants_keys && self.input.is_over_picture) {
             if !is_modal || matches!(shortcut, Shortcut::Help | Shortcut::Gallery) {
                 self.obey(ui, shortcut, model, output);
             }
@@ -108,6 +112,7 @@ impl Panels {
         self.gallery.show(ui, output);
         self.export.show(ui, model, output);
         notices::ask_about_unsaved_text(ui, model, output);
+        self.was_typing = ui.ctx().text_edit_focused();
         self.shows_help = self.shows_help && shortcuts::show_help(ui);
     }
 
@@ -130,7 +135,7 @@ impl Panels {
         bar(Panel::top("header"), header::HEIGHT, 0).show(ui, |ui| self.show_header(ui, model, output));
         bar(Panel::bottom("transport"), bars::TRANSPORT_HEIGHT, 0)
             .show(ui, |ui| bars::show_transport(ui, model, output));
-        let inspected = self.focus.surface(model).filter(|_| self.shows_inspector);
+        let inspected = self.focus.surface(model).filter(|surface| self.shows_inspector && surface.table.is_none());
         if has_controls || inspected.is_some() {
             bar(Panel::right("side"), SIDE_WIDTH, 0).show(ui, |ui| match inspected {
                 Some(surface) => inspector::show(ui, model, &mut self.focus, surface, output),
@@ -158,6 +163,10 @@ impl Panels {
         if self.shows_graph {
             output.queries.timings = true;
             self.shows_graph = !graph::show(ui, model, &mut self.focus);
+            return None;
+        }
+        if let Some((layout, bytes)) = &surface.table {
+            self.tables.show(ui, model, &surface.name, (layout, *bytes), output);
             return None;
         }
         output.queries.image = self.focus.image_query(surface);

@@ -16,6 +16,7 @@ use crate::inspect::{Findings, PlaneRef, Queries, Spot};
 use crate::load::{Program, Request};
 use crate::params::Params;
 use crate::render::{Surface, TextureDesc};
+use crate::shader::storage::BufferLayout;
 use crate::sketch::Place;
 
 pub struct Model<'a> {
@@ -91,6 +92,8 @@ pub struct SurfaceInfo {
     pub wire: Wire,
     pub desc: TextureDesc,
     pub has_previous: bool,
+    /// A storage buffer's type and its size in bytes.
+    pub table: Option<(Arc<BufferLayout>, u64)>,
 }
 
 impl From<&Surface> for SurfaceInfo {
@@ -100,13 +103,14 @@ impl From<&Surface> for SurfaceInfo {
             wire: surface.wire,
             desc: surface.texture.desc,
             has_previous: surface.previous.is_some(),
+            table: surface.buffer.as_ref().map(|(buffer, layout)| (layout.clone(), buffer.size())),
         }
     }
 }
 
 impl SurfaceInfo {
     pub fn pass(&self) -> Option<usize> {
-        if let Wire::Pass(index) = self.wire { Some(index) } else { None }
+        self.wire.pass()
     }
 
     pub fn size_px(&self, level: u32) -> [u32; 2] {
@@ -114,8 +118,20 @@ impl SurfaceInfo {
         [width, height]
     }
 
+    /// Without the name of the file that it is a further pass of.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.table.as_ref().map_or(self.desc.bytes() << u8::from(self.has_previous), |(_, bytes)| *bytes)
+    }
+
     /// Such as `640×360 rgba32f`.
     pub fn summary(&self) -> String {
+        if let Some((layout, bytes)) = &self.table {
+            return format!("buffer of {}", layout.rows(*bytes));
+        }
         let [width, height, depth] = self.desc.size;
         let depth = if depth > 1 { format!("×{depth}") } else { String::new() };
         format!("{width}×{height}{depth} {}", self.desc.format)

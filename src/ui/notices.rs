@@ -100,6 +100,7 @@ impl Notices {
 /// Returns whether to show `span` in the source pane.
 fn show_links(ui: &mut Ui, span: &Span, output: &mut Output) -> bool {
     let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 18.0;
         let is_clicked = !span.file.is_generated() && ui.link(format!("Go to line {}", span.line())).clicked();
         if span.file.path.is_file() && ui.link("Open in my editor").clicked() {
             output.commands.push(Command::Edit(Edit::Elsewhere(span.file.path.clone(), span.line())));

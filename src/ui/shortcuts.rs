@@ -107,8 +107,7 @@ const GESTURES: [(&str, &str); 7] = [
 ];
 
 /// The shortcuts pressed this frame. While the sketch or a text has the keyboard, only those that it could not want count.
-pub fn pressed(ui: &Ui, sketch_has_keyboard: bool) -> Vec<Shortcut> {
-    let is_typing = ui.ctx().text_edit_focused();
+pub fn pressed(ui: &Ui, is_typing: bool, sketch_has_keyboard: bool) -> Vec<Shortcut> {
     let find = |event: &Event| {
         let Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
         let is_function_key = matches!(key, Key::F9 | Key::F11 | Key::F12);

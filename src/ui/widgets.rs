@@ -23,15 +23,19 @@ pub fn paint_picture(ui: &Ui, rect: Rect, mut picture: Picture) {
     ui.painter().add(egui::PaintCallback { rect: visible, callback: Arc::new(picture) });
 }
 
-/// The largest rectangle of this shape in the middle of `room`.
+/// The largest rectangle of this shape in the middle of `room`. A strip, such as a spectrum, is made thick enough to see.
 pub fn fitted(room: Rect, size_px: [u32; 2]) -> Rect {
     let size = vec2(size_px[0] as f32, size_px[1] as f32);
+    let size = if size.min_elem() <= 4.0 { size.max(Vec2::splat(size.max_elem() / 6.0)) } else { size };
     Rect::from_center_size(room.center(), size * (room.size() / size).min_elem())
 }
 
 pub fn paint_thumbnail(ui: &Ui, room: Rect, surface: &SurfaceInfo, badge: Option<&Badge>, is_selected: bool) {
     ui.painter().rect_filled(room, 0, theme::CANVAS);
-    paint_picture(ui, fitted(room, surface.size_px(0)), Picture::whole(PlaneRef::named(&surface.name)));
+    match surface.table {
+        Some(_) => _ = ui.painter().text(room.center(), Align2::CENTER_CENTER, surface.summary(), theme::SMALL, MUTED),
+        None => paint_picture(ui, fitted(room, surface.size_px(0)), Picture::whole(PlaneRef::named(&surface.name))),
+    }
     let edge = if is_selected { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::LINE) };
     ui.painter().rect_stroke(room, 2, edge, StrokeKind::Outside);
     if let Some(badge) = badge {

@@ -4,6 +4,7 @@
 
 mod browser_rules;
 mod commands;
+mod compute;
 mod controllers;
 mod corpus;
 mod debugger;
@@ -12,6 +13,7 @@ mod errors;
 mod exports;
 mod graphs;
 mod hazards;
+mod hosts;
 mod inputs;
 mod media;
 mod mutations;

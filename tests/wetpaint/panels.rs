@@ -324,3 +324,21 @@ fn the_export_dialog_gives_the_job_that_it_shows() {
     assert!(job.destination.path(7).ends_with("test/00007.png"), "{job:?}");
     assert_eq!((job.size_px, job.frames.clone(), job.supersample, job.is_16_bit), ([1920, 1080], 0..300, 3, true));
 }
+
+#[test]
+fn a_storage_buffer_is_shown_as_a_typed_table() {
+    let fill = "struct Dot { place: vec2f, age: i32 } struct World { total: u32, dots: array<Dot, 1024> }
+        var<storage, read_write> world: World;
+        @compute @workgroup_size(64) fn fill(@builtin(global_invocation_id) id: vec3u) {
+            world.total = 77; world.dots[id.x] = Dot(vec2f(f32(id.x), 0.25), -i32(id.x)); }";
+    let folder = Folder::new(&[
+        ("fill.wgsl", fill),
+        ("image.glsl", &("uniform float gain; buffer world { uint total; };\n".to_owned() + &glsl("total"))),
+    ]);
+    let mut harness = open(&folder);
+    for words in
+        ["world", "1024 rows of 16 bytes", "vec2 place", "int age", "12      0.25", "-12", "values", "uint total", "77"]
+    {
+        click(&mut harness, words);
+    }
+}

@@ -12,7 +12,7 @@ fn play(name: &str) -> Player {
 
 #[test]
 fn every_preset_compiles_moves_and_stays_finite() {
-    for name in ["watercolor", "watercolor-basic", "trail", "neon", "glitch", "rain", "circles", "pulse"] {
+    for name in ["watercolor", "watercolor-basic", "trail", "neon", "glitch", "rain", "circles", "pulse", "slime"] {
         presets::find(name).unwrap();
     }
     let requests = presets::all().map(|preset| {
@@ -26,7 +26,7 @@ fn every_preset_compiles_moves_and_stays_finite() {
         program.plan.passes.iter().for_each(|pass| translate_for_all_backends(&pass.shader).unwrap());
         let first = player.step(1).picture();
         for _ in 0..4 {
-            for surface in player.step(11).engine.surfaces() {
+            for surface in player.step(11).engine.surfaces().into_iter().filter(|surface| surface.buffer.is_none()) {
                 assert!(player.read(&surface).values().flatten().all(f32::is_finite), "{request:?}: {}", surface.name);
             }
         }

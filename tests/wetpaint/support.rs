@@ -138,6 +138,7 @@ impl Player {
     }
 
     pub fn on(gpu: Gpu, request: Request, size_px: [u32; 2]) -> Self {
+        let request = Request { picture_px: size_px, ..request };
         let mut player =
             Self { engine: Engine::new(gpu, size_px), script: Script::default(), request, builder: Builder::default() };
         player.reload().unwrap_or_else(|faults| panic!("{faults}"));

@@ -253,7 +253,8 @@ fn the_microphone_and_the_camera_are_read_and_sound_is_played() {
         let second = (0..48_000).map(|sample| 0.5 * (std::f32::consts::TAU * (sample % 48) as f32 / 48.0).sin());
         let (second, mut pipe) = (
             second.flat_map(|sample| [sample.to_ne_bytes(); 2]).flatten().collect::<Vec<u8>>(),
-            std::fs::File::create(heard).unwrap(),
+            // Open for reading too, so that it outlasts the device's being opened and closed to ask for its format.
+            std::fs::File::options().read(true).write(true).open(heard).unwrap(),
         );
         while std::io::Write::write_all(&mut pipe, &second).is_ok() {}
     });

@@ -149,6 +149,7 @@ impl Session {
             camera: None,
             drafts: self.documents.drafts(),
             target,
+            picture_px: job.drawn_px(),
             ..self.request.clone()
         };
         let (gpu, params, progress) =

@@ -10,6 +10,7 @@ use crate::editor::{Documents, open_in_own_editor};
 use crate::engine::History;
 use crate::files::{Drafts, Files, MemoryFolder, stem, tidy, unused_path, write_new_file, write_new_folder};
 use crate::load::Request;
+use crate::shader::names;
 use crate::sketch::{Medium, Place, presets, settings, stock, template};
 use crate::ui::{Answer, Command, Edit};
 
@@ -102,7 +103,9 @@ impl Session {
         match Medium::of(&path) {
             Some(Medium::Image | Medium::Video) => {
                 self.say(format!("{name} is now the sketch's input picture"));
-                self.load(Request { dropped_image: Some(path), ..self.request.clone() });
+                let mut request = self.request.clone();
+                request.textures.extend(names::PICTURE_INPUTS.map(|name| (name.into(), path.clone())));
+                self.load(request);
             }
             Some(Medium::Sound) => {
                 self.say(format!("{name} now plays and feeds iAudio"));
@@ -114,7 +117,8 @@ impl Session {
 
     /// The microphone and the camera were turned on for another sketch, and go off.
     fn open(&mut self, place: Place) {
-        let request = for_window(Request { media: self.request.media.clone(), ..Request::new(place) });
+        let Request { media, includes, picture_px, .. } = self.request.clone();
+        let request = for_window(Request { media, includes, picture_px, ..Request::new(place) });
         self.leave(Leaving::For(Box::new(request)));
     }
 

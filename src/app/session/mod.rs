@@ -237,8 +237,13 @@ impl Session {
         if self.failure.as_ref().is_some_and(|failure| failure.build.program.plan == build.program.plan) {
             return Ok(());
         }
+        let is_resized = build.program.compiled_for_px != self.engine.program().compiled_for_px;
         if self.engine.reload(build.clone())? {
             (self.is_stale, self.reload_began) = (true, began);
+        }
+        // What such a sketch has stored is laid out for the old size.
+        if is_resized {
+            self.engine.restart();
         }
         self.bindings.reload(&build.program.sketch.settings.controls);
         (self.running_build, self.failure) = (build, None);
@@ -296,16 +301,18 @@ impl Session {
         let size_px = if is_collapsed { was_px } else { self.scaler.apply(output.picture_px) };
         self.size_fault = self.engine.resize(size_px).err();
         self.is_stale |= was_px != self.engine.size_px();
+        let is_wrong_size = self.engine.program().compiled_for_px.is_some_and(|compiled_px| compiled_px != size_px);
+        if is_wrong_size && self.request.picture_px != size_px {
+            self.load(Request { picture_px: size_px, ..self.request.clone() });
+        }
         if output.keeps_history != self.engine.history.is_some() {
             self.engine.history = output.keeps_history.then(|| History::new(self.history_bytes));
         }
         self.actions.extend(output.actions);
         let is_halted = self.failure.as_ref().is_some_and(|failure| failure.is_halted);
         // An export has the device to itself.
-        if is_halted
-            || self.engine.program().plan.passes.is_empty()
-            || self.capture.export_progress().is_some() && !self.engine.is_busy()
-        {
+        let must_wait = (is_wrong_size || self.capture.export_progress().is_some()) && !self.engine.is_busy();
+        if is_halted || must_wait || self.engine.program().plan.passes.is_empty() {
             self.actions.clear();
             self.clock.rest();
             self.play_sound(None);

@@ -5,11 +5,12 @@ use std::collections::{HashMap, HashSet};
 use naga::ShaderStage;
 
 use super::constants::fold_like_a_browser;
+use super::overloads;
 use super::spelling::{self, mark};
 use super::syntax::{self, Declaration, TopLevel};
 use super::zeroing::zero_variables;
 use crate::shader::ir::{HostVariable, Role};
-use crate::shader::text::{Generated, Token, Unit};
+use crate::shader::text::{Generated, Token, Unit, mentions};
 use crate::shader::{Dimension, Entry, Options, names};
 
 /// ES 3.10 is the first ES that glslang compiles for Vulkan, and starts several times faster than desktop GLSL.
@@ -50,35 +51,41 @@ struct Assembler<'a> {
     mentions: HashMap<&'a str, usize>,
     declared: HashSet<&'a str>,
     variables: Vec<HostVariable>,
-    samplers: u32,
+    /// Binding numbers handed out so far.
+    bindings: u32,
     generated: Generated,
 }
 
 pub fn assemble(unit: &Unit, stage: ShaderStage, options: &Options) -> Assembled {
     let tokens = &unit.tokens[..];
     let top = syntax::top_level(tokens);
-    let entry = if stage == ShaderStage::Vertex { Entry::Main } else { options.entry };
-    let mut mentions = HashMap::new();
-    tokens
-        .iter()
-        .filter(|token| token.is_word())
-        .for_each(|word| *mentions.entry(word.text.as_str()).or_default() += 1);
+    let entry = if stage == ShaderStage::Fragment { options.entry } else { Entry::Main };
+    let has_storage =
+        stage == ShaderStage::Compute || top.declarations.iter().any(|declaration| declaration.is_store(tokens));
+    let replaced = overloads::replaced(tokens, &top);
+    let is_overload =
+        |function: &str| overloads::is_built_in(function, unit.version) && !replaced.contains_key(function);
     let mut assembler = Assembler {
         unit,
         tokens,
         stage,
-        words: spelling::respell(tokens, &top, unit.version),
-        mentions,
+        words: spelling::respell(tokens, &top, is_overload, has_storage),
+        mentions: mentions(tokens),
         declared: top.functions.iter().map(|function| tokens[function.name].text.as_str()).collect(),
         variables: Vec::new(),
-        samplers: 0,
+        bindings: 0,
         generated: Generated::new(&unit.files),
     };
     let is_desktop = !super::is_es(unit.version);
-    // Browsers let a shader overload a built-in, which glslang allows in desktop GLSL only.
-    let needs_desktop =
-        is_desktop || assembler.declared.iter().any(|function| spelling::is_overload(function, unit.version));
+    // glslang lets only desktop GLSL overload a built-in, or call a function for a global's value.
+    let is_fed = |function: &str| {
+        function.strip_prefix(names::FEED_PREFIX).is_some_and(|name| assembler.mentions.get(name) > Some(&1))
+    };
+    let needs_desktop = is_desktop
+        || has_storage
+        || assembler.declared.iter().any(|function| is_overload(function) || is_fed(function));
     assembler.generated.host(if needs_desktop { DESKTOP_HEADER } else { ES_HEADER });
+    replaced.values().for_each(|stubs| assembler.generated.host(stubs));
     if entry != Entry::Main {
         assembler.declare("vec4", COLOR, Role::Color);
     }
@@ -104,6 +111,11 @@ impl<'a> Assembler<'a> {
     fn lift(&mut self, declaration: &Declaration, qualified: &Declaration) {
         let tokens = self.tokens;
         self.declared.extend(declaration.declarators.iter().map(|declarator| tokens[declarator.name].text.as_str()));
+        if declaration.is_store(tokens) {
+            self.bindings += 1;
+            return self.words[declaration.qualifiers.start]
+                .insert_str(0, &format!("layout(set = 0, binding = {}) ", self.bindings));
+        }
         let has = |qualifier| qualified.has(tokens, qualifier);
         let role = match self.stage {
             _ if has("uniform") => Role::Uniform,
@@ -125,6 +137,18 @@ impl<'a> Assembler<'a> {
         }
         for declarator in &declaration.declarators {
             let name = &tokens[declarator.name];
+            let feed = format!("{}{}", names::FEED_PREFIX, name.text);
+            if self.declared.contains(feed.as_str()) && !declarator.initialised {
+                let is_array = ty.len() > 1 || !declarator.sizes.is_empty();
+                let value = format!(" = {}({}())", if is_array { "" } else { &self.words[ty.start] }, mark(&feed));
+                // One that is only declared must not make the pass seem to change with time.
+                self.words[declarator.sizes.end - 1].push_str(if self.mentions[name.text.as_str()] > 1 {
+                    &value
+                } else {
+                    ""
+                });
+                continue;
+            }
             self.variables.push(HostVariable {
                 name: name.text.to_string(),
                 role,
@@ -137,13 +161,9 @@ impl<'a> Assembler<'a> {
 
     /// The members of a block with no instance name are globals.
     fn open_block(&mut self, block: &Declaration) {
-        let mut at = block.ty.start + 2;
-        self.words[block.ty.start..at].fill(String::new());
+        self.words[block.ty.start..block.ty.start + 2].fill(String::new());
         self.words[block.ty.end - 1..=block.end].fill(String::new());
-        while let Some(member) = syntax::declaration(self.tokens, at) {
-            self.lift(&member, block);
-            at = member.end + 1;
-        }
+        block.members(self.tokens).iter().for_each(|member| self.lift(member, block));
     }
 
     fn bind_samplers(&mut self, declaration: &Declaration) {
@@ -163,8 +183,8 @@ impl<'a> Assembler<'a> {
     }
 
     fn sampler_start(&mut self, ty: &str) -> String {
-        self.samplers += 1;
-        format!("layout(set = 0, binding = {}) uniform {ty} ", self.samplers)
+        self.bindings += 1;
+        format!("layout(set = 0, binding = {}) uniform {ty} ", self.bindings)
     }
 
     fn lacks(&self, name: &str) -> bool {
@@ -177,8 +197,9 @@ impl<'a> Assembler<'a> {
     }
 
     fn declare_built_ins(&mut self, options: &Options) {
+        let uniforms: Vec<_> = names::undeclared_uniforms().collect();
         let mut offered: Vec<(&str, &str, Role)> =
-            names::UNIFORMS.iter().map(|uniform| (uniform.glsl_type, uniform.name, Role::Uniform)).collect();
+            uniforms.iter().map(|(name, uniform)| (uniform.glsl_type, name.as_str(), Role::Uniform)).collect();
         if self.stage == ShaderStage::Vertex {
             offered.push(("float", "gl_PointSize", Role::PointSize));
             offered.extend(names::CAMERA.map(|(name, ty)| (ty, name, Role::Uniform)));
@@ -202,6 +223,7 @@ impl<'a> Assembler<'a> {
                     Dimension::Flat => "sampler2D",
                     Dimension::Cube => "samplerCube",
                     Dimension::Volume => "sampler3D",
+                    Dimension::Layers => "sampler2DArray",
                 });
                 self.generated.host(&format!("{start}{};", mark(name)));
             }
@@ -216,7 +238,7 @@ impl<'a> Assembler<'a> {
         let definitions: Vec<_> = top.functions.iter().filter(|function| tokens[function.name].is(name)).collect();
         let asserts = if self.lacks("st_assert") { SHOW_ASSERT } else { "" };
         let (prototype, call) = match entry {
-            Entry::Main => ("", String::new()),
+            Entry::Main | Entry::Compute => ("", String::new()),
             Entry::MainImage => {
                 ("void wp_mainImage(out vec4, vec2);", format!("wp_mainImage(c, gl_FragCoord.xy); {asserts}"))
             }

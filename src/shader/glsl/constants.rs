@@ -16,20 +16,33 @@ pub fn fold_like_a_browser(tokens: &[Token], words: &mut [String], browser_rules
     let starts = (0..tokens.len())
         .filter(|index| *index == 0 || matches!(text_at(tokens, index - 1), ";" | "{" | "}" | "(" | ":"));
     let declarations: Vec<Declaration> = starts.filter_map(|start| syntax::declaration(tokens, start)).collect();
-    demote_unfoldable(tokens, &declarations, words);
+    // Desktop drivers let a constant be made from a uniform.
+    let uniforms = declarations.iter().filter(|declaration| !browser_rules && declaration.has(tokens, "uniform"));
+    let varying =
+        uniforms.flat_map(|declaration| &declaration.declarators).map(|declarator| text_at(tokens, declarator.name));
+    demote_unfoldable(
+        tokens,
+        &declarations,
+        varying.chain((!browser_rules).then_some("gl_FragCoord")).collect(),
+        words,
+    );
     if browser_rules {
         guard_undefined_calls(tokens, &constant_names(tokens, &declarations), words);
     }
 }
 
 /// A constant that glslang cannot work out becomes a variable, and so does any constant made from it.
-fn demote_unfoldable(tokens: &[Token], declarations: &[Declaration], words: &mut [String]) {
-    let mut demoted: HashSet<&str> = HashSet::new();
+fn demote_unfoldable<'a>(
+    tokens: &'a [Token],
+    declarations: &[Declaration],
+    mut demoted: HashSet<&'a str>,
+    words: &mut [String],
+) {
     for declaration in declarations.iter().filter(|declaration| declaration.has(tokens, "const")) {
         let is_unfoldable = |index: usize| {
             let (word, is_call) = (text_at(tokens, index), text_at(tokens, index + 1) == "(");
             let is_declared_here = declaration.declarators.iter().any(|declarator| declarator.name == index);
-            demoted.contains(word) && !is_declared_here
+            demoted.contains(word) && !is_declared_here && !tokens[index - 1].is(".")
                 || is_call && word != "inversesqrt" && NOT_FOLDED.iter().any(|start| word.starts_with(start))
         };
         if (declaration.ty.end..declaration.end).any(is_unfoldable) {

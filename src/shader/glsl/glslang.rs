@@ -28,6 +28,9 @@ fn resources() -> sys::glslang_resource_t {
     let none: sys::glslang_resource_t = unsafe { std::mem::zeroed() };
     sys::glslang_resource_t {
         max_draw_buffers: 1,
+        max_compute_work_group_size_x: 1024,
+        max_compute_work_group_size_y: 1024,
+        max_compute_work_group_size_z: 1024,
         max_texture_coords: 8,
         max_clip_planes: 6,
         max_lights: 8,
@@ -52,8 +55,11 @@ pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, String>
 
     let code = CString::new(text).map_err(|cause| cause.to_string())?;
     let resources = resources();
-    let stage =
-        if stage == naga::ShaderStage::Vertex { sys::glslang_stage_t::Vertex } else { sys::glslang_stage_t::Fragment };
+    let stage = match stage {
+        naga::ShaderStage::Vertex => sys::glslang_stage_t::Vertex,
+        naga::ShaderStage::Compute => sys::glslang_stage_t::Compute,
+        _ => sys::glslang_stage_t::Fragment,
+    };
     let messages = sys::glslang_messages_t::SPV_RULES
         | sys::glslang_messages_t::VULKAN_RULES
         | sys::glslang_messages_t::SUPPRESS_WARNINGS;

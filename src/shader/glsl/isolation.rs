@@ -15,6 +15,7 @@ use crate::diagnostic::Diagnostic;
 const LONGEST_COMPILE: Duration = Duration::from_secs(10);
 #[cfg(unix)]
 const MOST_MEMORY_BYTES: u64 = 2 << 30;
+const STAGES: [ShaderStage; 3] = [ShaderStage::Fragment, ShaderStage::Vertex, ShaderStage::Compute];
 const STACK_BYTES: usize = 256 << 20;
 
 static HELPER_COMMAND: OnceLock<fn() -> io::Result<Command>> = OnceLock::new();
@@ -32,18 +33,18 @@ pub fn release_compiler_memory() {
     glslang::release_free_memory();
 }
 
-fn send(to: &mut impl Write, flag: bool, bytes: &[u8]) -> io::Result<()> {
-    to.write_all(&[&[u8::from(flag)][..], &(bytes.len() as u32).to_le_bytes(), bytes].concat())?;
+fn send(to: &mut impl Write, flag: u8, bytes: &[u8]) -> io::Result<()> {
+    to.write_all(&[&[flag][..], &(bytes.len() as u32).to_le_bytes(), bytes].concat())?;
     to.flush()
 }
 
-fn receive(from: &mut impl Read) -> io::Result<(bool, Vec<u8>)> {
+fn receive(from: &mut impl Read) -> io::Result<(u8, Vec<u8>)> {
     let mut header = [0; 5];
     from.read_exact(&mut header)?;
     let ([flag, length @ ..], mut bytes) = (header, Vec::new());
     from.take(u32::from_le_bytes(length).into()).read_to_end(&mut bytes)?;
-    let is_whole = flag <= 1 && bytes.len() == u32::from_le_bytes(length) as usize;
-    is_whole.then_some((flag == 1, bytes)).ok_or(io::ErrorKind::InvalidData.into())
+    let is_whole = usize::from(flag) < STAGES.len() && bytes.len() == u32::from_le_bytes(length) as usize;
+    is_whole.then_some((flag, bytes)).ok_or(io::ErrorKind::InvalidData.into())
 }
 
 /// Answers requests on standard input until it closes.
@@ -53,13 +54,10 @@ pub fn serve_glsl() -> io::Result<()> {
         _ = resource.set(limit, limit);
     }
     let serve = || -> io::Result<()> {
-        while let Ok((is_vertex, text)) = receive(&mut io::stdin().lock()) {
-            match glslang::compile(
-                &String::from_utf8_lossy(&text),
-                if is_vertex { ShaderStage::Vertex } else { ShaderStage::Fragment },
-            ) {
-                Ok(words) => send(&mut io::stdout().lock(), true, bytemuck::cast_slice(&words))?,
-                Err(log) => send(&mut io::stdout().lock(), false, log.as_bytes())?,
+        while let Ok((stage, text)) = receive(&mut io::stdin().lock()) {
+            match glslang::compile(&String::from_utf8_lossy(&text), STAGES[usize::from(stage)]) {
+                Ok(words) => send(&mut io::stdout().lock(), 1, bytemuck::cast_slice(&words))?,
+                Err(log) => send(&mut io::stdout().lock(), 0, log.as_bytes())?,
             }
             glslang::release_free_memory();
         }
@@ -71,7 +69,7 @@ pub fn serve_glsl() -> io::Result<()> {
 struct Helper {
     process: Child,
     requests: ChildStdin,
-    replies: mpsc::Receiver<(bool, Vec<u8>)>,
+    replies: mpsc::Receiver<(u8, Vec<u8>)>,
 }
 
 impl Helper {
@@ -99,15 +97,16 @@ pub fn compile(text: &str, stage: ShaderStage) -> Result<Result<Vec<u32>, String
     let waiting = idle().pop().and_then(|mut helper| matches!(helper.process.try_wait(), Ok(None)).then_some(helper));
     let started = waiting.map_or_else(|| Helper::start(command()?), Ok);
     let mut helper = started.map_err(|cause| Diagnostic::error(format!("cannot start the GLSL compiler: {cause}")))?;
-    let reply = send(&mut helper.requests, stage == ShaderStage::Vertex, text.as_bytes())
-        .ok()
-        .and_then(|()| helper.replies.recv_timeout(LONGEST_COMPILE).ok());
+    let reply =
+        send(&mut helper.requests, STAGES.iter().position(|known| *known == stage).unwrap_or(0) as u8, text.as_bytes())
+            .ok()
+            .and_then(|()| helper.replies.recv_timeout(LONGEST_COMPILE).ok());
     let (succeeded, bytes) = reply.ok_or_else(|| {
         Diagnostic::error("the GLSL compiler ran out of time or memory on this code")
             .note("look for an enormous array, struct or constant")
     })?;
     idle().push(helper);
-    Ok(if succeeded {
+    Ok(if succeeded == 1 {
         Ok(bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect())
     } else {
         Err(String::from_utf8_lossy(&bytes).into_owned())

@@ -59,7 +59,7 @@ fn syntax_error(cause: &str, offset: usize, assembled: &Assembled) -> Diagnostic
             .label(map.end_of_token_before(assembled.authors_end), "a `}`, `)` or `;` is missing");
     };
     let expected = cause.split_once("expecting ").map(|(_, expected)| format!("expected {}", plain(expected)));
-    let message = format!("syntax error: unexpected `{}`", &found.file.text[found.bytes.clone()]);
+    let message = format!("syntax error: unexpected `{}`", found.text());
     let fault = map.label(Diagnostic::error(message), offset..offset + 1, &expected.unwrap_or_default());
     let ends_earlier_line = before.filter(|before| {
         let unfinished = !before.file.text[..before.bytes.end].ends_with([';', '{', '}']);

@@ -5,6 +5,7 @@ mod constants;
 mod glslang;
 mod isolation;
 mod log;
+mod overloads;
 mod spelling;
 mod spirv;
 mod syntax;
@@ -18,14 +19,14 @@ pub use syntax::is_keyword;
 
 use super::ir::{HostVariable, Parsed, Role, walk};
 use super::text::{Token, Unit, text_at};
-use super::{Entry, Options, Outline, names};
+use super::{DeclaredStore, Entry, Options, Outline, names};
 use crate::diagnostic::Diagnostic;
 
 const ENTRIES: [Entry; 4] = [Entry::Main, Entry::MainImage, Entry::MainCubemap, Entry::MainSound];
 
 fn entry_name(entry: Entry) -> &'static str {
     match entry {
-        Entry::Main => "main",
+        Entry::Main | Entry::Compute => "main",
         Entry::MainImage => "mainImage",
         Entry::MainCubemap => "mainCubemap",
         Entry::MainSound => "mainSound",
@@ -61,6 +62,11 @@ pub fn drop_precision(tokens: &mut Vec<Token>) {
     tokens.retain(|_| keep.next().unwrap_or(true));
 }
 
+fn is_compute(tokens: &[Token]) -> bool {
+    let is_size = |token: &Token| matches!(token.text.as_str(), "local_size_x" | "local_size_y" | "local_size_z");
+    tokens.windows(3).any(|three| three[0].is("layout") && is_size(&three[2]))
+}
+
 pub fn outline(unit: &Unit) -> Outline {
     let tokens = &unit.tokens;
     let mut outline = Outline::default();
@@ -68,7 +74,27 @@ pub fn outline(unit: &Unit) -> Outline {
     for pair in tokens.windows(2).filter(|pair| pair[0].is("void") || pair[0].is("vec2")) {
         outline.entries.extend(ENTRIES.into_iter().filter(|entry| pair[1].is(entry_name(*entry))));
     }
+    if is_compute(tokens) && outline.entries.remove(&Entry::Main) {
+        outline.entries = [Entry::Compute].into();
+    }
     let declarations = syntax::top_level(tokens).declarations;
+    for declaration in declarations.iter().filter(|declaration| declaration.is_store(tokens)) {
+        let members = declaration.members(tokens);
+        let variables =
+            if declaration.declarators.is_empty() { &members[..] } else { std::slice::from_ref(declaration) };
+        for variable in variables.iter().flat_map(|variable| &variable.declarators) {
+            // A block with no instance name goes by its own.
+            let name = &tokens[if declaration.declarators.is_empty() { declaration.ty.start } else { variable.name }];
+            if tokens.iter().filter(|token| token.text == tokens[variable.name].text).nth(1).is_some() {
+                let is_writable = !declaration.has(tokens, "readonly");
+                outline.stores.push(DeclaredStore {
+                    name: name.text.to_string(),
+                    span: unit.files.span(name.origin),
+                    is_writable,
+                });
+            }
+        }
+    }
     let samplers =
         declarations.iter().filter(|declaration| syntax::is_sampler_type(text_at(tokens, declaration.ty.start)));
     let declared = samplers.flat_map(|declaration| &declaration.declarators).map(|declarator| &tokens[declarator.name]);

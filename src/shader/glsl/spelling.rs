@@ -5,60 +5,10 @@
 
 use std::collections::HashSet;
 
-use super::syntax::{TopLevel, is_keyword};
-use crate::shader::text::{Token, text_at};
+use super::syntax::{TopLevel, is_keyword, is_storage_word};
+use crate::shader::text::{Token, closing, text_at};
 
 const PREFIX: &str = "wp_";
-
-/// GLSL ES 1.00's functions. A shader that defines one of these is adding an overload.
-const FIRST_BUILT_INS: [&str; 43] = [
-    "radians",
-    "degrees",
-    "sin",
-    "cos",
-    "tan",
-    "asin",
-    "acos",
-    "atan",
-    "pow",
-    "exp",
-    "log",
-    "exp2",
-    "log2",
-    "sqrt",
-    "inversesqrt",
-    "abs",
-    "sign",
-    "floor",
-    "ceil",
-    "fract",
-    "mod",
-    "min",
-    "max",
-    "clamp",
-    "mix",
-    "step",
-    "smoothstep",
-    "length",
-    "distance",
-    "dot",
-    "cross",
-    "normalize",
-    "faceforward",
-    "reflect",
-    "refract",
-    "matrixCompMult",
-    "lessThan",
-    "greaterThan",
-    "equal",
-    "notEqual",
-    "any",
-    "all",
-    "not",
-];
-
-/// The same from ES 3.00 on. Before it, a shader that defines one of these is supplying it.
-const LOOKUPS: [&str; 6] = ["texture", "textureLod", "textureGrad", "textureProj", "textureSize", "texelFetch"];
 
 /// `gl_` variables that the host declares and feeds itself.
 const HOSTED: [&str; 8] = [
@@ -85,22 +35,25 @@ pub fn unmark(text: &str) -> String {
     words.map(|word| word.strip_prefix(PREFIX).unwrap_or(word)).collect()
 }
 
-pub fn is_overload(function: &str, version: u32) -> bool {
-    FIRST_BUILT_INS.contains(&function) || version >= 300 && LOOKUPS.contains(&function)
-}
-
-/// The text for each token.
-pub fn respell(tokens: &[Token], top: &TopLevel, version: u32) -> Vec<String> {
+/// The text for each token. `is_built_in` says which of the functions that the shader defines only add an overload.
+pub fn respell(tokens: &[Token], top: &TopLevel, is_built_in: impl Fn(&str) -> bool, has_storage: bool) -> Vec<String> {
     let functions = top.functions.iter().map(|function| tokens[function.name].text.as_str());
     let structs = tokens.windows(2).filter(|pair| pair[0].is("struct")).map(|pair| pair[1].text.as_str());
     let own_calls: HashSet<&str> =
-        functions.filter(|name| !is_overload(name, version) && *name != "main").chain(structs).collect();
+        functions.filter(|name| !is_built_in(name) && !matches!(*name, "main" | "layout")).chain(structs).collect();
     let spell = |(index, token): (usize, &Token)| match token.text.as_str() {
         text if !token.is_word() => text.to_owned(),
+        word if has_storage && is_storage_word(word) => word.to_owned(),
         word if text_at(tokens, index + 1) != "(" || own_calls.contains(word) => mark(word),
         call => modern_name(call).to_owned(),
     };
-    tokens.iter().enumerate().map(spell).collect()
+    let mut words: Vec<String> = tokens.iter().enumerate().map(spell).collect();
+    for open in (1..tokens.len()).filter(|index| has_storage && tokens[index - 1].is("layout")) {
+        for key in (open + 1..closing(tokens, open)).filter(|index| matches!(text_at(tokens, index - 1), "(" | ",")) {
+            words[key] = tokens[key].text.to_string();
+        }
+    }
+    words
 }
 
 /// `texture2DLodEXT` is now `textureLod`, and so on.

@@ -20,6 +20,8 @@ const QUALIFIERS: [&str; 14] = [
     "precise",
     "sample",
 ];
+/// Browsers have none of these, so shaders use them as names too.
+const STORAGE_QUALIFIERS: [&str; 7] = ["buffer", "shared", "readonly", "writeonly", "coherent", "restrict", "volatile"];
 const STATEMENT_WORDS: [&str; 16] = [
     "break", "continue", "do", "for", "while", "switch", "case", "default", "if", "else", "discard", "return", "true",
     "false", "struct", "void",
@@ -47,6 +49,17 @@ pub struct Declaration {
 impl Declaration {
     pub fn has(&self, tokens: &[Token], qualifier: &str) -> bool {
         tokens[self.qualifiers.clone()].iter().any(|token| token.is(qualifier))
+    }
+
+    /// Whether it is of a buffer or an image.
+    pub fn is_store(&self, tokens: &[Token]) -> bool {
+        self.has(tokens, "buffer") || self.has(tokens, "uniform") && is_image_type(text_at(tokens, self.ty.start))
+    }
+
+    /// Those of a block.
+    pub fn members(&self, tokens: &[Token]) -> Vec<Self> {
+        let first = declaration(tokens, self.ty.start + 2).filter(|_| text_at(tokens, self.ty.start + 1) == "{");
+        std::iter::successors(first, |member| declaration(tokens, member.end + 1)).collect()
     }
 }
 
@@ -131,7 +144,7 @@ fn qualified_type(tokens: &[Token], start: usize) -> Option<(Range<usize>, Range
         let (token, next) = (tokens.get(at)?, tokens.get(at + 1)?);
         if token.is("layout") && next.is("(") {
             at = closing(tokens, at + 1) + 1;
-        } else if QUALIFIERS.contains(&token.text.as_str()) && next.is_word() {
+        } else if next.is_word() && (QUALIFIERS.contains(&token.text.as_str()) || is_storage_qualifier(tokens, at)) {
             at += 1;
         } else {
             break;
@@ -147,6 +160,13 @@ fn qualified_type(tokens: &[Token], start: usize) -> Option<(Range<usize>, Range
     }
     let end = after_sizes(tokens, end);
     (end <= tokens.len()).then_some((start..at, at..end))
+}
+
+/// In `buffer b;` the word is the name of a struct.
+fn is_storage_qualifier(tokens: &[Token], at: usize) -> bool {
+    let goes_on =
+        tokens.get(at + 2).is_some_and(|then| then.is_word() || then.is("{")) || text_at(tokens, at + 1) == "layout";
+    STORAGE_QUALIFIERS.contains(&text_at(tokens, at)) && goes_on
 }
 
 fn declarator(tokens: &[Token], name: usize) -> Option<Declarator> {
@@ -183,4 +203,14 @@ pub fn is_keyword(word: &str) -> bool {
 pub fn is_sampler_type(word: &str) -> bool {
     let shape = word.strip_prefix(['i', 'u']).unwrap_or(word).strip_prefix("sampler");
     matches!(shape, Some("1D" | "2D" | "3D" | "Cube" | "2DArray" | "2DShadow" | "CubeShadow" | "2DArrayShadow"))
+}
+
+fn is_image_type(word: &str) -> bool {
+    let shape = word.strip_prefix("image").or(word.get(1..).and_then(|rest| rest.strip_prefix("image")));
+    matches!(shape, Some("1D" | "2D" | "3D" | "Cube" | "2DArray"))
+}
+
+/// Whether `word` is a keyword in a shader that has buffers or images.
+pub fn is_storage_word(word: &str) -> bool {
+    STORAGE_QUALIFIERS.contains(&word) || is_image_type(word)
 }

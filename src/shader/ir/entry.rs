@@ -49,15 +49,21 @@ pub fn wrap(stage: &mut Checked, link: &Link) -> Result<Vec<Uniform>, Diagnostic
     let (arguments, result) = (inner.arguments.clone(), inner.result.clone());
     inner.arguments.iter_mut().for_each(|argument| argument.binding = None);
     inner.result.iter_mut().for_each(|result| result.binding = None);
-    let derive = stage.module.functions.fetch_if(|function| function.name.as_deref() == Some(DERIVE_FUNCTION));
+    let is_derive =
+        |function: &naga::Function| function.name.as_ref().is_some_and(|name| name.starts_with(DERIVE_FUNCTION));
+    let derives: Vec<_> =
+        stage.module.functions.iter().filter(|(_, function)| is_derive(function)).map(|(handle, _)| handle).collect();
     let inner = stage.module.functions.append(inner, Span::UNDEFINED);
 
     let mut body = Body { module: &mut stage.module, function: Default::default() };
     // A derived value may read a uniform that the author's functions do not.
-    stage.hosted.iter_mut().for_each(|hosted| hosted.used |= derive.is_some() && hosted.variable.role == Role::Uniform);
+    stage
+        .hosted
+        .iter_mut()
+        .for_each(|hosted| hosted.used |= !derives.is_empty() && hosted.variable.role == Role::Uniform);
     let (slots, uniforms) = uniforms::fill(&mut body, &stage.hosted)?;
     stage.guard.into_iter().for_each(|guard| guard.begin(&mut body));
-    derive.map(|derive| body.call(derive, Vec::new()));
+    derives.into_iter().for_each(|derive| _ = body.call(derive, Vec::new()));
     let mut wrapper =
         Wrapper { body, stage: entry.stage, link, hosted: &stage.hosted, slots, taps: stage.taps, outputs: Vec::new() };
     if stage.taps.is_some() {
@@ -313,11 +319,19 @@ impl Wrapper<'_> {
     /// Makes outputs of the private variables that stand for them.
     fn collect_outputs(&mut self) {
         if self.stage == ShaderStage::Vertex {
+            // A browser lets a shader leave its position unset, and draws nothing.
+            if !self.outputs.iter().any(|(binding, ..)| matches!(binding, Binding::BuiltIn(BuiltIn::Position { .. }))) {
+                let ty = self.body.vector_type(Scalar::F32, 4);
+                let nowhere = self.body.add(Expression::ZeroValue(ty));
+                self.pass_on(nowhere, ty, Some(Binding::BuiltIn(BuiltIn::Position { invariant: false })));
+            }
             for (global, path, binding, ty) in self.shared_leaves() {
                 let value = self.body.load(global, &path);
                 self.outputs.push((binding, ty, value));
             }
-        } else if !self.outputs.iter().any(|(binding, ..)| matches!(binding, Binding::Location { .. })) {
+        } else if self.stage == ShaderStage::Fragment
+            && !self.outputs.iter().any(|(binding, ..)| matches!(binding, Binding::Location { .. }))
+        {
             let color = self.hosted.iter().find(|hosted| hosted.used && hosted.variable.role == Role::Color);
             let leaf =
                 color.and_then(|color| Some((color.global, self.body.leaves_of(color.global).into_iter().next()?)));
@@ -340,6 +354,10 @@ impl Wrapper<'_> {
     }
 
     fn finish(mut self) -> naga::Function {
+        if self.stage == ShaderStage::Compute {
+            self.body.push(Statement::Return { value: None });
+            return self.body.function;
+        }
         let member = |(index, (binding, ty, _)): (u32, &(Binding, Handle<Type>, Value))| StructMember {
             name: None,
             ty: *ty,

@@ -23,6 +23,7 @@ pub fn check(module: &Module, map: &SourceMap) -> Result<(), Diagnostic> {
     let globals = module
         .global_variables
         .iter()
+        .filter(|(_, global)| !matches!(global.space, naga::AddressSpace::Storage { .. }))
         .map(|(handle, global)| (&global.name, global.ty, module.global_variables.get_span(handle)));
     for (name, ty, span) in locals.chain(globals) {
         if module.types[ty].inner.try_size(module.to_ctx()).is_none_or(|bytes| bytes > MAX_VARIABLE_BYTES) {

@@ -7,21 +7,22 @@ mod limits;
 mod loops;
 mod numbers;
 mod probe;
+mod resources;
 mod taps;
 mod uniforms;
 mod validation;
 pub mod walk;
 
 use naga::valid::ModuleInfo;
-use naga::{AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, Module, ResourceBinding, TypeInner};
+use naga::{AddressSpace, GlobalVariable, Handle, Module};
 
 use super::names::{self, Attribute};
-use super::{Binding, Dimension, Language, Options, Shader, SourceMap, Stage};
+use super::{Binding, Language, Options, Shader, SourceMap, Stage};
 use crate::diagnostic::{Diagnostic, Span};
 use entry::{Link, Varying};
 use validation::validate;
 
-/// A function that, if a module has it, runs after its uniforms are filled.
+/// Functions whose names start with this run after the uniforms are filled.
 pub const DERIVE_FUNCTION: &str = "wetpaint_derive";
 const RECORDS: &str = "wetpaint_records";
 const LOOP_REPORT: &str = "wetpaint_loop_report";
@@ -91,7 +92,7 @@ struct Checked {
 
 impl Checked {
     fn new(Parsed { mut module, map, variables }: Parsed) -> Result<Self, Diagnostic> {
-        bind_resources(&mut module, 0);
+        resources::number(&mut module, 0);
         let info = validate(&module, &map)?;
         limits::check(&module, &map)?;
         let host = |variable: HostVariable| {
@@ -107,6 +108,7 @@ impl Checked {
     }
 
     fn finish(mut self, link: &Link, group: u32, loop_budget: u32) -> Result<Stage, Diagnostic> {
+        resources::make_unwritten_buffers_read_only(&mut self.module, &self.info);
         let (guard, loops) = guard::guard(&mut self.module, &self.map, loop_budget).unzip();
         self.guard = guard;
         let uniforms = entry::wrap(&mut self, link)?;
@@ -126,38 +128,9 @@ impl Checked {
 /// Drops what is unused, numbers what is left, and validates the result.
 fn seal(module: &mut Module, map: &SourceMap, group: u32) -> Result<(ModuleInfo, Vec<Binding>), Diagnostic> {
     naga::compact::compact(module, naga::compact::KeepUnused::No);
-    bind_resources(module, group);
-    let resources =
-        module.global_variables.iter().filter(|(_, global)| global.binding.is_some_and(|binding| binding.binding > 0));
-    let bindings = resources.map(|(handle, _)| reflect(module, map, handle)).collect::<Result<_, _>>()?;
-    Ok((validate(module, map)?, bindings))
-}
-
-fn reflect(module: &Module, map: &SourceMap, handle: Handle<GlobalVariable>) -> Result<Binding, Diagnostic> {
-    let global = &module.global_variables[handle];
-    let (name, float) =
-        (global.name.clone().unwrap_or_default(), ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false });
-    let texture = |dimension| Ok(Binding::Texture(name.clone(), dimension));
-    match (name.as_str(), &module.types[global.ty].inner) {
-        (RECORDS, _) => Ok(Binding::Records),
-        (LOOP_REPORT, _) => Ok(Binding::LoopReport),
-        (NUMBERS, _) => Ok(Binding::Numbers),
-        (_, TypeInner::Sampler { comparison: false }) => {
-            Ok(Binding::Sampler(name.strip_suffix("Sampler").map(String::from)))
-        }
-        (_, TypeInner::Image { dim: ImageDimension::D2, arrayed: false, class }) if *class == float => {
-            texture(Dimension::Flat)
-        }
-        (_, TypeInner::Image { dim: ImageDimension::Cube, arrayed: false, class }) if *class == float => {
-            texture(Dimension::Cube)
-        }
-        (_, TypeInner::Image { dim: ImageDimension::D3, arrayed: false, class }) if *class == float => {
-            texture(Dimension::Volume)
-        }
-        _ => Err(Diagnostic::error(format!("wetpaint has nothing of this type to bind to `{name}`"))
-            .at(module.global_variables.get_span(handle).to_range().and_then(|bytes| map.span(bytes)))
-            .note("a pass can read 2D, cube and 3D textures of floats")),
-    }
+    resources::number(module, group);
+    let info = validate(module, map)?;
+    resources::reflect(module, &info, map).map(|bindings| (info, bindings))
 }
 
 /// `stage` with its float constants in a buffer, as far as that is possible.
@@ -209,7 +182,7 @@ pub fn link(
     }
     Ok(Shader {
         entry: options.entry,
-        fragment: fragment.finish(&link, 0, options.loop_budget)?,
+        main: fragment.finish(&link, 0, options.loop_budget)?,
         vertex: vertex.map(|vertex| vertex.finish(&link, 1, options.loop_budget)).transpose()?,
         sized_points: link.sized_points,
         covers_target,
@@ -238,20 +211,4 @@ fn shared_varyings(vertex: &Checked, fragment: &Checked) -> Result<Vec<Varying>,
         shared.push(Varying { name: name.clone(), flat });
     }
     Ok(shared)
-}
-
-/// Numbers the resources, whatever the author wrote: the uniform buffer is 0, and the rest follow in order.
-fn bind_resources(module: &mut Module, group: u32) {
-    let mut last = 0;
-    for (_, global) in module.global_variables.iter_mut() {
-        let binding = match global.space {
-            AddressSpace::Uniform if global.name.as_deref() == Some(SLOTS) => 0,
-            AddressSpace::Uniform | AddressSpace::Handle | AddressSpace::Storage { .. } => {
-                last += 1;
-                last
-            }
-            _ => continue,
-        };
-        global.binding = Some(ResourceBinding { group, binding });
-    }
 }

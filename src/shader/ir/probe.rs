@@ -141,7 +141,7 @@ impl Tapper<'_, '_> {
 
     fn span(&self, span: naga::Span) -> Option<Span> {
         // The store that zeroes an `out` parameter sits on its function's brace.
-        self.map.span(span.to_range()?).filter(|span| &span.file.text[span.bytes.clone()] != "{")
+        self.map.span(span.to_range()?).filter(|span| span.text() != "{")
     }
 
     /// The type of `value`, or of what it points to.

@@ -12,7 +12,11 @@ use crate::diagnostic::Diagnostic;
 use crate::shader::SourceMap;
 
 pub fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, Diagnostic> {
-    let capabilities = Capabilities::default() | Capabilities::SHADER_FLOAT16_IN_FLOAT32;
+    // A device that lacks one of these refuses the pipeline, and says so.
+    let capabilities = Capabilities::default()
+        | Capabilities::SHADER_FLOAT16_IN_FLOAT32
+        | Capabilities::SHADER_FLOAT16
+        | Capabilities::SUBGROUP;
     Validator::new(ValidationFlags::all(), capabilities).validate(module).map_err(|error| {
         let reworded = match error.as_inner() {
             ValidationError::Function { handle, source, .. } => reword(module, &module.functions[*handle], source),

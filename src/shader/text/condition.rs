@@ -18,12 +18,12 @@ const LEVELS: [&[&str]; 10] = [
 ];
 
 /// Evaluates a condition whose macros are expanded. A word that is left counts as 0.
-pub fn evaluate(tokens: &[Token]) -> Result<bool, String> {
+pub fn evaluate(tokens: &[Token]) -> Result<i64, String> {
     let mut rest = tokens;
     let value = binary(&mut rest, 0, 0)?;
     match rest.first() {
         Some(extra) => Err(format!("unexpected `{}` in this condition", extra.text)),
-        None => Ok(value.ok_or("this condition divides by zero")? != 0),
+        None => Ok(value.ok_or("this condition divides by zero")?),
     }
 }
 
@@ -71,7 +71,7 @@ fn unary(rest: &mut &[Token], depth: u32) -> Result<Value, String> {
         return Err(format!("this condition is nested more than {MAX_DEPTH} deep"));
     }
     let token = rest.split_off_first().ok_or("this condition is unfinished")?;
-    Ok(match token.text.as_str() {
+    let base = match token.text.as_str() {
         "+" => unary(rest, depth + 1)?,
         "-" => unary(rest, depth + 1)?.map(i64::wrapping_neg),
         "~" => unary(rest, depth + 1)?.map(|value| !value),
@@ -86,11 +86,17 @@ fn unary(rest: &mut &[Token], depth: u32) -> Result<Value, String> {
             Some(integer(number).ok_or_else(|| format!("`{number}` is not a whole number, which `#if` needs"))?)
         }
         other => return Err(format!("unexpected `{other}` in this condition")),
-    })
+    };
+    // `**` is a power, and no product could be written that way.
+    let Some(exponent) = rest.get(2..).filter(|_| rest[0].is("*") && rest[1].is("*")) else { return Ok(base) };
+    *rest = exponent;
+    Ok(base
+        .zip(unary(rest, depth + 1)?)
+        .and_then(|(base, exponent)| Some(base.wrapping_pow(exponent.try_into().ok()?))))
 }
 
 fn integer(text: &str) -> Option<i64> {
-    let digits = text.trim_end_matches(['u', 'U']).to_lowercase();
+    let digits = text.trim_end_matches(['u', 'U', 'i']).to_lowercase();
     match digits.strip_prefix("0x") {
         Some(hex) => i64::from_str_radix(hex, 16).ok(),
         None => i64::from_str_radix(&digits, if digits.starts_with('0') { 8 } else { 10 }).ok(),

@@ -91,7 +91,8 @@ pub fn token_shape(text: &str, first: char) -> (TokenKind, usize) {
     } else if in_word(first) {
         (TokenKind::Word, text.find(|c| !in_word(c)).unwrap_or(text.len()))
     } else if first == '"'
-        && let Some(close) = text[1..].find(['"', '\n'])
+        && let Some(close) =
+            text[1..].match_indices(['"', '\n']).map(|(at, _)| at).find(|at| !is_escaped(&text[..=*at]))
         && text[1 + close..].starts_with('"')
     {
         (TokenKind::Quoted, close + 2)
@@ -108,4 +109,9 @@ fn number_length(text: &[u8]) -> usize {
         byte => byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_',
     };
     (1..text.len()).find(|index| !continues(*index)).unwrap_or(text.len())
+}
+
+/// Whether a backslash applies to what follows `text`.
+fn is_escaped(text: &str) -> bool {
+    !(text.len() - text.trim_end_matches('\\').len()).is_multiple_of(2)
 }

@@ -1,18 +1,23 @@
 //! Shader text as tokens that remember where the author wrote them. Both languages start here.
 
 mod condition;
+mod extended;
 mod generated;
 mod lexer;
 mod macros;
 mod preprocess;
+mod words;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use smol_str::SmolStr;
 
+pub use extended::{Dispatching, LONGEST_STRING};
 pub use generated::{Generated, SourceMap};
 pub use lexer::lex;
 pub use preprocess::{ReadFile, preprocess};
+pub use words::Words;
 
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
 
@@ -87,6 +92,20 @@ pub struct Unit {
     pub tokens: Vec<Token>,
     /// The number in `#version`. With none, a shader with its own `main` is WebGL 1 and any other is Shadertoy's.
     pub version: u32,
+    pub dispatch_notes: Vec<(String, Dispatching)>,
+}
+
+/// What another host puts around a shader, and how it reads one.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Framing {
+    pub before: String,
+    pub after: String,
+    /// The version of GLSL that states none.
+    pub version: Option<u32>,
+    /// A file that includes itself, by way of others, is passed over.
+    pub allows_include_cycles: bool,
+    /// `#storage`, `#calcdefine`, `#workgroup_count`, `#dispatch_count`, `#dispatch_once`, `#include <x>` and strings.
+    pub is_extended: bool,
 }
 
 /// The index of the bracket that closes the one at `open`, or the length if none does.
@@ -116,4 +135,14 @@ pub fn find_outside_brackets(tokens: &[Token], start: usize, marks: &[&str]) -> 
 /// The text at `index`, or nothing past the end.
 pub fn text_at(tokens: &[Token], index: usize) -> &str {
     tokens.get(index).map_or("", |token| token.text.as_str())
+}
+
+/// How often each word occurs.
+pub fn mentions(tokens: &[Token]) -> HashMap<&str, usize> {
+    let mut mentions = HashMap::new();
+    tokens
+        .iter()
+        .filter(|token| token.is_word())
+        .for_each(|word| *mentions.entry(word.text.as_str()).or_default() += 1);
+    mentions
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::lexer::lex;
 use super::macros::Macros;
-use super::{SourceFiles, Token, TokenKind, Unit, condition, text_at};
+use super::{Dispatching, Framing, SourceFiles, Token, TokenKind, Unit, condition, text_at};
 use crate::diagnostic::{Diagnostic, SourceFile};
 use crate::shader::Language;
 
@@ -18,7 +18,8 @@ const MAX_NESTING: i32 = 256;
 /// Compilers recurse once for each operator in a chain, so a statement's length is a depth too.
 const MAX_OPERATORS_IN_A_ROW: usize = 10_000;
 
-pub type ReadFile<'a> = &'a mut dyn FnMut(&Path) -> Result<Arc<SourceFile>, Diagnostic>;
+/// Is given the path of a file and the name that it includes.
+pub type ReadFile<'a> = &'a mut dyn FnMut(&Path, &str) -> Result<Arc<SourceFile>, Diagnostic>;
 
 /// An `#if` that has not reached its `#endif`.
 struct Branch {
@@ -36,6 +37,8 @@ struct OpenFile {
 
 pub(super) struct Preprocessor<'a> {
     language: Language,
+    framing: &'a Framing,
+    pub dispatch_notes: Vec<(String, Dispatching)>,
     read: ReadFile<'a>,
     pub files: SourceFiles,
     pub macros: Macros,
@@ -47,15 +50,22 @@ pub(super) struct Preprocessor<'a> {
 pub fn preprocess(
     file: &Arc<SourceFile>,
     common: Option<&Arc<SourceFile>>,
-    language: Language,
+    framing: &Framing,
     read: ReadFile,
 ) -> Result<Unit, Diagnostic> {
+    let language = Language::of(&file.path);
     let own_tokens = lex(file, 0, language)?;
     let stated = own_tokens.windows(3).find(|three| three[0].is("#") && three[1].is("version"));
     let has_main = own_tokens.windows(2).any(|pair| pair[0].is("void") && pair[1].is("main"));
-    let version = stated.and_then(|three| three[2].text.parse().ok()).unwrap_or(if has_main { 100 } else { 300 });
+    let version = stated.and_then(|three| three[2].text.parse().ok()).or(framing.version).unwrap_or(if has_main {
+        100
+    } else {
+        300
+    });
     let mut preprocessor = Preprocessor {
         language,
+        framing,
+        dispatch_notes: Vec::new(),
         read,
         files: SourceFiles::default(),
         macros: Macros::default(),
@@ -68,14 +78,17 @@ pub fn preprocess(
         }
     }
     preprocessor.push(file.clone(), own_tokens);
-    if let Some(common) = common {
-        preprocessor.push(common.clone(), lex(common, 1, language)?);
+    let hosts = |text: &String| (!text.is_empty()).then(|| SourceFile::new("<host>", text.clone()));
+    if let Some(after) = hosts(&framing.after) {
+        preprocessor.open_file(after)?;
+        preprocessor.open.swap(0, 1);
     }
+    common.cloned().into_iter().chain(hosts(&framing.before)).try_for_each(|file| preprocessor.open_file(file))?;
     let mut tokens = Vec::new();
     while let Some(token) = preprocessor.next_expanded()? {
         tokens.push(token);
     }
-    let unit = Unit { files: preprocessor.files, tokens, version };
+    let unit = Unit { files: preprocessor.files, tokens, version, dispatch_notes: preprocessor.dispatch_notes };
     check_depth(&unit)?;
     Ok(unit)
 }
@@ -110,6 +123,21 @@ impl Preprocessor<'_> {
         self.open.push(OpenFile { index, tokens: tokens.into_iter().peekable(), branches: Vec::new() });
     }
 
+    fn open_file(&mut self, file: Arc<SourceFile>) -> Result<(), Diagnostic> {
+        let tokens = lex(&file, self.files.0.len() as u32, self.language)?;
+        self.push(file, tokens);
+        Ok(())
+    }
+
+    /// Has `tokens` come next, as if they were in `place`'s file.
+    pub(super) fn insert(&mut self, place: &Token, tokens: Vec<Token>) {
+        self.open.push(OpenFile {
+            index: place.origin.file,
+            tokens: tokens.into_iter().peekable(),
+            branches: Vec::new(),
+        });
+    }
+
     /// The next token of live text, obeying any directives on the way to it.
     pub(super) fn next_in_files(&mut self) -> Result<Option<Token>, Diagnostic> {
         while let Some(file) = self.open.last_mut() {
@@ -128,6 +156,8 @@ impl Preprocessor<'_> {
                 if let Some((name, operands)) = line.split_first() {
                     self.directive(name, operands, live)?;
                 }
+            } else if live && self.framing.is_extended && token.kind == TokenKind::Quoted {
+                self.insert_string(&token)?;
             } else if live {
                 return Ok(Some(token));
             }
@@ -158,6 +188,7 @@ impl Preprocessor<'_> {
             }
             // `#line` is ignored so that messages keep to the lines that the editor shows.
             "version" | "extension" | "pragma" | "line" => {}
+            _ if self.framing.is_extended && self.extended_directive(name, operands)? => {}
             other => return Err(self.files.error(name, format!("unknown directive `#{other}`"))),
         }
         Ok(())
@@ -180,21 +211,24 @@ impl Preprocessor<'_> {
             return Ok(self.macros.is_defined(&subject.text) == name.is("ifdef"));
         }
         let expanded = self.expand_condition(operands)?;
-        condition::evaluate(&expanded).map_err(|message| self.files.error(name, message))
+        condition::evaluate(&expanded).map(|value| value != 0).map_err(|message| self.files.error(name, message))
     }
 
     /// Opens the named file, unless the shader has it already.
     fn include(&mut self, name: &Token, operands: &[Token]) -> Result<(), Diagnostic> {
-        let Some(quoted) = operands.first().filter(|token| token.kind == TokenKind::Quoted) else {
-            return Err(self.files.error(name, "`#include` needs a path in double quotes"));
+        let (quoted, wanted) = match operands {
+            [quoted, ..] if quoted.kind == TokenKind::Quoted => {
+                (quoted, quoted.text.trim_matches('"').replace('\\', "/"))
+            }
+            [open, standard, _] if open.is("<") && self.framing.is_extended => {
+                (standard, format!("std/{}", standard.text))
+            }
+            _ => return Err(self.files.error(name, "`#include` needs a path in double quotes")),
         };
         let includer = &self.files.0[name.origin.file as usize].path;
-        let path =
-            crate::files::named_from(&includer.with_file_name(""), &quoted.text.trim_matches('"').replace('\\', "/"));
-        let file =
-            path.and_then(|path| (self.read)(&path)).map_err(|fault| fault.at(self.files.span(quoted.origin)))?;
+        let file = (self.read)(includer, &wanted).map_err(|fault| fault.at(self.files.span(quoted.origin)))?;
         let chain: Vec<&Path> = self.open.iter().map(|open| self.files.0[open.index as usize].path.as_path()).collect();
-        if let Some(start) = chain.iter().position(|path| *path == file.path) {
+        if let Some(start) = chain.iter().position(|path| *path == file.path && !self.framing.allows_include_cycles) {
             let names: Vec<String> =
                 chain[start..].iter().chain([&chain[start]]).map(|path| path.display().to_string()).collect();
             return Err(self.files.error(quoted, "these files include each other").note(names.join(" -> ")));
@@ -202,10 +236,6 @@ impl Preprocessor<'_> {
         if self.open.len() > MAX_INCLUDE_DEPTH {
             return Err(self.files.error(quoted, format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep")));
         }
-        if !self.included.contains(&file.path) {
-            let tokens = lex(&file, self.files.0.len() as u32, self.language)?;
-            self.push(file, tokens);
-        }
-        Ok(())
+        if self.included.contains(&file.path) { Ok(()) } else { self.open_file(file) }
     }
 }

@@ -8,7 +8,7 @@ use egui::{RichText, Ui};
 use super::SourcePane;
 use crate::diagnostic::SourceFile;
 use crate::files::{Files, tidy};
-use crate::sketch::{Place, is_text, settings};
+use crate::sketch::{Place, file_of, is_text, settings};
 use crate::ui::model::{Command, Edit, Model, Output, SurfaceInfo};
 use crate::ui::shortcuts::{Shortcut, hint};
 use crate::ui::{theme, widgets};
@@ -47,7 +47,11 @@ impl SourcePane {
         output: &mut Output,
     ) -> Option<Arc<SourceFile>> {
         let code = surface.and_then(SurfaceInfo::pass).map(|pass| &model.program.plan.passes[pass].code);
-        let running = code.into_iter().flat_map(|code| code.files());
+        // A host's own pass has no text of the author's, and stands for the others of its file.
+        let file = surface.map(|surface| file_of(&surface.name));
+        let relatives =
+            model.program.plan.passes.iter().filter(|pass| Some(file_of(&pass.name)) == file).map(|pass| &pass.code);
+        let running = code.into_iter().chain(relatives).flat_map(|code| code.files());
         let failed = model.faults.iter().flat_map(|fault| &fault.labels).map(|(span, _)| &span.file);
         let opened = self.file.iter().filter_map(|path| model.documents.get(path)).chain(model.documents.unsaved());
         let mut files: Vec<&Arc<SourceFile>> = Vec::new();
