@@ -1,5 +1,6 @@
 //! The window: winit's event loop around a session and its panels.
 
+mod memory;
 mod reloader;
 mod scaler;
 mod screen;
@@ -21,11 +22,14 @@ use crate::diagnostic::{Diagnostic, report};
 use crate::load::Request;
 use crate::ui::{self, Panels, Scale};
 use crate::{interrupt, render};
+use memory::Memory;
 use reloader::Reloader;
 use screen::Screen;
 use session::{Leaving, Session};
 
-const USUAL_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+const USUAL_SIZE: [u32; 2] = [1280, 720];
+/// A remembered size is kept between these, so that the window can always be found and used.
+const REMEMBERED_SIDES: [u32; 2] = [240, 8192];
 /// A hardware driver is paced by the display. A software one is not, and would take every core.
 const SOFTWARE_FRAME: Duration = Duration::from_micros(16_667);
 const HARDWARE_FRAME: Duration = Duration::from_millis(2);
@@ -81,6 +85,8 @@ struct Running {
     egui: egui_winit::State,
     screen: Screen,
     title: String,
+    /// `--size` was not given, so the window's size is the user's own choice.
+    chooses_size: bool,
     last_frame: Instant,
     next_frame: Option<Instant>,
     /// When the frame that has been asked for was due.
@@ -100,16 +106,22 @@ struct App {
 
 impl Starting {
     fn open(self, event_loop: &ActiveEventLoop) -> Result<Running, Diagnostic> {
-        let size = self.launch.size_px.map_or(Size::from(USUAL_SIZE), |size| PhysicalSize::<u32>::from(size).into());
-        let window =
-            event_loop.create_window(Window::default_attributes().with_title("wetpaint").with_inner_size(size));
+        let memory = Memory::recall();
+        let remembered = memory.window_size.unwrap_or(USUAL_SIZE);
+        let remembered =
+            LogicalSize::<u32>::from(remembered.map(|side| side.clamp(REMEMBERED_SIDES[0], REMEMBERED_SIDES[1])));
+        let size = self.launch.size_px.map_or(Size::from(remembered), |size| PhysicalSize::<u32>::from(size).into());
+        let chooses_size = self.launch.size_px.is_none();
+        let attributes = Window::default_attributes().with_title("wetpaint").with_inner_size(size);
+        let window = event_loop.create_window(attributes.with_maximized(chooses_size && memory.is_maximized));
         let window = Arc::new(window.map_err(|cause| Diagnostic::error(format!("cannot open a window: {cause}")))?);
         let instance = self.instance.join().map_err(|_| Diagnostic::error("the graphics driver failed to start"))?;
         let screen = Screen::new(instance, window.clone())?;
         Ok(Running {
             egui: start_egui(&screen),
-            panels: Panels::new(self.launch.show_panels, self.launch.show_gallery),
-            session: Session::new(screen.gpu.clone(), self.reloader, self.controllers, self.launch),
+            chooses_size,
+            panels: Panels::new(self.launch.show_panels, self.launch.show_gallery, memory.layout),
+            session: Session::new(screen.gpu.clone(), self.reloader, self.controllers, self.launch, memory.recent),
             screen,
             title: String::new(),
             last_frame: Instant::now(),
@@ -146,6 +158,18 @@ impl Running {
         session.replace_device(screen.gpu.clone());
         panels.forget_textures();
         Ok(Self { egui: start_egui(&screen), session, screen, panels, next_frame: Some(Instant::now()), ..self })
+    }
+
+    fn remember(&self) {
+        let window = &self.screen.window;
+        Memory::update(|memory| {
+            memory.layout = self.panels.layout;
+            if self.chooses_size && window.fullscreen().is_none() {
+                memory.is_maximized = window.is_maximized();
+                let size = self.screen.size_px().map(|side| (f64::from(side) / window.scale_factor()).round() as u32);
+                memory.window_size = Some(size).filter(|_| !memory.is_maximized).or(memory.window_size);
+            }
+        });
     }
 
     /// Asks for a frame after `delay`, or as soon after it as the frame rate allows.
@@ -276,6 +300,8 @@ impl ApplicationHandler for App {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         if interrupt::has_come() || self.running.as_ref().is_some_and(|running| running.session.has_ended) {
+            // Not in `exiting`, which also follows the window's being destroyed, when it cannot be asked anything.
+            self.running.iter().for_each(Running::remember);
             return event_loop.exit();
         }
         if let Some(running) = self.running.take_if(|running| running.screen.gpu.loss().is_some()) {

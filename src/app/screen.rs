@@ -76,6 +76,11 @@ impl Screen {
         })
     }
 
+    /// As it was last drawn.
+    pub fn size_px(&self) -> [u32; 2] {
+        [self.config.width, self.config.height]
+    }
+
     /// The next image to draw, unless the window cannot show one just now.
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Diagnostic> {
         let limit = self.gpu.device.limits().max_texture_dimension_2d;

@@ -8,6 +8,7 @@ use jiff::civil::DateTime;
 
 use crate::engine::DEFAULT_BUDGET_BYTES;
 use crate::export::{DEFAULT_QUALITY, DEFAULT_SHUTTER, Destination};
+use crate::input::clock::Script;
 use crate::sketch::presets;
 use crate::sketch::settings::Host;
 use crate::ui::Scale;
@@ -105,6 +106,8 @@ pub enum Command {
     Presets,
     /// Turn a Shadertoy or vertexshaderart .json into a sketch folder
     Import { file: PathBuf, dir: PathBuf },
+    /// Print a script that completes wetpaint's commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -215,7 +218,7 @@ fn pixel(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 fn fps(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|fps| (0.001..=100_000.0).contains(fps)).ok_or("expected a number from 0.001 to 100000")
+    text.parse().ok().filter(|fps| Script::FPS_RANGE.contains(fps)).ok_or("expected a number from 0.001 to 100000")
 }
 
 fn scale(text: &str) -> Result<Scale, &'static str> {

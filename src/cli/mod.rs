@@ -8,7 +8,8 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use clap::{CommandFactory, Parser};
 
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::files::{Files, MemoryFolder, write_new_folder};
@@ -59,6 +60,7 @@ pub fn main() -> ExitCode {
             presets::all().try_for_each(|preset| print(format!("{:<20}{}", preset.name(), preset.description())))
         }
         Some(Command::Import { file, dir }) => import(&file, &dir),
+        Some(Command::Completions { shell }) => completions(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -178,4 +180,17 @@ fn import(file: &Path, dir: &Path) -> Result<(), Failure> {
         1 => format!("created {0}; open it with: wetpaint {0}", dir.display()),
         count => format!("created {count} sketches in {}", dir.display()),
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    // The parser itself takes any name, so that a near miss gets a suggestion.
+    let offer_presets = |command: clap::Command| {
+        command.mut_arg("preset", |preset| {
+            preset.value_parser(PossibleValuesParser::new(presets::all().map(|it| it.name())))
+        })
+    };
+    let (mut command, mut script) =
+        (offer_presets(Arguments::command()).mut_subcommand("new", offer_presets), Vec::new());
+    clap_complete::generate(shell, &mut command, "wetpaint", &mut script);
+    print(String::from_utf8_lossy(&script))
 }

@@ -28,6 +28,8 @@ impl Default for Script {
 }
 
 impl Script {
+    pub const FPS_RANGE: std::ops::RangeInclusive<f64> = 0.001..=100_000.0;
+
     pub fn time_secs(&self, frame: u32) -> f64 {
         self.start_secs + f64::from(frame) / self.fps
     }

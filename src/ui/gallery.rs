@@ -1,7 +1,7 @@
-//! The presets, to play or to copy.
+//! The presets, to play or to copy, and the way back to recent sketches.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Color32, Rect, Stroke, StrokeKind, TextureHandle, Ui, vec2};
 
@@ -28,6 +28,27 @@ fn preview(ui: &Ui, preset: Preset) -> Option<TextureHandle> {
     Some(ui.ctx().load_texture(preset.name(), egui::ColorImage::from_rgb(size, &image), egui::TextureOptions::LINEAR))
 }
 
+fn show_recent(ui: &mut Ui, recent: &[PathBuf], output: &mut Output) {
+    if recent.is_empty() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.weak("Your recent sketches");
+        for path in recent {
+            let name = format!("{:.24}", path.file_name().unwrap_or_default().to_string_lossy());
+            let button = ui.add_enabled(path.exists(), egui::Button::new(name));
+            if button
+                .on_hover_text(path.display().to_string())
+                .on_disabled_hover_text("It is no longer there")
+                .clicked()
+            {
+                output.commands.push(Command::Open(Place::Path(path.clone())));
+                ui.close();
+            }
+        }
+    });
+}
+
 impl Gallery {
     pub fn start_copy(&mut self, preset: Option<&str>, title: &str) {
         let folder = unused_path(Path::new(&name_for(preset.unwrap_or(title))));
@@ -35,12 +56,15 @@ impl Gallery {
         (self.copying, self.is_open) = (Some((preset.map(String::from), title.into(), folder)), false);
     }
 
-    pub fn show(&mut self, ui: &Ui, output: &mut Output) {
+    pub fn show(&mut self, ui: &Ui, recent: &[PathBuf], output: &mut Output) {
         if self.is_open {
-            let room = ui.ctx().content_rect().size() - vec2(80.0, 130.0);
+            let room = ui.ctx().content_rect().size() - vec2(80.0, if recent.is_empty() { 130.0 } else { 164.0 });
             let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, 4.0) as usize;
             let width = columns as f32 * (PREVIEW.x + GAP) - GAP;
-            self.is_open &= widgets::dialog(ui, "Presets", width, |ui| self.show_cards(ui, room, columns, output));
+            self.is_open &= widgets::dialog(ui, "Presets", width, |ui| {
+                show_recent(ui, recent, output);
+                self.show_cards(ui, room, columns, output);
+            });
         } else if let Some((preset, title, folder)) = &mut self.copying {
             let stays_open = widgets::dialog(ui, &format!("Edit a copy of {title}"), 440.0, |ui| {
                 ui.weak("Its files go in this folder, and each save there shows here.");
@@ -61,7 +85,7 @@ impl Gallery {
     }
 
     fn show_cards(&mut self, ui: &mut Ui, room: egui::Vec2, columns: usize, output: &mut Output) {
-        ui.weak("Click one to play it.");
+        ui.weak("Click a preset to play it. To start a sketch of your own, point at one and choose Edit a copy.");
         egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
             for row in presets::all().collect::<Vec<_>>().chunks(columns) {

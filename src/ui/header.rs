@@ -17,8 +17,8 @@ impl Panels {
                 ("?", Shortcut::Help, self.shows_help),
                 ("Presets", Shortcut::Gallery, self.gallery.is_open),
                 ("Export", Shortcut::Export, self.export.is_open),
-                ("Inspect", Shortcut::Inspector, self.shows_inspector),
-                ("Source", Shortcut::Source, self.shows_source),
+                ("Inspect", Shortcut::Inspector, self.layout.shows_inspector),
+                ("Source", Shortcut::Source, self.layout.shows_source),
                 ("Graph", Shortcut::Graph, self.shows_graph),
             ];
             for (label, shortcut, is_on) in tools {

@@ -20,6 +20,7 @@ mod widgets;
 
 use egui::emath::GuiRounding;
 use egui::{Panel, Rect, Ui, vec2};
+use serde::{Deserialize, Serialize};
 
 pub use model::{Activity, Answer, Command, Edit, ExportProgress, Model, Output, Playback, Scale, SurfaceInfo};
 pub use theme::{CANVAS, install as install_theme};
@@ -35,12 +36,26 @@ const SIDE_WIDTH: f32 = 290.0;
 /// A narrower window has no room for the controls beside the picture.
 const NARROWEST_WITH_SIDE: f32 = 720.0;
 
-#[derive(Default)]
-pub struct Panels {
-    is_visible: bool,
-    is_fullscreen: bool,
+/// How the user has arranged the tools.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Layout {
     shows_inspector: bool,
     shows_source: bool,
+    source_width: u16,
+}
+
+impl Default for Layout {
+    fn default() -> Self {
+        Self { shows_inspector: false, shows_source: false, source_width: 460 }
+    }
+}
+
+#[derive(Default)]
+pub struct Panels {
+    pub layout: Layout,
+    is_visible: bool,
+    is_fullscreen: bool,
     shows_graph: bool,
     shows_help: bool,
     shows_warnings: bool,
@@ -62,8 +77,8 @@ pub struct Panels {
 }
 
 impl Panels {
-    pub fn new(is_visible: bool, with_gallery: bool) -> Self {
-        let mut panels = Self { is_visible, ..Self::default() };
+    pub fn new(is_visible: bool, with_gallery: bool, layout: Layout) -> Self {
+        let mut panels = Self { is_visible, layout, ..Self::default() };
         panels.gallery.is_open = with_gallery;
         panels
     }
@@ -105,11 +120,11 @@ impl Panels {
                 model.playback.paused,
             ));
             if let Some(place) = self.notices.show(ui, room, model, self.is_visible && self.shows_warnings, output) {
-                (self.is_visible, self.shows_source) = (true, true);
+                (self.is_visible, self.layout.shows_source) = (true, true);
                 self.source.go_to(&place);
             }
         });
-        self.gallery.show(ui, output);
+        self.gallery.show(ui, model.activity.recent, output);
         self.export.show(ui, model, output);
         notices::ask_about_unsaved_text(ui, model, output);
         self.was_typing = ui.ctx().text_edit_focused();
@@ -135,19 +150,21 @@ impl Panels {
         bar(Panel::top("header"), header::HEIGHT, 0).show(ui, |ui| self.show_header(ui, model, output));
         bar(Panel::bottom("transport"), bars::TRANSPORT_HEIGHT, 0)
             .show(ui, |ui| bars::show_transport(ui, model, output));
-        let inspected = self.focus.surface(model).filter(|surface| self.shows_inspector && surface.table.is_none());
+        let inspected =
+            self.focus.surface(model).filter(|surface| self.layout.shows_inspector && surface.table.is_none());
         if has_controls || inspected.is_some() {
             bar(Panel::right("side"), SIDE_WIDTH, 0).show(ui, |ui| match inspected {
                 Some(surface) => inspector::show(ui, model, &mut self.focus, surface, output),
                 None => self.controls.show(ui, model, output),
             });
         }
-        if self.shows_source {
+        if self.layout.shows_source {
             let panel = Panel::left("source")
                 .frame(theme::panel(10, 2))
-                .default_size(460.0)
+                .default_size(self.layout.source_width.into())
                 .size_range(240.0..=(ui.available_width() - 160.0).max(240.0));
-            panel.show(ui, |ui| self.source.show(ui, model, &mut self.focus, output));
+            let shown = panel.show(ui, |ui| self.source.show(ui, model, &mut self.focus, output));
+            self.layout.source_width = shown.response.rect.width().round() as u16;
         }
         bar(Panel::bottom("strip"), bars::STRIP_HEIGHT, 6)
             .show(ui, |ui| bars::show_strip(ui, model, &mut self.focus, output));
@@ -171,7 +188,7 @@ impl Panels {
         }
         output.queries.image = self.focus.image_query(surface);
         self.normalise_when_ready(model, surface, output);
-        let with_loupe = self.shows_inspector || self.shows_source;
+        let with_loupe = self.layout.shows_inspector || self.layout.shows_source;
         let viewed = viewer::show(ui, model, &mut self.focus, &mut self.camera, surface, with_loupe, output);
         self.show_caption(ui, model, surface);
         self.hover = viewed.hover;
@@ -228,13 +245,13 @@ impl Panels {
             }
             Shortcut::Save => output.commands.push(Command::Edit(Edit::SaveAll)),
             Shortcut::Find => {
-                (self.is_visible, self.shows_source) = (true, true);
+                (self.is_visible, self.layout.shows_source) = (true, true);
                 self.source.find.open();
             }
             Shortcut::Fit => self.camera = Camera::default(),
             Shortcut::ActualSize => self.camera.wants_actual_size = true,
-            Shortcut::Inspector => self.shows_inspector ^= true,
-            Shortcut::Source => self.shows_source ^= true,
+            Shortcut::Inspector => self.layout.shows_inspector ^= true,
+            Shortcut::Source => self.layout.shows_source ^= true,
             Shortcut::Graph => self.shows_graph ^= true,
             Shortcut::Gallery => self.gallery.is_open ^= true,
             Shortcut::Panels => self.is_visible ^= true,

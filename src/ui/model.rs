@@ -47,6 +47,8 @@ pub struct Activity<'a> {
     pub osc: Option<SocketAddr>,
     /// An [`Answer`] is wanted about unsaved text.
     pub is_leaving: bool,
+    /// Sketches that were open before, newest first.
+    pub recent: &'a [PathBuf],
 }
 
 #[derive(Clone, Copy)]

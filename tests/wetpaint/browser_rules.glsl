@@ -133,3 +133,12 @@ float result(float one) {
     indexable[at] = one;
     return spoil(TABLE, at) + indexable[at] + TABLE[at] + TABLE[at + 1] + TABLE[at - 1];
 }
+
+//// 12: choosing between whole arrays, structs and matrices
+struct Both { vec2 v; mat2 m; };
+float result(float one) {
+    bool is_one = one == 1.0;
+    vec2[] list = is_one ? vec2[](vec2(1), vec2(2)) : vec2[](vec2(30), vec2(40));
+    Both both = !is_one ? Both(vec2(50), mat2(60)) : Both(vec2(3), mat2(7));
+    return list[1].y + both.v.x + both.m[1][1];
+}

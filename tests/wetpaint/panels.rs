@@ -94,7 +94,7 @@ fn open(folder: &Folder) -> Harness<'static, Bench> {
     let bench = Bench {
         player,
         inspector: Inspector::default(),
-        panels: Panels::new(true, false),
+        panels: Panels::new(true, false, Default::default()),
         documents: Documents::default(),
         faults: Vec::new(),
         commands: Vec::new(),

@@ -81,3 +81,9 @@ fn a_million_points_all_land() {
     let picture = draw(vertex, WHITE, "count = 1000000\nblend = \"add\"", [100, 100]).picture();
     assert!(picture.values().all(|value| value == [100.0; 4]));
 }
+
+#[test]
+fn a_shader_that_sets_no_position_draws_nothing() {
+    let folder = Folder::new(&[("image.vert", "void main() {}"), ("image.frag", &glsl("1"))]);
+    assert!(folder.play([4, 4]).step(1).lit().is_empty());
+}

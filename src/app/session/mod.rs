@@ -3,9 +3,11 @@
 mod capture;
 mod commands;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Launch;
+use super::memory::Memory;
 use super::reloader::{Reloaded, Reloader};
 use super::scaler::Scaler;
 use crate::control::{Bindings, Controllers};
@@ -88,6 +90,7 @@ pub struct Session {
     drafts_due: Option<Instant>,
     /// What waits for an answer about unsaved text.
     leaving: Option<Leaving>,
+    recent: Vec<PathBuf>,
     pub has_ended: bool,
 }
 
@@ -97,7 +100,7 @@ pub fn for_window(request: Request) -> Request {
 }
 
 impl Session {
-    pub fn new(gpu: Gpu, reloader: Reloader, controllers: Controllers, launch: Launch) -> Self {
+    pub fn new(gpu: Gpu, reloader: Reloader, controllers: Controllers, launch: Launch, recent: Vec<PathBuf>) -> Self {
         reloader.use_device(gpu.clone());
         Self {
             engine: Engine::new(gpu, [1, 1]),
@@ -133,6 +136,7 @@ impl Session {
             documents: Documents::default(),
             drafts_due: None,
             leaving: None,
+            recent,
             has_ended: false,
         }
     }
@@ -163,6 +167,7 @@ impl Session {
                 export: self.capture.export_progress(),
                 osc: self.controllers.osc,
                 is_leaving: self.leaving.is_some(),
+                recent: &self.recent,
             },
             playback: Playback {
                 paused: self.paused,
@@ -209,6 +214,9 @@ impl Session {
             // Half-typed code is not the terminal's business.
             let is_saved = request.drafts.is_empty();
             if self.running.as_ref().is_none_or(|running| !running.is_same_sketch(&request)) {
+                if let Place::Path(path) = &request.place {
+                    self.recent = Memory::update(|memory| memory.note_opened(path)).recent;
+                }
                 (self.running, self.inspector, self.failure) = (Some(request), Inspector::default(), None);
                 (self.bindings, self.capture.performance) = Default::default();
                 self.engine = Engine::new(self.engine.gpu().clone(), self.engine.size_px());

@@ -260,6 +260,10 @@ impl<'a> Assembler<'a> {
             self.generated.line(word, Some(token));
         }
         let authors_end = self.generated.text.len();
+        // A browser lets a shader leave its position unset, and draws nothing.
+        if self.stage == ShaderStage::Vertex {
+            self.generated.host("vec4 wetpaint_nowhere = (gl_Position = vec4(0));");
+        }
         if entry != Entry::Main {
             let main = format!("void main() {{ vec4 c = vec4(0); {call} {} = c; }}", mark(COLOR));
             self.generated.line(&main, last_definition.map(|index| &tokens[index]));

@@ -319,12 +319,6 @@ impl Wrapper<'_> {
     /// Makes outputs of the private variables that stand for them.
     fn collect_outputs(&mut self) {
         if self.stage == ShaderStage::Vertex {
-            // A browser lets a shader leave its position unset, and draws nothing.
-            if !self.outputs.iter().any(|(binding, ..)| matches!(binding, Binding::BuiltIn(BuiltIn::Position { .. }))) {
-                let ty = self.body.vector_type(Scalar::F32, 4);
-                let nowhere = self.body.add(Expression::ZeroValue(ty));
-                self.pass_on(nowhere, ty, Some(Binding::BuiltIn(BuiltIn::Position { invariant: false })));
-            }
             for (global, path, binding, ty) in self.shared_leaves() {
                 let value = self.body.load(global, &path);
                 self.outputs.push((binding, ty, value));

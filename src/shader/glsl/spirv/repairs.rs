@@ -98,6 +98,7 @@ fn replacement(editor: &mut Editor, instruction: &Instruction, used: &[Word]) ->
             let index = editor.call(Std::UMin, index_type, &[index, last]);
             editor.emit(Op::VectorExtractDynamic, ty, &[used[0], index])
         }
+        Op::Select => select_by_parts(editor, ty, used[0], [used[1], used[2]])?,
         Op::ImageFetch => fetch_or_zero(editor, ty, instruction, used),
         Op::ExtInst => {
             let Operand::LiteralExtInstInteger(function) = instruction.operands[1] else { return None };
@@ -105,6 +106,27 @@ fn replacement(editor: &mut Editor, instruction: &Instruction, used: &[Word]) ->
         }
         _ => return None,
     })
+}
+
+/// naga selects only between scalars and vectors.
+fn select_by_parts(editor: &mut Editor, ty: Word, condition: Word, sides: [Word; 2]) -> Option<Word> {
+    let definition = editor.global(ty)?;
+    let part_types = match (definition.class.opcode, &definition.operands[..]) {
+        (Op::TypeStruct, _) => id_operands(definition),
+        (Op::TypeMatrix, [Operand::IdRef(column), Operand::LiteralBit32(count)]) => vec![*column; *count as usize],
+        (Op::TypeArray, [Operand::IdRef(element), Operand::IdRef(length)]) => {
+            let Operand::LiteralBit32(count) = editor.global(*length)?.operands.first()? else { return None };
+            vec![*element; *count as usize]
+        }
+        _ => return None,
+    };
+    let part = |(index, part_type): (u32, Word)| {
+        let [accept, reject] = sides.map(|side| editor.extract(part_type, side, &[index]));
+        select_by_parts(editor, part_type, condition, [accept, reject])
+            .unwrap_or_else(|| editor.emit(Op::Select, part_type, &[condition, accept, reject]))
+    };
+    let parts: Vec<Word> = (0..).zip(part_types).map(part).collect();
+    Some(editor.emit(Op::CompositeConstruct, ty, &parts))
 }
 
 fn built_in_replacement(editor: &mut Editor, function: Std, ty: Word, arguments: &[Word]) -> Option<Word> {
