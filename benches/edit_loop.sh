@@ -7,7 +7,7 @@ wetpaint=$1 references=$(realpath "$2") peer=${3:+$(realpath "$3")}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export MESA_SHADER_CACHE_DISABLE=true
+export MESA_SHADER_CACHE_DISABLE=true XDG_CACHE_HOME=$work/cache XDG_CONFIG_HOME=$work/config
 
 # Sets `file`, `template` and `window` for one tool and scene.
 prepare() {

@@ -48,6 +48,9 @@ pub struct Player {
 impl Player {
     /// Compiles a sketch folder, a shader file or another host's `.json`, and opens a graphics device for it.
     pub fn open(path: impl AsRef<Path>, size_px: [u32; 2]) -> Result<Self, Error> {
+        if let [0, _] | [_, 0] = size_px {
+            return Err(error(Diagnostic::error(format!("a picture of {}x{} has no pixels", size_px[0], size_px[1]))));
+        }
         let engine = Engine::open(&Request::path(path.as_ref()), size_px).map_err(Error)?;
         Ok(Self { engine, script: Script::default() })
     }

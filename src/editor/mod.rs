@@ -1,7 +1,6 @@
 //! Files that are being edited in the window. Unsaved text and a change on disk never overwrite each other unasked.
 
 mod external;
-mod lines;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +9,7 @@ use std::sync::Arc;
 pub use external::open_in_own_editor;
 
 use crate::diagnostic::{Diagnostic, SourceFile};
-use crate::files::{Drafts, Files, text_of, write_atomically};
+use crate::files::{Drafts, Files, rewrite};
 
 #[derive(Debug)]
 pub struct Document {
@@ -93,19 +92,14 @@ impl Documents {
         if !document.is_on_disk {
             return Err(Diagnostic::cannot("save", path, "this sketch has no folder; use Edit a copy"));
         }
-        let old = match std::fs::read(path) {
-            Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
-                return Err(Diagnostic::cannot("read", path, cause));
+        rewrite(path, |old| {
+            let is_known = |old: String| old == document.base.text || old == document.text.text;
+            if overwrite || old.is_none_or(is_known) {
+                return Ok(document.text.text.clone());
             }
-            read => read.ok(),
-        };
-        let is_known = |old: &Vec<u8>| [&document.base.text, &document.text.text].contains(&&text_of(old));
-        if !overwrite && !old.as_ref().is_none_or(is_known) {
             document.is_in_conflict = true;
-            return Err(Diagnostic::cannot("save", path, "it has changed on disk"));
-        }
-        let bytes = lines::spelled_like(&old.unwrap_or_default(), &document.text.text);
-        write_atomically(path, &bytes.map_err(|cause| Diagnostic::cannot("save", path, cause))?)?;
+            Err(Diagnostic::cannot("save", path, "it has changed on disk"))
+        })?;
         (document.base, document.is_in_conflict) = (document.text.clone(), false);
         Ok(())
     }

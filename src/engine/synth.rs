@@ -1,7 +1,9 @@
 //! A sound pass as a [`Sound`]. It is drawn a block at a time, when something listens, one sample to a pixel.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::{Build, Engine};
 use crate::diagnostic::Diagnostic;
@@ -52,7 +54,7 @@ impl Synth {
 
     /// Takes the sketch's parameters. Returns a number that changes whenever the sound does.
     pub fn tune(&self, params: &Params) -> u64 {
-        let mut tuning = self.tuning.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut tuning = self.tuning.lock();
         let values = self.program.params.iter().map(|param| params.value(param));
         if !values.clone().eq(&tuning.values) {
             *tuning =
@@ -62,13 +64,12 @@ impl Synth {
     }
 
     fn block(&self, index: i64) -> Result<Arc<[Stereo]>, Diagnostic> {
-        let tuning = || self.tuning.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, samples)) = tuning().blocks.iter().find(|(kept, _)| *kept == index) {
+        if let Some((_, samples)) = self.tuning.lock().blocks.iter().find(|(kept, _)| *kept == index) {
             return Ok(samples.clone());
         }
-        let mut engine = self.engine.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut engine = self.engine.lock();
         let version = {
-            let tuning = tuning();
+            let tuning = self.tuning.lock();
             self.program
                 .params
                 .iter()
@@ -82,7 +83,7 @@ impl Synth {
             Readback::whole(engine.gpu(), &engine.named_or_shown(None)?.texture.plane(0, 0)).wait(engine.gpu())?;
         let audible = |sample: f32| if sample.is_nan() { 0.0 } else { sample.clamp(-1.0, 1.0) };
         let samples: Arc<[Stereo]> = texels.values().map(|[left, right, ..]| [left, right].map(audible)).collect();
-        let mut tuning = tuning();
+        let mut tuning = self.tuning.lock();
         if tuning.version == version {
             tuning.blocks.push_front((index, samples.clone()));
             tuning.blocks.truncate(KEPT_BLOCKS);

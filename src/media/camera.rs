@@ -1,7 +1,9 @@
 //! The newest picture from a camera.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::ffmpeg::{self, Process};
 use super::{Video, VideoFrame};
@@ -46,7 +48,7 @@ impl Camera {
         let sink = Arc::clone(&newest);
         std::thread::spawn(move || {
             for numbered in (1..).zip(frames.into_iter().map(Arc::new)) {
-                *sink.lock().unwrap_or_else(PoisonError::into_inner) = numbered;
+                *sink.lock() = numbered;
             }
         });
         Ok(Self { newest, _process: process })
@@ -63,6 +65,6 @@ impl Video for Camera {
     }
 
     fn frame(&self, _: f64) -> Result<VideoFrame, Diagnostic> {
-        Ok(self.newest.lock().unwrap_or_else(PoisonError::into_inner).clone())
+        Ok(self.newest.lock().clone())
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
-use std::sync::{Arc, Mutex, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use super::ffmpeg::{self, Process};
@@ -155,7 +156,7 @@ impl Video for Clip {
     fn frame(&self, time_secs: f64) -> Result<VideoFrame, Diagnostic> {
         // The nudge keeps n / fps seconds from falling just short of frame n.
         let wanted = (time_secs * self.fps + 1e-3) as u64 % self.frames;
-        let mut reel = self.reel.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut reel = self.reel.lock();
         if let Some(frame) = reel.recent.iter().find(|(number, _)| *number == wanted) {
             return Ok(frame.clone());
         }

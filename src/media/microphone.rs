@@ -1,7 +1,9 @@
 //! The last second that the microphone heard.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use super::{SAMPLE_RATE, Sound, Stereo, devices};
 use crate::diagnostic::Diagnostic;
@@ -23,7 +25,7 @@ impl Microphone {
         // How far past the last of the device's samples the next of ours lies, and that sample.
         let (sink, mut phase, mut last) = (Arc::clone(&heard), 0.0, 0.0);
         let stream = devices::listen(move |samples: &[f32], channels: usize, rate: u32| {
-            let mut heard = sink.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut heard = sink.lock();
             for next in samples.chunks(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32) {
                 while phase < 1.0 {
                     heard.push_back(last + (next - last) * phase);
@@ -41,7 +43,7 @@ impl Microphone {
 impl Sound for Microphone {
     /// Whatever is asked for, it gives the newest samples.
     fn add_to(&self, mix: &mut [Stereo], _: i64) -> Result<(), Diagnostic> {
-        let heard = self.heard.lock().unwrap_or_else(PoisonError::into_inner);
+        let heard = self.heard.lock();
         for (sum, sample) in mix.iter_mut().rev().zip(heard.iter().rev()) {
             *sum = sum.map(|side| side + sample);
         }

@@ -1,8 +1,10 @@
 //! Plays sounds in time with the sketch's clock. A thread mixes ahead, so that the device never waits for a shader.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::{SAMPLE_RATE, Sound, Stereo, devices, mix, sample_at};
 use crate::diagnostic::Diagnostic;
@@ -66,17 +68,13 @@ impl Deck {
     }
 }
 
-fn lock(deck: &Mutex<Deck>) -> MutexGuard<'_, Deck> {
-    deck.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 fn mix_ahead(deck: &Mutex<Deck>) {
     let next_job = || {
-        let mut deck = lock(deck);
+        let mut deck = deck.lock();
         deck.next_to_mix().map(|index| (index, deck.version, deck.sounds.clone()))
     };
     while let Some((index, version, sounds)) = next_job() {
-        let (mixed, mut deck) = (mix(&sounds, index * CHUNK_SAMPLES, CHUNK_SAMPLES as usize), lock(deck));
+        let (mixed, mut deck) = (mix(&sounds, index * CHUNK_SAMPLES, CHUNK_SAMPLES as usize), deck.lock());
         deck.fault = mixed.as_ref().err().cloned();
         deck.chunks.insert(index, (version, mixed.unwrap_or_else(|_| vec![[0.0; 2]; CHUNK_SAMPLES as usize])));
     }
@@ -94,11 +92,11 @@ impl Speaker {
         let (mixed, played) = (Arc::clone(&deck), Arc::clone(&deck));
         std::thread::spawn(move || {
             let opened = devices::play(move |samples: &mut [f32], channels, rate, latency_secs| {
-                lock(&played).fill(samples, channels, rate, Instant::now() + Duration::from_secs_f64(latency_secs));
+                played.lock().fill(samples, channels, rate, Instant::now() + Duration::from_secs_f64(latency_secs));
             });
             match opened {
                 Ok(_stream) => wakes.iter().for_each(|()| mix_ahead(&mixed)),
-                Err(fault) => lock(&mixed).fault = Some(fault),
+                Err(fault) => mixed.lock().fault = Some(fault),
             }
         });
         Self { deck, wake_mixer }
@@ -106,7 +104,7 @@ impl Speaker {
 
     /// `version` changes whenever `sounds` do. `time_secs` is the sketch's time now, or nothing for silence.
     pub fn follow(&self, sounds: &[Arc<dyn Sound>], version: u64, time_secs: Option<f64>) {
-        let mut deck = lock(&self.deck);
+        let mut deck = self.deck.lock();
         if deck.version != version {
             (deck.sounds, deck.version) = (sounds.to_vec(), version);
         }
@@ -116,7 +114,7 @@ impl Speaker {
 
     /// Why nothing can be heard.
     pub fn fault(&self) -> Option<Diagnostic> {
-        lock(&self.deck).fault.clone()
+        self.deck.lock().fault.clone()
     }
 }
 
@@ -139,10 +137,10 @@ mod tests {
     fn sound_runs_on_through_jitter_jumps_with_the_clock_and_stops_with_it() {
         let (deck, now) = (Mutex::new(Deck { sounds: vec![Arc::new(Ramp)], ..Deck::default() }), Instant::now());
         let first_heard_secs = |time_secs: Option<f64>| {
-            lock(&deck).clock = time_secs.map(|time_secs| (time_secs, now));
+            deck.lock().clock = time_secs.map(|time_secs| (time_secs, now));
             mix_ahead(&deck);
             let mut tenth_of_a_second = [0.0; 9600];
-            lock(&deck).fill(&mut tenth_of_a_second, 2, 48_000, now);
+            deck.lock().fill(&mut tenth_of_a_second, 2, 48_000, now);
             (tenth_of_a_second[0] * 1e5).round() / 1e3
         };
         assert_eq!([Some(2.0), Some(2.13), Some(40.0), None].map(first_heard_secs), [2.0, 2.1, 40.0, 0.0]);

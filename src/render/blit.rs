@@ -1,7 +1,8 @@
 //! Draws one texture over another.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::Gpu;
 use super::texture::{Plane, Texture, TextureDesc, begin_pass, wgpu_format};
@@ -91,14 +92,7 @@ impl Gpu {
             Blit::ShowScaled => ("show_scaled", true),
         };
         let create = || self.simple_pipeline(self.covering_vertices(), &self.blitter.module, entry, format.into());
-        let pipeline = self
-            .blitter
-            .pipelines
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry((blit, format))
-            .or_insert_with(create)
-            .clone();
+        let pipeline = self.blitter.pipelines.lock().entry((blit, format)).or_insert_with(create).clone();
         let (view, sampler) = (source.view(), self.sampler(Default::default()));
         let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
         Cover {

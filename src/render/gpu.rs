@@ -2,8 +2,10 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
+
+use parking_lot::Mutex;
 
 use super::blit::Blitter;
 use super::driver_cache::DriverCache;
@@ -85,7 +87,7 @@ impl Gpu {
         let fault = Arc::new(Mutex::new(None));
         let sink = Arc::clone(&fault);
         device.on_uncaptured_error(Arc::new(move |error| {
-            sink.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert_with(|| describe(&error));
+            sink.lock().get_or_insert_with(|| describe(&error));
         }));
         let loss = Arc::new(OnceLock::new());
         let sink = Arc::clone(&loss);
@@ -149,7 +151,7 @@ impl Gpu {
                 ..Default::default()
             })
         };
-        self.samplers.lock().unwrap_or_else(PoisonError::into_inner).entry(sampling).or_insert_with(create).clone()
+        self.samplers.lock().entry(sampling).or_insert_with(create).clone()
     }
 
     /// Runs `build`, and fails if the device refused anything that it asked for on this thread.
@@ -186,7 +188,7 @@ impl Gpu {
     }
 
     pub fn take_fault(&self) -> Option<Diagnostic> {
-        let fault = self.fault.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let fault = self.fault.lock().take();
         self.loss().or(fault.map(|cause| Diagnostic::error("the graphics device reported an error").note(cause)))
     }
 

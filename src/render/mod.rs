@@ -10,8 +10,10 @@ mod pipeline;
 mod readback;
 mod resources;
 mod saved;
+mod stamps;
 mod step;
 mod stores;
+mod surfaces;
 mod target;
 mod texture;
 mod trail;
@@ -26,8 +28,10 @@ pub use pace::SLICE_SECS;
 pub use pipeline::Pipeline;
 pub use readback::{Download, Readback, Texels};
 pub use saved::SavedTargets;
-pub use step::{Step, Stepped, fresh_stamp, stamp};
+pub use stamps::{fresh_stamp, stamp};
+pub use step::{Step, Stepped};
 pub use stores::Memory;
+pub use surfaces::Surface;
 pub use texture::{Plane, Texture, TextureDesc, begin_pass, wgpu_format};
 pub use version::{BuiltPass, Haste, Version, VersionBuilder};
 
@@ -36,7 +40,6 @@ use crate::graph::{Pass, Plan, Wire};
 use crate::input::Signals;
 use crate::params::Params;
 use crate::shader::Shader;
-use crate::shader::storage::BufferLayout;
 use bindings::{DrawInputs, PassState};
 use resources::Resources;
 use target::Scratch;
@@ -47,17 +50,6 @@ use trail::TrailPainter;
 pub enum Cadence {
     Simulated,
     EveryFrame,
-}
-
-/// A target or an input, as the inspector lists it.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Surface {
-    pub name: String,
-    pub wire: Wire,
-    pub texture: Texture,
-    pub previous: Option<Texture>,
-    /// For a storage buffer, in which case the texture means nothing.
-    pub buffer: Option<(wgpu::Buffer, Arc<BufferLayout>)>,
 }
 
 /// A draw of another copy of a pass, to a texture of its own.
@@ -228,62 +220,6 @@ impl Renderer {
         drop(pass);
         self.gpu.queue.submit([encoder.finish()]);
         kept.into_iter().for_each(|copies| self.restore_stores(&copies));
-    }
-
-    /// Every input, every store, and then every pass in the order that they are drawn.
-    pub fn surfaces(&self) -> Vec<Surface> {
-        let Resources { targets, assets, trail, keyboard, .. } = &self.resources;
-        let input = |name: &str, wire, texture: &Texture| Surface {
-            name: name.into(),
-            wire,
-            texture: texture.clone(),
-            previous: None,
-            buffer: None,
-        };
-        let stored = |name: &str, wire, store: usize| {
-            let store = &self.resources.stores[store];
-            match &store.memory {
-                Memory::Texture(texture) => input(name, wire, texture),
-                Memory::Buffer(buffer) => Surface {
-                    buffer: Some(buffer.clone()).zip(store.layout.clone()),
-                    ..input(name, wire, &targets[0].current)
-                },
-            }
-        };
-        let mut surfaces: Vec<Surface> = Vec::new();
-        surfaces.extend(trail.iter().map(|(texture, _)| input("iTrail", Wire::Trail, texture)));
-        surfaces.extend(keyboard.iter().map(|(texture, _)| input("iKeyboard", Wire::Keyboard, texture)));
-        for (index, (asset, texture)) in self.plan().assets.iter().zip(assets).enumerate() {
-            let is_taken = surfaces
-                .iter()
-                .map(|other| &other.name)
-                .chain(self.plan().passes.iter().map(|pass| &pass.name))
-                .any(|name| *name == asset.name);
-            surfaces.push(input(
-                &if is_taken { format!("{} ({})", asset.name, index + 1) } else { asset.name.clone() },
-                Wire::Asset(index),
-                texture,
-            ));
-        }
-        let (passes, stores) = (&self.plan().passes, self.plan().stores.iter().enumerate());
-        for (index, store) in stores {
-            let namesake = passes.iter().find(|pass| pass.name == store.name);
-            match namesake.map(|pass| pass.dispatch.and_then(|dispatch| dispatch.shown)) {
-                Some(shown) if shown == Some(index) => {}
-                Some(_) => surfaces.push(stored(&format!("{} (storage)", store.name), Wire::Store(index), index)),
-                None => surfaces.push(stored(&store.name, Wire::Store(index), index)),
-            }
-        }
-        for (index, (pass, target)) in passes.iter().zip(targets).enumerate() {
-            surfaces.push(match pass.dispatch.and_then(|dispatch| dispatch.shown) {
-                Some(store) => stored(&pass.name, Wire::Pass(index), store),
-                None => Surface {
-                    previous: target.previous.clone(),
-                    ..input(&pass.name, Wire::Pass(index), &target.current)
-                },
-            });
-        }
-        surfaces
     }
 }
 

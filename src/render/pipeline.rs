@@ -191,7 +191,7 @@ impl Pipeline {
         };
         let indices =
             indices.map(|indices| gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX));
-        Self { key, id: super::step::fresh_stamp(), has_drawn: AtomicBool::new(false), raw, layouts, indices }
+        Self { key, id: super::stamps::fresh_stamp(), has_drawn: AtomicBool::new(false), raw, layouts, indices }
     }
 
     fn render_pipeline(

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::step::{fresh_stamp, stamp};
+use super::stamps::{fresh_stamp, stamp};
 use super::stores::{self, Store};
 use super::target::Target;
 use super::texture::{Texture, TextureDesc};

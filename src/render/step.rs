@@ -1,14 +1,12 @@
 //! Draws the passes of one step: skipping those whose inputs are unchanged, and slicing those that are slow.
 
 use std::collections::VecDeque;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 use super::bindings::DrawInputs;
 use super::pace::SLICE_SECS;
-use super::{Cadence, Plane, Renderer};
+use super::{Cadence, Plane, Renderer, fresh_stamp, stamp};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Ground, Wire};
 use crate::input::Signals;
@@ -28,17 +26,6 @@ pub struct Step {
 pub struct Stepped {
     pub drew_something: bool,
     pub warning: Option<Diagnostic>,
-}
-
-/// A stamp that no other contents have.
-pub fn fresh_stamp() -> u64 {
-    static COUNT: AtomicU64 = AtomicU64::new(0);
-    stamp((COUNT.fetch_add(1, Ordering::Relaxed), "fresh"))
-}
-
-/// Stands for what a texture holds: the same stamp means the same texels.
-pub fn stamp(contents: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(contents)
 }
 
 impl Renderer {

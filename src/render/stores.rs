@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::step::fresh_stamp;
+use super::stamps::fresh_stamp;
 use super::texture::extent;
 use super::{Gpu, Renderer, Texture, TextureDesc};
 use crate::diagnostic::Diagnostic;

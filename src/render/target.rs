@@ -3,7 +3,7 @@
 use super::Gpu;
 use super::blit::Blit;
 use super::pipeline::{DEPTH_FORMAT, sample_count};
-use super::step::fresh_stamp;
+use super::stamps::fresh_stamp;
 use super::texture::{Canvas, Plane, Texture, TextureDesc, begin_pass, wgpu_format};
 use crate::graph::{Draw, Pass};
 use crate::sketch::settings::Resize;

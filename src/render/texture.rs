@@ -115,7 +115,7 @@ impl Texture {
             dimension: Some(view_dimension(desc.dimension)),
             ..Default::default()
         });
-        Self { id: super::step::fresh_stamp(), desc, raw, view }
+        Self { id: super::stamps::fresh_stamp(), desc, raw, view }
     }
 
     pub fn upload(gpu: &Gpu, label: &str, pixels: &Pixels, mipmapped: bool) -> Result<Self, Diagnostic> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::pipeline::{Pipeline, PipelineKey};
-use super::step::stamp;
+use super::stamps::stamp;
 use super::{Gpu, Texture};
 use crate::diagnostic::{Diagnostic, Faults};
 use crate::graph::{Asset, Content, Pass, Plan, Wire};

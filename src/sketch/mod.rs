@@ -90,7 +90,7 @@ pub fn file_of(pass: &str) -> &str {
 /// Where a sketch is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// A folder, a shader file or a Shadertoy `.json`.
+    /// A folder, a shader file or another host's `.json`.
     Path(PathBuf),
     Preset(String),
 }

@@ -14,7 +14,7 @@ use super::formula::SizeFormula;
 pub use super::generated::{Align, Ease, Slant, TextLine, TextSettings, TrailSettings};
 pub use super::values::{Color, ControlName, Count, Positive, Within, numbers};
 use crate::diagnostic::{Diagnostic, SourceFile, Span};
-use crate::files::write_atomically;
+use crate::files::rewrite;
 pub use crate::shader::storage::Format;
 
 pub const FILE_NAME: &str = "sketch.toml";
@@ -297,17 +297,10 @@ pub fn update(
     path: &Path,
     change: impl FnOnce(&mut DocumentMut) -> Result<(), &'static str>,
 ) -> Result<(), Diagnostic> {
-    let old = match std::fs::read_to_string(path) {
-        Err(cause) if cause.kind() != std::io::ErrorKind::NotFound => {
-            return Err(Diagnostic::cannot("read", path, cause));
-        }
-        read => read.unwrap_or_default(),
-    };
-    let mut document: DocumentMut = old.parse().map_err(|cause| Diagnostic::cannot("read", path, cause))?;
-    change(&mut document).map_err(|cause| Diagnostic::cannot("update", path, cause))?;
-    let text = document.to_string();
-    write_atomically(
-        path,
-        if old.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }.as_bytes(),
-    )
+    rewrite(path, |old| {
+        let parsed = old.unwrap_or_default().parse::<DocumentMut>();
+        let mut document = parsed.map_err(|cause| Diagnostic::cannot("read", path, cause))?;
+        change(&mut document).map_err(|cause| Diagnostic::cannot("update", path, cause))?;
+        Ok(document.to_string())
+    })
 }

@@ -77,3 +77,14 @@ fn new_writes_a_preset_and_never_overwrites() {
     folder.fail("new other --preset noen", 2, "`neon`");
     assert_eq!((folder.read("taken/image.glsl"), folder.path("other").exists()), ("mine".into(), false));
 }
+
+#[test]
+fn each_shell_gets_completions_with_commands_flags_and_presets() {
+    let folder = Folder::new(&[]);
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = folder.succeed(&format!("completions {shell}"));
+        assert!(["probe", "supersample"].iter().all(|word| script.contains(word)), "{shell}");
+    }
+    assert!(folder.succeed("completions bash").contains("watercolor-basic"));
+    folder.fail("completions csh", 2, "bash");
+}

@@ -8,13 +8,17 @@ mod compute;
 mod controllers;
 mod corpus;
 mod debugger;
+#[cfg(target_os = "linux")]
+mod docs;
 mod editing;
 mod errors;
 mod exports;
+mod formats;
 mod graphs;
 mod hazards;
 mod hosts;
 mod inputs;
+mod library;
 mod media;
 mod mutations;
 mod panels;

@@ -268,3 +268,21 @@ fn the_microphone_and_the_camera_are_read_and_sound_is_played() {
         std::fs::read(folder.path("played.raw")).is_ok_and(|played| played.chunks(8).any(|it| it == sample))
     });
 }
+
+#[test]
+fn the_size_the_layout_and_the_sketch_are_remembered_outside_its_folder() {
+    let folder = Folder::new(&[("mine/image.glsl", &glsl("iResolution.x == 700.0, 0, 1, 1"))]);
+    folder.write(".cache/config/wetpaint/window.toml", "damaged");
+    let mut window = Window::open(&folder, "mine", 1.0);
+    window.wait("the picture", |window| window.pixel(100, 250) == BLUE);
+    window.xdotool("search --name wetpaint windowsize 700 500");
+    window.wait("the new size", |window| window.pixel(100, 200) == [255, 0, 255]);
+    window.press("s");
+    window.wait("the pane", |window| window.pixel(100, 200) != [255, 0, 255]);
+    drop(window);
+    let mut window = Window::open(&folder, "mine", 1.0);
+    window.wait("the same window", |window| window.pixel(600, 200) == [255, 0, 255]);
+    assert_ne!(window.pixel(100, 200), [255, 0, 255]);
+    assert!(folder.read(".cache/config/wetpaint/window.toml").contains("/mine\"]"));
+    assert_eq!(folder.path("mine").read_dir().unwrap().count(), 1);
+}

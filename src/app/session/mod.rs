@@ -2,20 +2,21 @@
 
 mod capture;
 mod commands;
+mod drawing;
+mod versions;
 
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::Launch;
-use super::memory::Memory;
-use super::reloader::{Reloaded, Reloader};
+use super::reloader::Reloader;
 use super::scaler::Scaler;
 use crate::control::{Bindings, Controllers};
 use crate::diagnostic::{Diagnostic, Severity, report};
 use crate::editor::Documents;
 use crate::engine::{Build, Engine, History};
+use crate::input::Action;
 use crate::input::clock::LiveClock;
-use crate::input::{Action, FrameInput};
 use crate::inspect::Inspector;
 use crate::load::{Choice, Request};
 use crate::media::speaker::Speaker;
@@ -24,10 +25,6 @@ use crate::sketch::Place;
 use crate::ui::{Activity, Model, Output, Playback};
 use capture::Capture;
 
-/// How long to draw for before the window has its turn.
-const WORK_PER_TURN: Duration = Duration::from_millis(35);
-/// A turn this long means that a pass has become much slower than when it was timed.
-const SUSPICIOUS_TURN: Duration = Duration::from_millis(150);
 /// Following a window below this would wipe the feedback, for a picture that nobody can see.
 const COLLAPSED_PX: u32 = 16;
 const SLOW_POLL: Duration = Duration::from_millis(100);
@@ -204,61 +201,6 @@ impl Session {
         self.say("The graphics device was lost and has been reopened".into());
     }
 
-    /// Takes the versions that have finished compiling. Returns whether there is anything new to show.
-    pub fn absorb_reloads(&mut self) -> bool {
-        let is_wanted =
-            |result: &Reloaded| result.request.is_same_sketch(&self.request) && result.gpu == *self.engine.gpu();
-        let results: Vec<Reloaded> = self.reloader.results().filter(is_wanted).collect();
-        let has_results = !results.is_empty();
-        for Reloaded { request, outcome, began, watch_fault, .. } in results {
-            // Half-typed code is not the terminal's business.
-            let is_saved = request.drafts.is_empty();
-            if self.running.as_ref().is_none_or(|running| !running.is_same_sketch(&request)) {
-                if let Place::Path(path) = &request.place {
-                    self.recent = Memory::update(|memory| memory.note_opened(path)).recent;
-                }
-                (self.running, self.inspector, self.failure) = (Some(request), Inspector::default(), None);
-                (self.bindings, self.capture.performance) = Default::default();
-                self.engine = Engine::new(self.engine.gpu().clone(), self.engine.size_px());
-            }
-            let had_fault = self.has_faults();
-            let faults =
-                outcome.and_then(|build| Ok(self.run(build, began)?)).err().map(|faults| faults.0).unwrap_or_default();
-            // A refinement is of the last good version, and says nothing of the newest text.
-            if began.is_some() {
-                if is_saved {
-                    replace_and_report(&mut self.faults, faults)
-                } else {
-                    self.faults = faults
-                }
-                self.documents.look_at_disk();
-            }
-            if had_fault && is_saved && !self.has_faults() {
-                report(&[Diagnostic::note_only("the sketch compiles again")]);
-            }
-            self.watch_fault = watch_fault;
-        }
-        has_results
-    }
-
-    fn run(&mut self, build: Build, began: Option<Instant>) -> Result<(), Diagnostic> {
-        if self.failure.as_ref().is_some_and(|failure| failure.build.program.plan == build.program.plan) {
-            return Ok(());
-        }
-        let is_resized = build.program.compiled_for_px != self.engine.program().compiled_for_px;
-        if self.engine.reload(build.clone())? {
-            (self.is_stale, self.reload_began) = (true, began);
-        }
-        // What such a sketch has stored is laid out for the old size.
-        if is_resized {
-            self.engine.restart();
-        }
-        self.bindings.reload(&build.program.sketch.settings.controls);
-        (self.running_build, self.failure) = (build, None);
-        self.apply_assignments();
-        Ok(())
-    }
-
     /// Takes what has come from MIDI and OSC. Returns whether there is anything new to show.
     pub fn absorb_signals(&mut self) -> bool {
         let signals: Vec<_> = self.controllers.signals().collect();
@@ -268,14 +210,6 @@ impl Session {
             self.note_moved_param();
         }
         has_moved
-    }
-
-    fn apply_assignments(&mut self) {
-        for (name, value) in std::mem::take(&mut self.assignments) {
-            if let Err(fault) = self.engine.params_mut().set_from_text(&name, &value) {
-                self.complain(fault);
-            }
-        }
     }
 
     fn say(&mut self, text: String) {
@@ -340,77 +274,6 @@ impl Session {
         }
         let is_waiting = self.inspector.findings.is_hunting || had_message || was_writing || self.drafts_due.is_some();
         is_waiting.then_some(SLOW_POLL).or(is_inspecting.then_some(Duration::ZERO))
-    }
-
-    fn draw(&mut self) {
-        let deadline = Some(Instant::now() + WORK_PER_TURN);
-        if let Some(frame) = self.seeking {
-            self.clock.rest();
-            self.play_sound(None);
-            let goal = self.engine.history.as_ref().and_then(|history| history.after_frame(frame));
-            self.seeking.take_if(|_| goal.is_none_or(|goal| self.engine.seek(goal, deadline).unwrap_or(true)));
-            return;
-        }
-        if !self.engine.is_busy() {
-            let (actions, is_stale) = (std::mem::take(&mut self.actions), std::mem::take(&mut self.is_stale));
-            let has_reason = is_stale || !actions.is_empty() || !self.engine.is_still() || self.capture.is_recording();
-            let is_playing = !self.paused && has_reason;
-            if !is_playing {
-                self.clock.rest();
-                self.play_sound(None);
-            }
-            if is_playing || self.single_steps > 0 || self.engine.moment().is_none() {
-                self.single_steps = self.single_steps.saturating_sub(1);
-                let input = self.clock.tick(Instant::now(), self.engine.moment(), &actions);
-                self.scaler.note_frame(input.moment.delta_secs, self.max_fps);
-                self.record(&input);
-                self.play_sound(is_playing.then_some(input.moment.time_secs));
-                self.engine.queue_frame(&input, true);
-            } else if is_stale || !actions.is_empty() {
-                self.engine.moment().into_iter().for_each(|moment| self.record(&FrameInput::at(moment, &actions)));
-                self.engine.queue_redraw(&actions);
-            }
-        }
-        self.work(deadline);
-    }
-
-    /// `time_secs` is the sketch's time now, or nothing for silence. The device is only open while there is a use for it.
-    fn play_sound(&mut self, time_secs: Option<f64>) {
-        let (sounds, version) = self.engine.sounds();
-        if sounds.is_empty() || self.is_muted {
-            self.speaker = None;
-        } else {
-            self.speaker.get_or_insert_with(Speaker::open).follow(&sounds, version, time_secs);
-        }
-    }
-
-    /// Goes on with a frame that is part drawn, for one turn. Returns whether it is now whole.
-    pub fn continue_frame(&mut self) -> bool {
-        self.work(Some(Instant::now() + WORK_PER_TURN));
-        !self.engine.is_busy()
-    }
-
-    fn work(&mut self, deadline: Option<Instant>) {
-        while let Err(fault) = self.engine.work(deadline) {
-            if self.engine.gpu().loss().is_some() {
-                return;
-            }
-            report(std::slice::from_ref(&fault));
-            self.failure = Some(Failure { fault, build: self.running_build.clone(), is_halted: !self.engine.retry() });
-        }
-    }
-
-    /// For after a frame has been shown. `took` is how long the window spent on it.
-    pub fn note_shown(&mut self, took: Duration) {
-        if took > SUSPICIOUS_TURN && self.reload_began.is_none() {
-            self.engine.forget_pace();
-        }
-        if !self.engine.is_busy() {
-            self.reload_took = self.reload_began.take().map(|began| began.elapsed()).or(self.reload_took);
-            while self.engine.warm_up() {
-                crate::shader::release_compiler_memory();
-            }
-        }
     }
 }
 

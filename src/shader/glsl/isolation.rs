@@ -4,10 +4,11 @@
 
 use std::io::{self, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::{OnceLock, mpsc};
 use std::time::Duration;
 
 use naga::ShaderStage;
+use parking_lot::Mutex;
 
 use super::glslang;
 use crate::diagnostic::Diagnostic;
@@ -29,7 +30,7 @@ pub fn isolate_glsl(command: fn() -> io::Result<Command>) {
 
 /// For when compiling rests. One helper stays, ready for the next save.
 pub fn release_compiler_memory() {
-    IDLE.lock().unwrap_or_else(PoisonError::into_inner).truncate(1);
+    IDLE.lock().truncate(1);
     glslang::release_free_memory();
 }
 
@@ -93,8 +94,9 @@ impl Drop for Helper {
 /// SPIR-V or glslang's log, unless glslang gave neither.
 pub fn compile(text: &str, stage: ShaderStage) -> Result<Result<Vec<u32>, String>, Diagnostic> {
     let Some(command) = HELPER_COMMAND.get() else { return Ok(glslang::compile(text, stage)) };
-    let idle = || IDLE.lock().unwrap_or_else(PoisonError::into_inner);
-    let waiting = idle().pop().and_then(|mut helper| matches!(helper.process.try_wait(), Ok(None)).then_some(helper));
+
+    let waiting =
+        IDLE.lock().pop().and_then(|mut helper| matches!(helper.process.try_wait(), Ok(None)).then_some(helper));
     let started = waiting.map_or_else(|| Helper::start(command()?), Ok);
     let mut helper = started.map_err(|cause| Diagnostic::error(format!("cannot start the GLSL compiler: {cause}")))?;
     let reply =
@@ -105,7 +107,7 @@ pub fn compile(text: &str, stage: ShaderStage) -> Result<Result<Vec<u32>, String
         Diagnostic::error("the GLSL compiler ran out of time or memory on this code")
             .note("look for an enormous array, struct or constant")
     })?;
-    idle().push(helper);
+    IDLE.lock().push(helper);
     Ok(if succeeded == 1 {
         Ok(bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect())
     } else {

@@ -1,8 +1,13 @@
-//! Turns edited text back into a file's bytes. A line that was not edited keeps its own, whatever their encoding.
+//! A file's bytes as text, and back. A line that was not edited keeps its own bytes, whatever their encoding.
 
 use std::collections::{HashMap, VecDeque};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// With `\n` line ends and no byte-order mark.
+pub fn text_of(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
 
 /// Each line's bytes, and its end.
 fn split(mut bytes: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
@@ -55,8 +60,7 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::spelled_like;
-    use crate::files::text_of;
+    use super::{spelled_like, text_of};
 
     #[test]
     fn an_edit_changes_only_its_own_line() {

@@ -1,27 +1,18 @@
-//! The seam between sketches and the disk: cached reads, folders held in memory, atomic writes.
+//! Cached reads, from the disk or from folders held in memory.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::error::Error;
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
+use std::{fs, io};
 
-use tempfile::NamedTempFile;
-
+use super::{Drafts, MemoryFolder, extension, file_metadata, text_of, tidy};
 use crate::diagnostic::{Diagnostic, SourceFile};
 
 const MAX_TEXT_BYTES: usize = 16 << 20;
 const MAX_FILE_BYTES: u64 = 1 << 30;
 /// A file this young can change again within one tick of the file system's clock.
 const STAMP_TRUSTED_AFTER: Duration = Duration::from_secs(2);
-
-/// File names and their contents: a sketch that is not on disk.
-pub type MemoryFolder = BTreeMap<String, Arc<[u8]>>;
-
-/// Unsaved texts, by the path of the file that each stands in for.
-pub type Drafts = BTreeMap<PathBuf, Arc<[u8]>>;
 
 struct Cached {
     /// Modification time and length, when they can be trusted to change with the contents.
@@ -147,116 +138,4 @@ impl Files {
             _ => Cached { stamp, bytes, text: None },
         })
     }
-}
-
-/// Reading a pipe or a device could take for ever.
-fn file_metadata(path: &Path) -> io::Result<fs::Metadata> {
-    Some(fs::metadata(path)?).filter(fs::Metadata::is_file).ok_or_else(|| io::Error::other("it is not a file"))
-}
-
-/// With `\n` line ends and no byte-order mark.
-pub fn text_of(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
-}
-
-/// `path` without `.` and `folder/..` parts, so that one file has one name.
-pub fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            // The parent of a link is not the folder that holds the link.
-            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => drop(tidy.pop()),
-            _ => tidy.push(part),
-        }
-    }
-    tidy
-}
-
-/// The file that a sketch in `folder` means by `name`. Merely opening a Windows share would reach the network.
-pub fn named_from(folder: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
-    let plain = name.replace('\\', "/");
-    if plain.starts_with("//") || plain.starts_with("/??/") || plain.contains("://") {
-        return Err(Diagnostic::error(format!("`{name}` is a network address, and a sketch can only name files")));
-    }
-    Ok(folder.join(name))
-}
-
-/// A folder for what can be made or fetched again.
-pub fn cache_folder(name: &str) -> Option<PathBuf> {
-    dirs::cache_dir().map(|cache| cache.join("wetpaint").join(name))
-}
-
-/// The extension of `path` in lower case, or nothing.
-pub fn extension(path: impl AsRef<Path>) -> String {
-    path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-pub fn stem(path: impl AsRef<Path>) -> String {
-    path.as_ref().file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// Replaces `path` by `bytes` in one step: a failure leaves the old file as it was.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    write_aside(path, |draft| Ok(draft.as_file().write_all(bytes)?))
-}
-
-/// As [`write_atomically`], with whatever `fill` writes to a hidden file beside it.
-pub fn write_aside(
-    path: &Path,
-    fill: impl FnOnce(&NamedTempFile) -> Result<(), Box<dyn Error>>,
-) -> Result<(), Diagnostic> {
-    let write = || -> Result<(), Box<dyn Error>> {
-        let destination = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let folder = destination.parent().unwrap_or(Path::new("."));
-        let draft = tempfile::Builder::new().prefix(".wetpaint").make_in(folder, |path| fs::File::create_new(path))?;
-        if destination.exists() {
-            draft.as_file().set_permissions(file_metadata(&destination)?.permissions())?;
-        }
-        fill(&draft)?;
-        Ok(draft.persist(&destination).map(drop).map_err(|failure| failure.error)?)
-    };
-    write().map_err(|cause| Diagnostic::from_cause("write", path, cause))
-}
-
-/// `wanted`, or the same with `-2`, `-3` and so on after its stem if that exists.
-pub fn unused_path(wanted: &Path) -> PathBuf {
-    let numbered = (2..).map(|n| {
-        wanted
-            .with_file_name(format!("{}-{n}", stem(wanted)))
-            .with_added_extension(wanted.extension().unwrap_or_default())
-    });
-    std::iter::once(wanted.to_owned()).chain(numbered).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
-}
-
-/// Fails if there is anything at `path`.
-pub fn write_new_file(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    fs::File::create_new(path).map_err(|cause| Diagnostic::cannot("create", path, cause))?;
-    write_atomically(path, bytes)
-}
-
-/// A file name made from anyone's title, in any script.
-pub fn name_for(title: &str) -> String {
-    let words: Vec<&str> =
-        title.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
-    if words.is_empty() { "sketch".into() } else { format!("{:.40}", words.join("-")) }
-}
-
-/// Whether `path` is a file, or a folder with something in it.
-pub fn is_taken(path: &Path) -> bool {
-    path.is_file() || path.read_dir().is_ok_and(|mut entries| entries.next().is_some())
-}
-
-/// Writes `files` into `folder`, which must be new or empty.
-pub fn write_new_folder(folder: &Path, files: &MemoryFolder) -> Result<(), Diagnostic> {
-    if is_taken(folder) {
-        return Err(Diagnostic::cannot("create", folder, "it is not empty").note("choose a new or an empty folder"));
-    }
-    for (name, bytes) in files {
-        let path = folder.join(name);
-        let parent = path.parent().unwrap_or(folder);
-        fs::create_dir_all(parent).map_err(|cause| Diagnostic::cannot("create", parent, cause))?;
-        write_atomically(&path, bytes)?;
-    }
-    Ok(())
 }

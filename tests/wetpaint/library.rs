@@ -1,0 +1,60 @@
+//! The library's public face, and the order of the modules behind it.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::{COUNTER, Folder, glsl, reading};
+
+#[test]
+fn a_player_steps_takes_parameters_and_reads_any_target() {
+    let image = "uniform float gain = 1.0;\n".to_owned() + &reading("count", "gain * at(count).x, iTime, p.y, -1");
+    let folder = Folder::new(&[("count.glsl", COUNTER), ("image.glsl", &image)]);
+    let mut player = wetpaint::Player::open(folder.root(), [1, 2]).unwrap();
+    player.step().unwrap();
+    player.restart(5.0, 2.0).unwrap();
+    player.set("gain", "10").unwrap();
+    (0..3).for_each(|_| player.step().unwrap());
+    assert_eq!(player.picture().unwrap().values, [[30.0, 6.0, 0.5, -1.0], [30.0, 6.0, 1.5, -1.0]]);
+    assert_eq!(player.target("count").unwrap().values, [[3.0; 4]; 2]);
+}
+
+#[test]
+fn a_player_says_what_is_wrong() {
+    let folder = Folder::new(&[("good.glsl", &glsl("1")), ("bad.glsl", &glsl("oops"))]);
+    let open = |name, size_px| wetpaint::Player::open(folder.path(name), size_px);
+    let mut player = open("good.glsl", [1, 1]).unwrap();
+    let faults = [
+        (open("bad.glsl", [1, 1]).map(drop), "bad.glsl:1:"),
+        (open("good.glsl", [0, 1]).map(drop), "0x1"),
+        (open("good.glsl", [1 << 20, 1]).map(drop), "limit"),
+        (player.set("gain", "1"), "`gain`"),
+        (player.target("absent").map(drop), "`absent`"),
+        (player.restart(0.0, 0.0), "0 frames a second"),
+    ];
+    for (outcome, words) in faults {
+        assert!(outcome.as_ref().is_err_and(|fault| fault.to_string().contains(words)), "{words}: {outcome:?}");
+    }
+}
+
+fn rust_files(path: &Path) -> Vec<PathBuf> {
+    match path.read_dir() {
+        Ok(entries) => entries.flat_map(|entry| rust_files(&entry.unwrap().path())).collect(),
+        Err(_) => Vec::from_iter((path.extension() == Some("rs".as_ref())).then(|| path.into())),
+    }
+}
+
+#[test]
+fn each_module_uses_only_those_above_it_in_the_architecture_table() {
+    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
+    let names = page.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next());
+    let order: Vec<&str> = names.chain(["lib", "main"]).collect();
+    for path in rust_files("src".as_ref()) {
+        let module = Path::new(path.iter().nth(1).unwrap()).file_stem().unwrap();
+        let place = order.iter().position(|name| module == *name).unwrap_or_else(|| panic!("{module:?} is not listed"));
+        for rest in std::fs::read_to_string(&path).unwrap().split("crate::").skip(1) {
+            let used = rest.split(if rest.starts_with('{') { &['}'][..] } else { &[':', ';'] }).next().unwrap();
+            for used in used.split(['{', ',', ' ']).filter(|word| !word.is_empty()) {
+                assert!(order[..=place].contains(&used), "{} uses `{used}`", path.display());
+            }
+        }
+    }
+}
