@@ -139,6 +139,9 @@ fn twigl_runs_in_each_style() {
     }
     let helpers = "o = vec4(hsv(1. / 3., 1., .5).g, (rotate2D(PI / 2.) * vec2(1, 0)).y, (rotate3D(PI2 / 4., vec3(0, 0, 2)) * vec3(1, 0, 0)).y, FC.x);";
     assert_near(Folder::new(&[("a.frag", helpers)]).first_pixel(), [0.5, 1.0, 1.0, 0.5]);
+    // The sums that the site's own functions give.
+    let noise = "for (float i = 0.; i < 40.; i++) { vec4 p = FC.x + i * vec4(.37, -.21, .53, .11); o.xyz += vec3(snoise2D(p.xy), snoise3D(p.xyz), snoise4D(p)); }";
+    assert_near(Folder::new(&[("a.frag", noise)]).first_pixel(), [-1.63901, 0.64425, 0.45778, 0]);
 }
 
 #[test]

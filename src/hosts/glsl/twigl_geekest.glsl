@@ -53,8 +53,8 @@ float snoise3D(vec3 p) {
     for (float corner = 0.0; corner < 4.0; corner++) {
         vec3 moved = step(rank + 0.5, vec3(corner)), at = cell + moved, d = inside - moved + corner / 6.0;
         int hash = int(wetpaint_hash(wetpaint_hash(wetpaint_hash(0.0, at.z), at.y), at.x)) % 49;
-        // A 7 by 7 grid, folded over an octahedron.
-        vec2 square = (vec2(hash / 7, hash % 7) - 3.0) * 2.0 / 7.0 - 1.0 / 14.0;
+        // A 7 by 7 grid, folded over an octahedron. Some points lie on the fold, so the rounding here matters.
+        vec2 square = vec2(hash / 7, hash % 7) * (2.0 / 7.0) + (1.0 / 14.0 - 1.0);
         float height = 1.0 - abs(square.x) - abs(square.y);
         vec3 gradient = vec3(height > 0.0 ? square : square - sign(square), height);
         sum += wetpaint_corner(0.6, dot(d, d), dot(gradient, d), dot(gradient, gradient));
