@@ -1,9 +1,10 @@
 // Each agent sniffs ahead and to both sides, turns to the strongest scent, takes a step and leaves its mark.
 
-override reach = 14.0; // 1..60 how far ahead it sniffs
-override spread = 0.5; // 0.05..1.5 how far to the side, in radians
-override turn = 0.35;  // 0..1.5
-override speed = 1.4;  // 0.2..4
+override reach = 14.0;  // 1..60 how far ahead it sniffs
+override spread = 0.5;  // 0.05..1.5 how far to the side, in radians
+override turn = 0.35;   // 0..1.5
+override speed = 1.4;   // 0.2..4
+override stray = 0.004; // 0..0.02 the share that start again somewhere else, each step
 
 var smell: texture_2d<f32>;
 
@@ -26,6 +27,9 @@ fn crawl(@builtin(global_invocation_id) id: vec3u) {
         agent.heading += sign(left - right) * turn * (0.5 + whim);
     }
     agent.position = fract((agent.position + speed * vec2f(cos(agent.heading), sin(agent.heading))) / WORLD) * WORLD;
+    if whim < stray {
+        agent.position = WORLD * vec2f(random(bitcast<u32>(agent.heading)), random(bitcast<u32>(agent.position.x)));
+    }
     agents[id.x] = agent;
     atomicAdd(&visits[cell(agent.position)], 1u);
 }
