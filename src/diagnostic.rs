@@ -133,8 +133,15 @@ impl Diagnostic {
 
     /// Adds a note that names whichever of `known` is closest to `unknown`.
     pub fn suggest<'a>(self, unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match known.into_iter().min_by_key(|name| strsim::damerau_levenshtein(unknown, name)) {
-            Some(nearest) => self.note(format!("did you mean `{nearest}`?")),
+        match known
+            .into_iter()
+            .map(|name| (strsim::damerau_levenshtein(unknown, name), name))
+            .min_by_key(|(edits, _)| *edits)
+        {
+            Some((edits, nearest)) if 2 * edits <= unknown.len().max(nearest.len()) => {
+                self.note(format!("did you mean `{nearest}`?"))
+            }
+            Some((_, nearest)) => self.note(format!("the nearest known name is `{nearest}`")),
             None => self,
         }
     }

@@ -176,9 +176,11 @@ impl Round<'_> {
     }
 
     pub(super) fn unwired(&self, pass: &str, texture: &str, span: Option<Span>) -> Diagnostic {
+        let mut names = self.readable_names();
+        names.sort_by_cached_key(|name| strsim::damerau_levenshtein(texture, name));
         Diagnostic::warning(format!("`{texture}` is unwired in `{pass}`, so it reads black"))
             .at(span)
-            .note(format!("it could be named {}", quoted_list(self.readable_names())))
+            .note(format!("it could be named {}", quoted_list(names)))
             .note(format!("or wire it in sketch.toml: [inputs] {texture} = \"NAME\""))
     }
 }

@@ -15,8 +15,11 @@ pub const DEFAULT: &str = "starter-wgsl";
 #[derive(Clone, Copy)]
 pub struct Preset(&'static Dir<'static>);
 
+/// The starters first, and then by name.
 pub fn all() -> impl Iterator<Item = Preset> {
-    FOLDERS.dirs().map(Preset)
+    let mut presets: Vec<Preset> = FOLDERS.dirs().map(Preset).collect();
+    presets.sort_by_key(|preset| (!preset.name().starts_with("starter"), preset.name()));
+    presets.into_iter()
 }
 
 pub fn find(name: &str) -> Result<Preset, Diagnostic> {

@@ -96,6 +96,9 @@ fn show_thumbnail_value(
                 || RichText::new(" ").monospace().into(),
                 |value| egui::WidgetText::from(widgets::rgba(value, 8)),
             ));
+            if model.findings.badges.contains_key(&surface.name) {
+                ui.colored_label(theme::WARNING, "Click it. B marks the bad values; S and a right-click trace one.");
+            }
         });
     });
 }

@@ -11,7 +11,7 @@ use crate::files::{is_taken, name_for, unused_path};
 use crate::sketch::Place;
 use crate::sketch::presets::{self, Preset};
 
-const PREVIEW: egui::Vec2 = vec2(240.0, 135.0);
+const PREVIEW: egui::Vec2 = vec2(224.0, 126.0);
 const GAP: f32 = 16.0;
 
 #[derive(Default)]
@@ -59,7 +59,7 @@ impl Gallery {
     pub fn show(&mut self, ui: &Ui, recent: &[PathBuf], output: &mut Output) {
         if self.is_open {
             let room = ui.ctx().content_rect().size() - vec2(80.0, if recent.is_empty() { 130.0 } else { 164.0 });
-            let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, 4.0) as usize;
+            let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, 5.0) as usize;
             let width = columns as f32 * (PREVIEW.x + GAP) - GAP;
             self.is_open &= widgets::dialog(ui, "Presets", width, |ui| {
                 show_recent(ui, recent, output);
@@ -86,6 +86,7 @@ impl Gallery {
 
     fn show_cards(&mut self, ui: &mut Ui, room: egui::Vec2, columns: usize, output: &mut Output) {
         ui.weak("Click a preset to play it. To start a sketch of your own, point at one and choose Edit a copy.");
+        ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
         egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
             for row in presets::all().collect::<Vec<_>>().chunks(columns) {

@@ -33,22 +33,18 @@ use shortcuts::Shortcut;
 use viewer::{Camera, Hover};
 
 const SIDE_WIDTH: f32 = 290.0;
+/// Of the window's width, until the user drags it: 72 columns at 1280.
+const SOURCE_SHARE: f32 = 0.46;
 /// A narrower window has no room for the controls beside the picture.
 const NARROWEST_WITH_SIDE: f32 = 720.0;
 
 /// How the user has arranged the tools.
-#[derive(Clone, Copy, Deserialize, Serialize)]
+#[derive(Clone, Copy, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Layout {
     shows_inspector: bool,
     shows_source: bool,
-    source_width: u16,
-}
-
-impl Default for Layout {
-    fn default() -> Self {
-        Self { shows_inspector: false, shows_source: false, source_width: 460 }
-    }
+    source_width: Option<u16>,
 }
 
 #[derive(Default)]
@@ -161,10 +157,12 @@ impl Panels {
         if self.layout.shows_source {
             let panel = Panel::left("source")
                 .frame(theme::panel(10, 2))
-                .default_size(self.layout.source_width.into())
+                .default_size(
+                    self.layout.source_width.map_or(SOURCE_SHARE * ui.ctx().content_rect().width(), f32::from),
+                )
                 .size_range(240.0..=(ui.available_width() - 160.0).max(240.0));
             let shown = panel.show(ui, |ui| self.source.show(ui, model, &mut self.focus, output));
-            self.layout.source_width = shown.response.rect.width().round() as u16;
+            self.layout.source_width = Some(shown.response.rect.width().round() as u16);
         }
         bar(Panel::bottom("strip"), bars::STRIP_HEIGHT, 6)
             .show(ui, |ui| bars::show_strip(ui, model, &mut self.focus, output));

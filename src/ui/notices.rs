@@ -6,6 +6,7 @@ use egui::{Align2, Color32, Rect, Ui, vec2};
 use super::model::{Answer, Command, Edit, Model, Output};
 use super::{theme, widgets};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::editor::Document;
 
 /// The share of a running picture that a card may cover.
 const TALLEST: f32 = 0.4;
@@ -117,10 +118,17 @@ pub fn ask_about_unsaved_text(ui: &Ui, model: &Model, output: &mut Output) {
     let mut answer = None;
     let stays_open = widgets::dialog(ui, "There is unsaved text", 400.0, |ui| {
         model.documents.unsaved().for_each(|document| drop(ui.monospace(document.text.path.display().to_string())));
-        let can_save = model.documents.unsaved().all(|document| document.is_on_disk && !document.is_in_conflict);
+        let obstacle = model.documents.unsaved().find_map(|document| match document {
+            Document { is_on_disk: false, .. } => Some("It has no folder. To keep it, go back and choose Edit a copy."),
+            Document { is_in_conflict: true, .. } => {
+                Some("Its file has changed on disk. Go back to choose between them.")
+            }
+            _ => None,
+        });
+        obstacle.into_iter().for_each(|text| drop(ui.colored_label(theme::WARNING, text)));
         ui.horizontal(|ui| {
             let buttons = [
-                (ui.add_enabled(can_save, widgets::main_button("Save")), Answer::Save),
+                (ui.add_enabled(obstacle.is_none(), widgets::main_button("Save")), Answer::Save),
                 (ui.button("Discard it"), Answer::Discard),
                 (ui.button("Go back"), Answer::Stay),
             ];

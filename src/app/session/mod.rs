@@ -173,7 +173,7 @@ impl Session {
                 past: history.and_then(History::frames),
                 seeking: self.seeking,
                 reload_took: self.reload_took,
-                is_still: self.engine.is_still(),
+                is_still: self.engine.is_still() || surfaces.is_empty(),
                 size_px: self.engine.size_px(),
                 scale: self.scaler.setting,
                 max_fps: self.max_fps,

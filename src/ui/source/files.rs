@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use egui::{RichText, Ui};
+use egui::Ui;
 
 use super::SourcePane;
 use crate::diagnostic::SourceFile;
@@ -151,13 +151,14 @@ impl SourcePane {
     }
 }
 
+pub fn show_lack_of_folder(ui: &mut Ui, model: &Model) {
+    if model.documents.unsaved().any(|document| !document.is_on_disk) {
+        ui.colored_label(theme::WARNING, "This sketch has no folder. Edit a copy keeps your changes.");
+    }
+}
+
 pub fn show_conflict(ui: &mut Ui, model: &Model, file: &SourceFile, output: &mut Output) {
-    let Some(document) = model.documents.get(&file.path).filter(|document| document.is_unsaved()) else { return };
-    if !document.is_on_disk {
-        ui.label(
-            RichText::new("This sketch has no folder. Edit a copy keeps your changes.").small().color(theme::WARNING),
-        );
-    } else if document.is_in_conflict {
+    if model.documents.get(&file.path).is_some_and(|document| document.is_in_conflict) {
         theme::card(theme::WARNING).inner_margin(8).show(ui, |ui| {
             ui.colored_label(
                 theme::WARNING,

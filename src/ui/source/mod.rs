@@ -42,6 +42,8 @@ impl SourcePane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Output) {
+        // A panel shrinks to what it holds, which may be one line.
+        ui.take_available_width();
         let surface = focus.surface(model);
         let spot = surface.and_then(|surface| focus.spot(surface));
         output.queries.trace = spot;
@@ -61,6 +63,7 @@ impl SourcePane {
         files::show_conflict(ui, model, &file, output);
         let foot = egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 6));
         egui::Panel::bottom("variables").resizable(false).frame(foot).show(ui, |ui| {
+            files::show_lack_of_folder(ui, model);
             let place = match (model.faults.first(), surface) {
                 (Some(fault), _) => {
                     let is_clicked = ui.link(RichText::new(&fault.message).color(theme::ERROR)).clicked();
