@@ -141,7 +141,7 @@ fn twigl_runs_in_each_style() {
     assert_near(Folder::new(&[("a.frag", helpers)]).first_pixel(), [0.5, 1.0, 1.0, 0.5]);
     // The sums that the site's own functions give.
     let noise = "for (float i = 0.; i < 40.; i++) { vec4 p = FC.x + i * vec4(.37, -.21, .53, .11); o.xyz += vec3(snoise2D(p.xy), snoise3D(p.xyz), snoise4D(p)); }";
-    assert_near(Folder::new(&[("a.frag", noise)]).first_pixel(), [-1.63901, 0.64425, 0.45778, 0]);
+    assert_near(Folder::new(&[("a.frag", noise)]).first_pixel(), [-1.63901, 0.64425, 0.45778, 0.0]);
 }
 
 #[test]

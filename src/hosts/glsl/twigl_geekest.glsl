@@ -48,7 +48,6 @@ float snoise3D(vec3 p) {
     vec3 cell = floor(p + (p.x + p.y + p.z) / 3.0), inside = p - cell + (cell.x + cell.y + cell.z) / 6.0;
     // How many of the other coordinates come before each.
     vec3 wins = step(inside.yzx, inside), rank = 1.0 - wins + wins.zxy;
-    if (rank == vec3(1)) rank = vec3(0, 1, 2);
     float sum = 0.0;
     for (float corner = 0.0; corner < 4.0; corner++) {
         vec3 moved = step(rank + 0.5, vec3(corner)), at = cell + moved, d = inside - moved + corner / 6.0;
