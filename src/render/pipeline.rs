@@ -10,7 +10,7 @@ use super::texture::{view_dimension, wgpu_format};
 use crate::diagnostic::Diagnostic;
 use crate::graph::{Draw, Ground, Pass};
 use crate::shader::storage::{Storage, StorageKind};
-use crate::shader::{Binding, Entry, Shader, Stage};
+use crate::shader::{Binding, Entry, Shader, Stage, contained};
 use crate::sketch::settings::{Blend, Format, Mode};
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
@@ -152,9 +152,9 @@ impl Pipeline {
             ))
             .note("give each a constant count"));
         }
-        gpu.checked(&format!("the pass `{}`", pass.name), || {
-            Self::build(gpu, &pass.name, shader, PipelineKey::new(gpu, pass, shader))
-        })
+        let what = format!("the pass `{}`", pass.name);
+        let build = || Self::build(gpu, &pass.name, shader, PipelineKey::new(gpu, pass, shader));
+        gpu.checked(&what, || contained(build))?.map_err(|fault| fault.note(format!("in {what}")))
     }
 
     pub fn has_drawn(&self) -> bool {

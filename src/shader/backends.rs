@@ -5,11 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use naga::back::{hlsl, msl, spv};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 
-use super::{Shader, Stage};
+use super::{Shader, Stage, contained};
 
 /// Writes the shader for Vulkan, Metal and Direct3D, and says which of them failed and why.
 pub fn translate_for_all_backends(shader: &Shader) -> Result<(), String> {
-    shader.stages().try_for_each(translate)
+    contained(|| shader.stages().try_for_each(translate))
+        .map_err(|fault| format!("every backend: {}", fault.message))?
 }
 
 pub fn fingerprint(shader: &Shader) -> Option<u64> {

@@ -223,7 +223,7 @@ impl Shader {
 
     /// Equal for two shaders that give the driver the same code, whatever their comments, names and layout.
     pub fn fingerprint(&self) -> Option<u64> {
-        *self.derived.fingerprint.get_or_init(|| backends::fingerprint(self))
+        *self.derived.fingerprint.get_or_init(|| contained(|| backends::fingerprint(self)).ok().flatten())
     }
 
     /// A slower twin that reads its float constants from a buffer. Editing those leaves its fingerprint as it is.
@@ -319,10 +319,14 @@ impl Code {
             };
             ir::link(fragment, vertex, source.language, options)
         };
-        // naga asserts where its input surprises it, and half-typed code does.
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(attempt));
-        outcome.unwrap_or_else(|_| Err(Diagnostic::error("the shader compiler failed on this code"))).map_err(|fault| {
+        contained(attempt).flatten().map_err(|fault| {
             if fault.labels.is_empty() { fault.note(format!("in {}", source.files()[0].path.display())) } else { fault }
         })
     }
+}
+
+/// Runs `work` on an author's shader. naga asserts where its input surprises it, and half-typed code does.
+pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
+        .map_err(|_| Diagnostic::error("the shader compiler failed on this code"))
 }

@@ -139,6 +139,27 @@ fn uniforms_in_structs_and_blocks_are_fed_by_their_names() {
 }
 
 #[test]
+fn a_pointer_to_part_of_a_variable_can_be_passed() {
+    let code = "struct Ray { origin: vec2f, steps: array<f32, 2> }
+        var<private> kept: Ray;
+        fn bump(x: ptr<function, f32>) -> f32 { *x += 1.0; return *x; }
+        fn bump_last(ray: ptr<function, Ray>) { bump(&(*ray).steps[1]); }
+        fn swap(v: ptr<private, vec2f>) { *v = (*v).yx; }
+        fn mainImage(p: vec2f) -> vec4f {
+            var ray = Ray(p, array(1.0, 5.0));
+            var sum = 0.0;
+            for (var i = 0; i < 2; i++) { sum += bump(&ray.steps[i]); }
+            bump_last(&ray);
+            kept.origin = vec2f(3.0, 4.0);
+            swap(&kept.origin);
+            return vec4f(ray.steps[0], ray.steps[1], sum, kept.origin.x);
+        }";
+    let folder = Folder::new(&[("a.wgsl", code)]);
+    assert_near(folder.first_pixel(), [2.0, 7.0, 8.0, 4.0]);
+    folder.succeed("check --all-backends .");
+}
+
+#[test]
 fn includes_nest_come_once_and_follow_common() {
     let folder = Folder::new(&[
         ("common.glsl", "const float ONE = 1.0;"),

@@ -78,7 +78,12 @@ impl Body<'_> {
 
     /// The pointer to a new local variable.
     pub fn add_local(&mut self, scalar: Scalar) -> Value {
-        let local = naga::LocalVariable { name: None, ty: self.vector_type(scalar, 1), init: None };
+        let ty = self.vector_type(scalar, 1);
+        self.add_local_of(ty)
+    }
+
+    pub fn add_local_of(&mut self, ty: Handle<Type>) -> Value {
+        let local = naga::LocalVariable { name: None, ty, init: None };
         let local = self.function.local_variables.append(local, Span::UNDEFINED);
         self.add(Expression::LocalVariable(local))
     }
@@ -201,6 +206,12 @@ impl Body<'_> {
     pub fn store(&mut self, global: Handle<GlobalVariable>, path: &[u32], value: Value) {
         let pointer = self.pointer(global, path);
         self.push(Statement::Store { pointer, value });
+    }
+
+    /// From what one pointer points at to what another does.
+    pub fn copy(&mut self, from: Value, to: Value) {
+        let value = self.add(Expression::Load { pointer: from });
+        self.push(Statement::Store { pointer: to, value });
     }
 
     pub fn leaves_of(&self, global: Handle<GlobalVariable>) -> Vec<Leaf> {

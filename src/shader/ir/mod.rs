@@ -6,6 +6,7 @@ mod guard;
 mod limits;
 mod loops;
 mod numbers;
+mod pointers;
 mod probe;
 mod resources;
 mod taps;
@@ -109,6 +110,7 @@ impl Checked {
 
     fn finish(mut self, link: &Link, group: u32, loop_budget: u32) -> Result<Stage, Diagnostic> {
         resources::make_unwritten_buffers_read_only(&mut self.module, &self.info);
+        pointers::pass_whole_variables(&mut self.module);
         let (guard, loops) = guard::guard(&mut self.module, &self.map, loop_budget).unzip();
         self.guard = guard;
         let uniforms = entry::wrap(&mut self, link)?;
