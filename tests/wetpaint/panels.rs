@@ -342,3 +342,24 @@ fn a_storage_buffer_is_shown_as_a_typed_table() {
         click(&mut harness, words);
     }
 }
+
+#[test]
+fn the_graph_of_compute_passes_reads_from_left_to_right_and_fits() {
+    let pass = |body: &str| format!("@compute @workgroup_size(1) fn main() {{ {body} }}");
+    let folder = Folder::new(&[
+        (
+            "common.wgsl",
+            "var<storage, read_write> agents: array<f32, 4>;\nvar<storage, read_write> sums: array<f32, 2>;",
+        ),
+        ("seed.wgsl", &pass("agents[0] = 1.0;")),
+        ("walk.wgsl", &pass("agents[0] += 1.0; sums[0] = agents[0];")),
+        ("image.wgsl", "override gain = 1.0;\nfn mainImage(p: vec2f) -> vec4f { return vec4f(gain * sums[0]); }"),
+    ]);
+    let mut harness = open(&folder);
+    click(&mut harness, "Graph");
+    let nodes =
+        ["seed, compute pass", "agents, buffer of 4", "walk, compute pass", "sums, buffer of 2", "image, 990×546"];
+    let rects = nodes.map(|node| harness.get_by_label_contains(node).rect());
+    assert!(rects.is_sorted_by(|a, b| a.right() < b.left() && a.top() == b.top()), "{rects:?}");
+    assert!(rects[0].left() > 0.0 && rects[4].right() < 990.0, "{rects:?}");
+}
