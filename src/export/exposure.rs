@@ -90,6 +90,7 @@ pub struct Exposure {
     gpu: Gpu,
     /// Samples along each side of a pixel.
     pub across: u32,
+    averages: bool,
     uniforms: Uniforms,
     buffer: wgpu::Buffer,
     /// The two sums that take turns, if there are several samples in time, and then the result.
@@ -105,8 +106,10 @@ impl Exposure {
         is_premultiplied: bool,
     ) -> Self {
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("exposure.wgsl"));
+        let averages = across * samples > 1;
+        let entry = if averages { "average" } else { "take_one" };
         let stage = |format: Format| {
-            let pipeline = gpu.simple_pipeline(gpu.covering_vertices(), &module, "expose", wgpu_format(format).into());
+            let pipeline = gpu.simple_pipeline(gpu.covering_vertices(), &module, entry, wgpu_format(format).into());
             (pipeline, Texture::new(gpu, "exposure", TextureDesc::flat(size_px, format)).plane(0, 0))
         };
         let sums = std::iter::repeat_n(Format::Rgba32f, if samples > 1 { 2 } else { 0 });
@@ -124,6 +127,7 @@ impl Exposure {
             stages: sums.chain([channels.format()]).map(stage).collect(),
             gpu: gpu.clone(),
             across,
+            averages,
         }
     }
 
@@ -133,8 +137,9 @@ impl Exposure {
         let source = source.flattened(gpu);
         let (pipeline, output) =
             &self.stages[if sample + 1 == samples { self.stages.len() - 1 } else { sample as usize % 2 }];
-        let views =
-            [&source, if sample == 0 { &source } else { &self.stages[(sample as usize + 1) % 2].1 }].map(Plane::view);
+        let earlier = if sample == 0 { &source } else { &self.stages[(sample as usize + 1) % 2].1 };
+        let views = [&source, earlier].map(Plane::view);
+        let views = if self.averages { &views[..] } else { &views[..1] };
         let resources = std::iter::once(self.buffer.as_entire_binding())
             .chain(views.iter().map(wgpu::BindingResource::TextureView));
         let cover =

@@ -32,15 +32,18 @@ fn from_light(sum: vec4f) -> vec4f {
     return vec4f(select(1.055 * pow(light, vec3f(1.0 / 2.4)) - 0.055, light * 12.92, light <= vec3f(0.0031308)), sum.a);
 }
 
+// Not a branch of `average`, since a software driver pays for the branches that it does not take.
 @fragment
-fn expose(@builtin(position) position: vec4f) -> @location(0) vec4f {
+fn take_one(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let stored = textureLoad(source, vec2u(position.xy), 0);
+    return select(stored, as_shown(stored), exposure.is_shown != 0u);
+}
+
+@fragment
+fn average(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2u(position.xy);
     let is_shown = exposure.is_shown != 0u;
     let each_pixel = exposure.across * exposure.across;
-    if each_pixel * exposure.samples == 1u {
-        let stored = textureLoad(source, pixel, 0);
-        return select(stored, as_shown(stored), is_shown);
-    }
     var sum = vec4f();
     if exposure.sample > 0u {
         sum = textureLoad(earlier, pixel, 0);
