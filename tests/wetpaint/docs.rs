@@ -40,7 +40,7 @@ fn read_page(path: &Path) -> Page {
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
                 page.links.push(dest_url.to_string())
             }
-            Event::InlineHtml(html) => page.links.extend(html.split('"').nth(1).map(String::from)),
+            Event::Html(html) | Event::InlineHtml(html) => page.links.extend(html.split('"').nth(1).map(String::from)),
             Event::Text(more) => text += &more,
             Event::Code(code) => page.quoted.push(code.to_string()),
             Event::End(TagEnd::CodeBlock) => page.blocks.last_mut().unwrap().2.clone_from(&text),
