@@ -47,21 +47,25 @@ prepare_layered() {
 time_window() {
     local label=$1
     python3 "$references/tools/save_to_pixels.py" --file "$file" --template "$template" --heartbeat 48,180 \
-        --pause 0.7 --saves "${SAVES:-9}" --json samples.json "${@:2}" -- "${window[@]}" >/dev/null || true
+        --pause 0.7 --saves "${SAVES:-21}" --json samples.json "${@:2}" -- "${window[@]}" >/dev/null || true
     jq -r --arg name "$label" 'del(.load_average) | to_entries
         | map(select(.value != [] and .value != 0) | .key + " " + ([.value] | flatten | sort | .[length / 2 | floor] * 10 | round / 10 | tostring))
         | $name + ": " + join(", ")' samples.json
 }
 
-# Start-up is included, for both tools.
+# The median of five. Start-up is included, for both tools.
 time_export() {
     local label=$1 frames=30 command
     sed 's/{{COLOR}}/1.0, 0.0, 0.0/' "$template" >"$file"
     command=("$wetpaint" render ../sketch --size 1280x720 --frames "$frames" --fps "$frames" -o %04d.png)
     [[ $label == peer* ]] && command=("$peer" "$file" -w 1280 -h 720 --headless --noncurses -E "sequence,0,1,$frames")
-    (cd frames && xvfb-run -a /usr/bin/time -f %e -o ../seconds timeout 60 "${command[@]}" </dev/null >/dev/null 2>&1) || true
-    jq -rn --arg name "$label" --argjson files "$(find frames -name '*.png' | wc -l)" --argjson secs "$(tail -1 seconds)" \
-        '"\($name): files \($files), fps \($files / $secs * 10 | round / 10)"'
+    rm -f seconds
+    for _ in 1 2 3 4 5; do
+        rm -f frames/*
+        (cd frames && xvfb-run -a /usr/bin/time -qa -f %e -o ../seconds timeout 60 "${command[@]}" </dev/null >/dev/null 2>&1) || true
+    done
+    jq -rs --arg name "$label" --argjson files "$(find frames -name '*.png' | wc -l)" \
+        '"\($name): files \($files), fps \($files / sort[2] * 10 | round / 10)"' seconds
 }
 
 # From file to validated IR, for every pass of each public shader: all of a reload that is not the driver's.
@@ -79,7 +83,7 @@ for scene in ${SCENES:-gradient raymarch feedback static layered corpus}; do
         layered) prepare_layered "$tool" && time_window "$tool layered" --starts 1 --saves 0 --steady 3 ;;
         *)
             prepare "$tool" "$scene"
-            time_window "$tool $scene number" --starts "${STARTS:-3}" --steady 1
+            time_window "$tool $scene number" --starts "${STARTS:-7}" --steady 1
             time_window "$tool $scene code" --starts 1 --edit code --rename
             time_export "$tool $scene export"
             ;;
