@@ -58,3 +58,17 @@ fn each_module_uses_only_those_above_it_in_the_architecture_table() {
         }
     }
 }
+
+/// `cargo install --git` searches every folder but these, and refuses to choose between packages.
+#[test]
+fn the_repository_offers_one_package_to_install() {
+    fn manifests(folder: &std::path::Path) -> usize {
+        let is_searched = |entry: &std::fs::DirEntry| {
+            let name = entry.file_name();
+            entry.file_type().unwrap().is_dir() && name != "target" && !name.to_string_lossy().starts_with('.')
+        };
+        let inner = folder.read_dir().unwrap().map(Result::unwrap).filter(is_searched);
+        usize::from(folder.join("Cargo.toml").exists()) + inner.map(|entry| manifests(&entry.path())).sum::<usize>()
+    }
+    assert_eq!(manifests(".".as_ref()), 1);
+}
