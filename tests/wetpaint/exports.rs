@@ -1,7 +1,5 @@
 //! What `render` writes, read back by other programs.
 
-use std::process::Stdio;
-
 use image::AnimationDecoder;
 
 use crate::support::*;
@@ -11,6 +9,7 @@ const DETAILED: &str =
     "fract(p / 251.0), dFdx(mod(floor(p.x), 2.0)) * dFdy(mod(floor(p.y), 2.0)) * p.x / iResolution.x, 1";
 
 impl Folder {
+    #[cfg(unix)]
     fn names(&self) -> Vec<String> {
         let mut names: Vec<String> =
             self.root().read_dir().unwrap().map(|it| it.unwrap().file_name().display().to_string()).collect();
@@ -170,7 +169,7 @@ fn cancelling_or_failing_leaves_the_old_file_and_no_other() {
     let folder = Folder::new(&[("a.glsl", &glsl(DETAILED)), ("a.gif", "old"), ("a.mp4", "old")]);
     for name in ["a.mp4", "a.gif"] {
         let mut command = folder.command(&format!("render a.glsl --size 64x64 --frames 100000000 -o {name}"));
-        let mut render = command.stderr(Stdio::null()).spawn().unwrap();
+        let mut render = command.stderr(std::process::Stdio::null()).spawn().unwrap();
         while folder.names().len() == 3 {
             assert!(render.try_wait().unwrap().is_none());
             std::thread::sleep(std::time::Duration::from_millis(5));
