@@ -94,12 +94,10 @@ fn vertex_art(art: &Value, settings: &Value) -> Piece {
         .into();
 
     let mode = ART_MODES.iter().find(|(theirs, _)| settings["mode"] == *theirs).unwrap_or(&ART_MODES[0]).1;
-    let count = settings["num"]
-        .as_f64()
-        .or_else(|| settings["num"].as_str()?.parse().ok())
-        .map_or(10_000, |count| (count as i64).max(1));
+    let number = |value: &Value| value.as_f64().or_else(|| value.as_str()?.parse().ok());
+    let count = number(&settings["num"]).map_or(10_000, |count| (count as i64).max(1));
     let clear: Array = (0..4)
-        .map(|channel| settings["backgroundColor"][channel].as_f64().unwrap_or(f64::from(channel == 3)))
+        .map(|channel| number(&settings["backgroundColor"][channel]).unwrap_or(f64::from(channel == 3)))
         .collect();
     let mut passes = shadertoy::implicit_table();
     passes["image"] =
