@@ -68,6 +68,14 @@ time_export() {
         '"\($name): files \($files), fps \($files / sort[2] * 10 | round / 10)"' seconds
 }
 
+# The bars take 174 rows, so both pictures are 640x360.
+time_panels() {
+    prepare wetpaint raymarch
+    time_window "wetpaint without panels" --starts 5 --saves 0 --steady 3
+    window=("$wetpaint" sketch --size 640x534)
+    time_window "wetpaint with panels" --starts 5 --saves 0 --steady 3
+}
+
 # From file to validated IR, for every pass of each public shader: all of a reload that is not the driver's.
 time_front_end() {
     "$wetpaint" check --media "$references/corpus/media" "$references"/corpus/shadertoy/*.json 2>/dev/null |
@@ -75,10 +83,11 @@ time_front_end() {
         jq -rs '[range(1; length) as $n | .[$n] - .[$n - 1]] | sort | "wetpaint front end: median_ms \(.[length / 2 | floor] * 1e4 | round / 10)"' || true
 }
 
-for scene in ${SCENES:-gradient raymarch feedback static layered corpus}; do
+for scene in ${SCENES:-gradient raymarch feedback static layered panels corpus}; do
     for tool in wetpaint ${peer:+peer}; do
         case $scene in
         corpus) [[ $tool == peer ]] || time_front_end ;;
+        panels) [[ $tool == peer ]] || time_panels ;;
         static) prepare "$tool" static && time_window "$tool static" --starts 1 --saves 0 --steady 3 ;;
         layered) prepare_layered "$tool" && time_window "$tool layered" --starts 1 --saves 0 --steady 3 ;;
         *)
