@@ -50,6 +50,11 @@ impl Documents {
         self.0.values().filter(|document| document.is_unsaved())
     }
 
+    /// Whether some unsaved text has no file to be saved to, as in a preset.
+    pub fn needs_folder(&self) -> bool {
+        self.unsaved().any(|document| !document.is_on_disk)
+    }
+
     /// The unsaved texts, to be compiled in place of their files.
     pub fn drafts(&self) -> Drafts {
         self.unsaved().map(|document| (document.text.path.clone(), document.text.text.as_bytes().into())).collect()

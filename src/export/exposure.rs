@@ -86,11 +86,16 @@ struct Uniforms {
     is_premultiplied: u32,
 }
 
+impl Uniforms {
+    fn averages(self) -> bool {
+        self.across * self.samples > 1
+    }
+}
+
 pub struct Exposure {
     gpu: Gpu,
     /// Samples along each side of a pixel.
     pub across: u32,
-    averages: bool,
     uniforms: Uniforms,
     buffer: wgpu::Buffer,
     /// The two sums that take turns, if there are several samples in time, and then the result.
@@ -106,28 +111,27 @@ impl Exposure {
         is_premultiplied: bool,
     ) -> Self {
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("exposure.wgsl"));
-        let averages = across * samples > 1;
-        let entry = if averages { "average" } else { "take_one" };
+        let keeps_alpha = matches!(channels, Channels::Bytes { has_alpha: true } | Channels::Words { has_alpha: true });
+        let uniforms = Uniforms {
+            across,
+            samples,
+            sample: 0,
+            is_shown: (channels != Channels::Stored).into(),
+            keeps_alpha: keeps_alpha.into(),
+            is_premultiplied: is_premultiplied.into(),
+        };
+        let entry = if uniforms.averages() { "average" } else { "take_one" };
         let stage = |format: Format| {
             let pipeline = gpu.simple_pipeline(gpu.covering_vertices(), &module, entry, wgpu_format(format).into());
             (pipeline, Texture::new(gpu, "exposure", TextureDesc::flat(size_px, format)).plane(0, 0))
         };
         let sums = std::iter::repeat_n(Format::Rgba32f, if samples > 1 { 2 } else { 0 });
-        let keeps_alpha = matches!(channels, Channels::Bytes { has_alpha: true } | Channels::Words { has_alpha: true });
         Self {
-            uniforms: Uniforms {
-                across,
-                samples,
-                sample: 0,
-                is_shown: (channels != Channels::Stored).into(),
-                keeps_alpha: keeps_alpha.into(),
-                is_premultiplied: is_premultiplied.into(),
-            },
+            uniforms,
             buffer: gpu.buffer("exposure", size_of::<Uniforms>().next_multiple_of(16), wgpu::BufferUsages::UNIFORM),
             stages: sums.chain([channels.format()]).map(stage).collect(),
             gpu: gpu.clone(),
             across,
-            averages,
         }
     }
 
@@ -139,7 +143,7 @@ impl Exposure {
             &self.stages[if sample + 1 == samples { self.stages.len() - 1 } else { sample as usize % 2 }];
         let earlier = if sample == 0 { &source } else { &self.stages[(sample as usize + 1) % 2].1 };
         let views = [&source, earlier].map(Plane::view);
-        let views = if self.averages { &views[..] } else { &views[..1] };
+        let views = if self.uniforms.averages() { &views[..] } else { &views[..1] };
         let resources = std::iter::once(self.buffer.as_entire_binding())
             .chain(views.iter().map(wgpu::BindingResource::TextureView));
         let cover =

@@ -238,9 +238,7 @@ impl Panels {
             Shortcut::Screenshot => output.commands.push(Command::Screenshot),
             Shortcut::Record => output.commands.push(Command::ToggleRecording),
             Shortcut::Export => self.export.open(model),
-            Shortcut::Save if model.documents.unsaved().any(|document| !document.is_on_disk) => {
-                self.gallery.start_copy(None, &model.title)
-            }
+            Shortcut::Save if model.documents.needs_folder() => self.gallery.start_copy(None, &model.title),
             Shortcut::Save => output.commands.push(Command::Edit(Edit::SaveAll)),
             Shortcut::Find => {
                 (self.is_visible, self.layout.shows_source) = (true, true);

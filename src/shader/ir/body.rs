@@ -77,12 +77,7 @@ impl Body<'_> {
     }
 
     /// The pointer to a new local variable.
-    pub fn add_local(&mut self, scalar: Scalar) -> Value {
-        let ty = self.vector_type(scalar, 1);
-        self.add_local_of(ty)
-    }
-
-    pub fn add_local_of(&mut self, ty: Handle<Type>) -> Value {
+    pub fn add_local(&mut self, ty: Handle<Type>) -> Value {
         let local = naga::LocalVariable { name: None, ty, init: None };
         let local = self.function.local_variables.append(local, Span::UNDEFINED);
         self.add(Expression::LocalVariable(local))

@@ -194,7 +194,8 @@ impl Guarder<'_, '_> {
         }
 
         // `rounds` is left at zero by each of the loop's own exits, so any other end shows.
-        let (rounds, spent_at_start) = (body.add_local(Scalar::U32), body.load(spent, &[]));
+        let uint = body.vector_type(Scalar::U32, 1);
+        let (rounds, spent_at_start) = (body.add_local(uint), body.load(spent, &[]));
         body.push(Statement::Store { pointer: rounds, value: zero });
         before_each_break(&mut inner, &Statement::Store { pointer: rounds, value: zero });
         continuing.extend_block(body.block(|body| {

@@ -3,7 +3,7 @@
 
 use naga::{AddressSpace, Block, Expression, Module, Statement, TypeInner};
 
-use super::body::Body;
+use super::body::{Body, Value};
 use super::walk;
 
 pub fn pass_whole_variables(module: &mut Module) {
@@ -18,26 +18,30 @@ fn rewrite(body: &mut Body, block: Block) {
         for inner in walk::inner_blocks(&mut statement) {
             *inner = body.block(|body| rewrite(body, std::mem::take(inner)));
         }
-        let mut parts = Vec::new();
-        if let Statement::Call { function, arguments, .. } = &mut statement {
-            for (index, argument) in arguments.iter_mut().enumerate() {
-                let ty = body.module.functions[*function].arguments[index].ty;
-                if let TypeInner::Pointer { base, space } = body.module.types[ty].inner
-                    && let Expression::Access { .. } | Expression::AccessIndex { .. } =
-                        body.function.expressions[*argument]
-                {
-                    let whole = if space == AddressSpace::Function {
-                        body.add_local_of(base)
-                    } else {
-                        let global = body.add_global("wetpaint_part", space, base);
-                        body.add(Expression::GlobalVariable(global))
-                    };
-                    body.copy(*argument, whole);
-                    parts.push((whole, std::mem::replace(argument, whole)));
-                }
-            }
-        }
+        let parts = replace_parts(body, &mut statement);
         body.function.body.push(statement, span);
         parts.into_iter().for_each(|(whole, part)| body.copy(whole, part));
     }
+}
+
+/// Copies each part that a call points at into a new variable, and passes that. Returns each variable with its part.
+fn replace_parts(body: &mut Body, statement: &mut Statement) -> Vec<(Value, Value)> {
+    let Statement::Call { function, arguments, .. } = statement else { return Vec::new() };
+    let mut parts = Vec::new();
+    for (index, argument) in arguments.iter_mut().enumerate() {
+        let ty = body.module.functions[*function].arguments[index].ty;
+        let TypeInner::Pointer { base, space } = body.module.types[ty].inner else { continue };
+        if !matches!(body.function.expressions[*argument], Expression::Access { .. } | Expression::AccessIndex { .. }) {
+            continue;
+        }
+        let whole = if space == AddressSpace::Function {
+            body.add_local(base)
+        } else {
+            let global = body.add_global("wetpaint_part", space, base);
+            body.add(Expression::GlobalVariable(global))
+        };
+        body.copy(*argument, whole);
+        parts.push((whole, std::mem::replace(argument, whole)));
+    }
+    parts
 }

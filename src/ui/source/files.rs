@@ -152,7 +152,7 @@ impl SourcePane {
 }
 
 pub fn show_lack_of_folder(ui: &mut Ui, model: &Model) {
-    if model.documents.unsaved().any(|document| !document.is_on_disk) {
+    if model.documents.needs_folder() {
         ui.colored_label(theme::WARNING, "This sketch has no folder. Edit a copy keeps your changes.");
     }
 }
