@@ -218,7 +218,7 @@ fn vertex_art_has_its_history_depth_blending_and_smooth_edges_and_imports() {
         float then = texture2D(touch, vec2(0.0, 1.5 / soundRes.y)).y;
         v_color = vertexId < 3.0 ? vec4(mouse.y, then, 0, 0.8) : vec4(1);
     }";
-    let art = serde_json::json!({"name": "Mine", "username": "me", "settings": {"num": 6, "mode": "TRIANGLES", "backgroundColor": [0, 0, "1", 1], "shader": shader}});
+    let art = serde_json::json!({"name": "Mine", "username": "me", "settings": {"num": 6, "mode": "TRIANGLES", "backgroundColor": [0, 0, 1, 1], "shader": shader}});
     let folder = Folder::new(&[("art.json", &art.to_string())]);
     let mut player = folder.play([4, 4]).with_input(DRAG);
     assert!(matches!(bytes(player.step(3), 0, 0), [127 | 128, 0, 51]));
@@ -229,6 +229,9 @@ fn vertex_art_has_its_history_depth_blending_and_smooth_edges_and_imports() {
     folder.succeed("import art.json copy");
     assert_eq!(folder.read("copy/image.vert"), shader);
     assert_eq!(folder.probe("copy --pixel 1,2 --size 4x4"), folder.probe("art.json --pixel 1,2 --size 4x4"));
+    let mut as_text = art.clone();
+    as_text["settings"]["backgroundColor"] = ["0", "0", "1", "1"].into();
+    assert_eq!(bytes(Folder::new(&[("art.json", &as_text.to_string())]).play([4, 4]).step(1), 3, 3), [0, 0, 255]);
 }
 
 #[test]
