@@ -2,11 +2,11 @@
 
 #![no_main]
 
-use wetpaint::diagnostic::SourceFile;
-use wetpaint::load::{Loader, Request};
+use wetpaint::base::diagnostic::SourceFile;
+use wetpaint::project::load::{Loader, Request};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    _ = wetpaint::input::recording::parse(&SourceFile::new("input.jsonl", String::from_utf8_lossy(bytes).into()));
+    _ = wetpaint::runtime::input::recording::parse(&SourceFile::new("input.jsonl", String::from_utf8_lossy(bytes).into()));
     for name in ["image.glsl", "image.wgsl", "sketch.toml", "toy.json"] {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join(name), bytes).unwrap();

@@ -9,47 +9,20 @@
 //!
 //! GLSL is compiled in the calling process, so a hostile shader can exhaust it. The `wetpaint` command isolates that.
 
-pub use player::{Error, Picture, Player};
+pub use runtime::player::{Error, Picture, Player};
 
 // The rest is public for the binary and the tests, and may change. docs/architecture.md explains it.
 #[doc(hidden)]
-pub mod app;
-#[doc(hidden)]
-pub mod cli;
-#[doc(hidden)]
-pub mod control;
-#[doc(hidden)]
-pub mod diagnostic;
-#[doc(hidden)]
-pub mod editor;
-#[doc(hidden)]
-pub mod engine;
+pub mod base;
 #[doc(hidden)]
 pub mod export;
 #[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod graph;
-mod hosts;
-#[doc(hidden)]
-pub mod input;
-#[doc(hidden)]
-pub mod inspect;
-mod interrupt;
-#[doc(hidden)]
-pub mod load;
-#[doc(hidden)]
 pub mod media;
 #[doc(hidden)]
-pub mod params;
-mod player;
+pub mod project;
 #[doc(hidden)]
-pub mod render;
+pub mod runtime;
 #[doc(hidden)]
 pub mod shader;
 #[doc(hidden)]
-pub mod sketch;
-#[doc(hidden)]
-pub mod ui;
-#[doc(hidden)]
-pub mod watch;
+pub mod studio;

@@ -1,6 +1,6 @@
 fn main() -> std::process::ExitCode {
     quieten_mesa();
-    wetpaint::cli::main()
+    wetpaint::studio::cli::main()
 }
 
 /// With no login session, Mesa's device-picking layer prints an error each time that it looks for Wayland.

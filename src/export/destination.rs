@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::diagnostic::Diagnostic;
-use crate::files::extension;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::extension;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileType {

@@ -2,8 +2,8 @@
 
 use image::ExtendedColorType;
 
-use crate::render::{Cover, Gpu, Plane, Readback, Texels, Texture, TextureDesc, wgpu_format};
-use crate::sketch::settings::Format;
+use crate::project::sketch::settings::Format;
+use crate::runtime::render::{Cover, Gpu, Plane, Readback, Texels, Texture, TextureDesc, wgpu_format};
 
 /// What a file holds for each pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -8,8 +8,8 @@ use color_quant::NeuQuant;
 use rayon::prelude::*;
 
 use super::Frame;
-use crate::diagnostic::Diagnostic;
-use crate::files::write_aside;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::write_aside;
 
 /// In hundredths of a second. Browsers play a frame that asks for less at a tenth of a second.
 const SHORTEST_DELAY: u64 = 2;

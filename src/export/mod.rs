@@ -17,13 +17,13 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 pub use destination::{Destination, FileType};
 pub use exposure::{Channels, Frame};
 
-use crate::diagnostic::Diagnostic;
-use crate::engine::{Build, Engine};
-use crate::graph::Extent;
-use crate::input::clock::Script;
-use crate::params::Params;
-use crate::render::{Gpu, Plane, Readback};
-use crate::sketch::settings::Blend;
+use crate::base::diagnostic::Diagnostic;
+use crate::project::params::Params;
+use crate::project::plan::Extent;
+use crate::project::sketch::settings::Blend;
+use crate::runtime::engine::{Build, Engine};
+use crate::runtime::input::clock::Script;
+use crate::runtime::render::{Gpu, Plane, Readback};
 use exposure::Exposure;
 
 /// Tiles or frames that may be drawn ahead of the one being written.

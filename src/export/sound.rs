@@ -6,8 +6,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Job, Watcher, keep_going};
-use crate::diagnostic::Diagnostic;
-use crate::files;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files;
 use crate::media::{SAMPLE_RATE, Sound, mix, sample_at};
 
 const SPEC: hound::WavSpec = hound::WavSpec {

@@ -9,8 +9,8 @@ use image::codecs::openexr::OpenExrEncoder;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 
 use super::{FileType, Frame};
-use crate::diagnostic::Diagnostic;
-use crate::files::write_aside;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::write_aside;
 
 pub fn write(
     path: &Path,

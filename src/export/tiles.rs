@@ -1,8 +1,8 @@
 //! Whether a picture is drawn in tiles, and how large they are.
 
-use crate::diagnostic::Diagnostic;
-use crate::graph::{Content, Extent, Plan, Wire};
-use crate::render::Gpu;
+use crate::base::diagnostic::Diagnostic;
+use crate::project::plan::{Content, Extent, Plan, Wire};
+use crate::runtime::render::Gpu;
 
 /// A little over 8K. A larger picture is tiled if it can be, to spare the device's memory.
 const MOST_UNTILED_PIXELS: u64 = 8192 * 4352;

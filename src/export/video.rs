@@ -5,8 +5,8 @@ use std::path::Path;
 use std::process::Stdio;
 
 use super::{FileType, Frame, Job};
-use crate::diagnostic::Diagnostic;
-use crate::files::write_aside;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::write_aside;
 use crate::media::ffmpeg::{self, Process};
 
 /// Left to itself ffmpeg converts with BT.601 and says nothing, and players then assume BT.709.

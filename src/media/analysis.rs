@@ -8,10 +8,10 @@ use std::sync::{Arc, LazyLock};
 use realfft::{RealFftPlanner, RealToComplex};
 
 use super::{SAMPLE_RATE, Sound, sample_at};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
+use crate::media::pixels::Pixels;
+use crate::project::sketch::settings::Format;
 use crate::shader::Dimension;
-use crate::sketch::pixels::Pixels;
-use crate::sketch::settings::Format;
 
 const WINDOW: usize = 2048;
 const BINS: usize = WINDOW / 2;

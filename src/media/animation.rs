@@ -9,7 +9,7 @@ use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, ImageDecoder};
 
 use super::{Video, VideoFrame};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const MOST_BYTES: usize = 1 << 30;
 /// Browsers give a frame that asks for this little time a tenth of a second.

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 
 use super::ffmpeg::{self, Process};
 use super::{Video, VideoFrame};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// Any camera is scaled and cropped to this, so that a sketch looks the same with each.
 const SIZE_PX: [u32; 2] = [1280, 720];

@@ -11,8 +11,8 @@ use serde_json::Value;
 
 use super::ffmpeg::{self, Process};
 use super::{Video, VideoFrame};
-use crate::diagnostic::Diagnostic;
-use crate::sketch::pixels::MAX_SIDE;
+use crate::base::diagnostic::Diagnostic;
+use crate::media::pixels::MAX_SIDE;
 
 /// Up to this far ahead, decoding on is quicker than starting again.
 const LONGEST_SKIP_SECS: f64 = 2.0;

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// Playlists and the like could name other files or hosts, so only plain containers are opened.
 const CONTAINERS: &str = "mov,matroska,ogg,avi";

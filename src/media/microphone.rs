@@ -6,7 +6,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 
 use super::{SAMPLE_RATE, Sound, Stereo, devices};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 pub struct Microphone {
     heard: Arc<Mutex<VecDeque<f32>>>,

@@ -8,13 +8,15 @@ pub mod clip;
 mod devices;
 pub mod ffmpeg;
 pub mod microphone;
+pub mod pixels;
 pub mod speaker;
+pub mod text;
 pub mod track;
 
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// Everything is heard, analysed and exported at this rate.
 pub const SAMPLE_RATE: u32 = 44_100;
@@ -58,7 +60,7 @@ pub fn mix(sounds: &[Arc<dyn Sound>], first: i64, count: usize) -> Result<Vec<St
 /// Stands in for the real module in a build that lacks it.
 #[cfg(not(feature = "devices"))]
 mod devices {
-    use crate::diagnostic::Diagnostic;
+    use crate::base::diagnostic::Diagnostic;
 
     pub enum Stream {}
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 
 use super::{SAMPLE_RATE, Sound, Stereo, devices, mix, sample_at};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const CHUNK_SAMPLES: i64 = 4096;
 const CHUNKS_AHEAD: i64 = 16;

@@ -12,7 +12,7 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 use super::{SAMPLE_RATE, Sound, Stereo};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const LONGEST_HOURS: usize = 2;
 /// Two hours at 48 kHz, so that a file that claims an absurd rate cannot take all memory either.

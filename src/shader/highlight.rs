@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::text::{TokenKind, lex, text_at};
 use super::{Language, glsl, names};
-use crate::diagnostic::SourceFile;
+use crate::base::diagnostic::SourceFile;
 
 const WGSL_WORDS: [&str; 17] = [
     "atomic",
@@ -40,7 +40,7 @@ pub enum Syntax {
 
 /// Ranges that cover the whole text, in order.
 pub fn highlight(file: &Arc<SourceFile>) -> Vec<(Range<usize>, Syntax)> {
-    if crate::files::extension(&file.path) == "toml" {
+    if crate::base::files::extension(&file.path) == "toml" {
         return (1..=file.line_count()).flat_map(|number| settings_line(file, number)).collect();
     }
     let Ok(tokens) = lex(file, 0, Language::of(&file.path)) else { return vec![(0..file.text.len(), Syntax::Plain)] };

@@ -25,8 +25,8 @@ pub use highlight::{Syntax, highlight};
 pub use text::{Dispatching, Framing, LONGEST_STRING, ReadFile, SourceMap, Words};
 pub use value::{Number, Shape};
 
-use crate::diagnostic::{Diagnostic, SourceFile, Span};
-use crate::files::extension;
+use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::base::files::extension;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Language {

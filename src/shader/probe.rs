@@ -10,7 +10,7 @@
 use std::path::PathBuf;
 
 use super::Number;
-use crate::diagnostic::Span;
+use crate::base::diagnostic::Span;
 
 pub const ROW_RECORDS: u32 = 256;
 /// Records that one run can return. The argument is the first of them, then the pixel.

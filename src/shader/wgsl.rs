@@ -9,7 +9,7 @@ use super::ir::{DERIVE_FUNCTION, HostVariable, Parsed, Role};
 use super::probe::SEEN_PREFIX;
 use super::text::{Generated, Token, Unit, closing, find_outside_brackets, mentions, text_at};
 use super::{DeclaredStore, Dimension, Entry, Options, Outline, names};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const MAIN: &str =
     "@fragment fn wetpaint_main(@builtin(position) p: vec4f) -> @location(0) vec4f { return mainImage(p.xy); }";

@@ -1,7 +1,7 @@
 //! Compute passes, and the buffers and textures that passes share.
 
-use wetpaint::engine::{DEFAULT_BUDGET_BYTES, History};
-use wetpaint::inspect::{Spot, Tracer};
+use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
+use wetpaint::runtime::inspect::{Spot, Tracer};
 use wetpaint::shader::probe::Probe;
 
 use crate::support::*;

@@ -5,8 +5,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use rosc::{OscBundle, OscMessage, OscPacket, OscType};
-use wetpaint::control::{Bindings, Controllers, Signal};
-use wetpaint::sketch::settings;
+use wetpaint::project::sketch::settings;
+use wetpaint::studio::control::{Bindings, Controllers, Signal};
 
 use crate::support::*;
 

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
-use wetpaint::inspect::{Spot, Tracer};
-use wetpaint::load::Request;
+use wetpaint::project::load::Request;
+use wetpaint::runtime::inspect::{Spot, Tracer};
 use wetpaint::shader::probe::Probe;
 
 use crate::mutations::check_mutations;
@@ -43,7 +43,7 @@ fn tracing_never_fails_and_leaves_the_pictures_unchanged() {
 /// The code of each shader that is one pass with no inputs.
 fn lone_passes() -> Vec<String> {
     let lone = |request: Request| {
-        let program = wetpaint::load::Loader::default().load(&request).ok()?;
+        let program = wetpaint::project::load::Loader::default().load(&request).ok()?;
         let files = program.sketch.in_memory.as_ref()?;
         let is_lone = files.len() <= 2 && program.plan.passes.iter().all(|pass| pass.reads.is_empty());
         String::from_utf8(files.get("image.glsl").filter(|_| is_lone)?.to_vec()).ok()

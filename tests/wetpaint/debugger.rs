@@ -1,11 +1,11 @@
 //! Traces, NaN hunts and going back in time.
 
 use serde_json::{Value, json};
-use wetpaint::engine::{DEFAULT_BUDGET_BYTES, History};
-use wetpaint::input::Action;
-use wetpaint::load::Request;
-use wetpaint::render::Texels;
-use wetpaint::sketch::Place;
+use wetpaint::project::load::Request;
+use wetpaint::project::sketch::Place;
+use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
+use wetpaint::runtime::input::Action;
+use wetpaint::runtime::render::Texels;
 
 use crate::support::*;
 

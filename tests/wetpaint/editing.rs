@@ -1,7 +1,7 @@
 //! Unsaved text against the disk.
 
-use wetpaint::editor::Documents;
-use wetpaint::files::Files;
+use wetpaint::base::files::Files;
+use wetpaint::studio::editor::Documents;
 
 use crate::support::*;
 

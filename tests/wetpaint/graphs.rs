@@ -2,8 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use wetpaint::load::{Choice, Request};
-use wetpaint::render::{Gpu, instance};
+use wetpaint::project::load::{Choice, Request};
+use wetpaint::runtime::render::{Gpu, instance};
 
 use crate::support::*;
 

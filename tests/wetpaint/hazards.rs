@@ -1,8 +1,8 @@
 //! Endless loops, lost devices, odd files, limits and sketches from strangers.
 
 use image::{DynamicImage, ImageEncoder, Rgb, RgbImage};
-use wetpaint::load::Request;
-use wetpaint::render::Gpu;
+use wetpaint::project::load::Request;
+use wetpaint::runtime::render::Gpu;
 
 use crate::support::*;
 

@@ -188,8 +188,10 @@ fn compute_toys_runs_from_the_top_left_in_linear_light() {
     let project =
         r#"{"body": {"uniforms": [{"name": "A", "value": 1}], "textures": [{"img": "/textures/blank.png"}]}}"#;
     let folder = Folder::new(&[("7.wgsl", source), ("7.json", project), ("lib/std/half.wgsl", "const HALF = 0.5;")]);
-    let request =
-        wetpaint::load::Request { includes: vec![folder.path("lib")], ..wetpaint::load::Request::path(folder.root()) };
+    let request = wetpaint::project::load::Request {
+        includes: vec![folder.path("lib")],
+        ..wetpaint::project::load::Request::path(folder.root())
+    };
     let mut player = Player::new(request, [4, 4]).with_input(DRAG);
     assert_eq!([3, 0].map(|y| bytes(player.step(2), 0, y)), [[188, 255, 0], [188, 255, 255]]);
     assert_eq!(player.target("7/screen").get([3, 0]), Some([112.0, 12.0, 1.0, 0.0]));

@@ -1,6 +1,6 @@
 //! Entry points, and the value of each built-in input in both languages.
 
-use wetpaint::load::Request;
+use wetpaint::project::load::Request;
 
 use crate::support::*;
 

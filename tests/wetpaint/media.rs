@@ -1,6 +1,6 @@
 //! Sound and video as inputs, on files made by sox and ffmpeg.
 
-use wetpaint::engine::{DEFAULT_BUDGET_BYTES, History};
+use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
 
 use crate::support::*;
 

@@ -5,15 +5,15 @@ use std::time::{Duration, Instant};
 use egui::{Key, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use wetpaint::diagnostic::Diagnostic;
-use wetpaint::editor::Documents;
-use wetpaint::engine::{DEFAULT_BUDGET_BYTES, History};
-use wetpaint::input::Action;
-use wetpaint::inspect::{Comparison, Inspector, Look, Picture, PlaneRef, Viewer};
-use wetpaint::render::{Readback, Texture, TextureDesc};
-use wetpaint::sketch::Place;
-use wetpaint::sketch::settings::Format;
-use wetpaint::ui::{self, Command, Edit, Model, Output, Panels, Playback};
+use wetpaint::base::diagnostic::Diagnostic;
+use wetpaint::project::sketch::Place;
+use wetpaint::project::sketch::settings::Format;
+use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
+use wetpaint::runtime::input::Action;
+use wetpaint::runtime::inspect::{Comparison, Inspector, Look, Picture, PlaneRef, Viewer};
+use wetpaint::runtime::render::{Readback, Texture, TextureDesc};
+use wetpaint::studio::editor::Documents;
+use wetpaint::studio::ui::{self, Command, Edit, Model, Output, Panels, Playback};
 
 use crate::support::*;
 

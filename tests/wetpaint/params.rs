@@ -33,7 +33,10 @@ fn both_languages_declare_the_same_controls() {
     });
     assert_eq!(from_glsl, from_wgsl);
     assert_eq!((from_glsl[0].range, from_glsl[0].help.as_str()), (Some([0.0, 10.0]), "turns a second"));
-    assert_eq!((from_glsl[1].style == wetpaint::params::Style::Color, from_glsl[3].range), (true, Some([-1.0, 8.0])));
+    assert_eq!(
+        (from_glsl[1].style == wetpaint::project::params::Style::Color, from_glsl[3].range),
+        (true, Some([-1.0, 8.0]))
+    );
 }
 
 #[test]
@@ -61,7 +64,8 @@ fn saving_keeps_comments_line_ends_and_other_keys() {
     for (name, value) in [("speed", "2.5"), ("taps", "2"), ("tint", "0,0.1,1"), ("flip", "false")] {
         player.engine.params_mut().set_from_text(name, value).unwrap();
     }
-    wetpaint::sketch::settings::update(&folder.path("sketch.toml"), |file| player.engine.params().write(file)).unwrap();
+    wetpaint::project::sketch::settings::update(&folder.path("sketch.toml"), |file| player.engine.params().write(file))
+        .unwrap();
     let expected =
         "# Mine\nrate = 30\n\n[params]\nspeed = 2.5 # slow\nelsewhere = 1\ntint = [0.0, 0.1, 1.0]\nflip = false\n";
     assert_eq!(folder.read("sketch.toml"), expected.replace('\n', "\r\n"));

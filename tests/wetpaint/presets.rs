@@ -1,8 +1,8 @@
 //! The presets and the playground.
 
-use wetpaint::load::Request;
+use wetpaint::project::load::Request;
+use wetpaint::project::sketch::{Place, presets};
 use wetpaint::shader::translate_for_all_backends;
-use wetpaint::sketch::{Place, presets};
 
 use crate::support::*;
 

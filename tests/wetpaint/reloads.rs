@@ -104,10 +104,10 @@ fn a_version_that_the_device_refuses_changes_nothing() {
 /// Set `WETPAINT_RELOADS` for a longer soak; its memory figures show with `--nocapture`.
 #[test]
 fn reloads_and_resizes_leave_no_gpu_objects_behind() {
-    let instance = wetpaint::render::instance();
-    let gpu = wetpaint::render::Gpu::new(&instance, None, wgpu::Features::all()).unwrap();
+    let instance = wetpaint::runtime::render::instance();
+    let gpu = wetpaint::runtime::render::Gpu::new(&instance, None, wgpu::Features::all()).unwrap();
     let folder = Folder::new(&[("count.glsl", COUNTER), ("image.glsl", &reading("count", "at(count)"))]);
-    let mut player = Player::on(gpu, wetpaint::load::Request::path(folder.root()), [8, 8]);
+    let mut player = Player::on(gpu, wetpaint::project::load::Request::path(folder.root()), [8, 8]);
     let reloads = std::env::var("WETPAINT_RELOADS").map_or(120, |count| count.parse::<u32>().unwrap());
     let mut counts = Vec::new();
     for round in 1..=reloads {

@@ -1,7 +1,7 @@
 //! Shadertoy's JSON, channels and stock media.
 
 use serde_json::{Value, json};
-use wetpaint::load::Request;
+use wetpaint::project::load::Request;
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! Work that is left out must not show: live numbers, edits that compile nothing, and passes that are not drawn again.
 
-use wetpaint::render::Haste;
+use wetpaint::runtime::render::Haste;
 
 use crate::support::*;
 

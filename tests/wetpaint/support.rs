@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use wetpaint::diagnostic::{Faults, SourceFile};
-use wetpaint::engine::{Builder, Engine};
-use wetpaint::input::clock::Script;
-use wetpaint::input::recording;
-use wetpaint::load::{Loader, Request};
-use wetpaint::render::{Gpu, Haste, Readback, Surface, Texels};
+use wetpaint::base::diagnostic::{Faults, SourceFile};
+use wetpaint::project::load::{Loader, Request};
+use wetpaint::runtime::engine::{Builder, Engine};
+use wetpaint::runtime::input::clock::Script;
+use wetpaint::runtime::input::recording;
+use wetpaint::runtime::render::{Gpu, Haste, Readback, Surface, Texels};
 
 pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("the tests need a graphics adapter"));
 

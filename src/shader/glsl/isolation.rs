@@ -11,7 +11,7 @@ use naga::ShaderStage;
 use parking_lot::Mutex;
 
 use super::glslang;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const LONGEST_COMPILE: Duration = Duration::from_secs(10);
 #[cfg(unix)]

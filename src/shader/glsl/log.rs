@@ -2,7 +2,7 @@
 
 use super::assemble::Assembled;
 use super::spelling::unmark;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// glslang's words, and what a person would say.
 const JARGON: [(&str, &str); 15] = [

@@ -20,7 +20,7 @@ pub use syntax::is_keyword;
 use super::ir::{HostVariable, Parsed, Role, walk};
 use super::text::{Token, Unit, text_at};
 use super::{DeclaredStore, Entry, Options, Outline, names};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const ENTRIES: [Entry; 4] = [Entry::Main, Entry::MainImage, Entry::MainCubemap, Entry::MainSound];
 

@@ -9,7 +9,7 @@ use naga::{
 use super::body::{Body, Value, leaves};
 use super::taps::Taps;
 use super::{Checked, DERIVE_FUNCTION, Hosted, Role, uniforms};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::shader::Uniform;
 use crate::shader::names::{self, Attribute};
 

@@ -11,7 +11,7 @@ use naga::{
 use super::body::{Body, Value};
 use super::loops::{Length, Scope};
 use super::walk;
-use crate::diagnostic::Span;
+use crate::base::diagnostic::Span;
 use crate::shader::SourceMap;
 
 /// Iterations, with those of the loops inside, that need no guard.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use naga::{Function, Module, Statement};
 
 use super::walk;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::shader::SourceMap;
 
 const MAX_VARIABLE_BYTES: u32 = 512 << 10;

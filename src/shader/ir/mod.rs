@@ -19,7 +19,7 @@ use naga::{AddressSpace, GlobalVariable, Handle, Module};
 
 use super::names::{self, Attribute};
 use super::{Binding, Language, Options, Shader, SourceMap, Stage};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
 use entry::{Link, Varying};
 use validation::validate;
 

@@ -6,7 +6,7 @@ use naga::{Block, Expression, Module, Scalar, ScalarKind, Statement, TypeInner};
 use super::body::{Body, Leaf, Value, leaves_in};
 use super::taps::Taps;
 use super::walk::{inner_blocks, rewrite_functions};
-use crate::diagnostic::Span;
+use crate::base::diagnostic::Span;
 use crate::shader::probe::{Probe, SEEN_PREFIX, Site, SiteKind, VALUES_PER_RECORD};
 use crate::shader::{Number, SourceMap};
 

@@ -9,7 +9,7 @@ use naga::{
 };
 
 use super::{LOOP_REPORT, NUMBERS, RECORDS, SLOTS};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::shader::storage::{BufferLayout, Format, Storage, StorageKind};
 use crate::shader::{Binding, Dimension, SourceMap};
 

@@ -10,7 +10,7 @@ use naga::{
 
 use super::body::{Body, leaves};
 use super::{Hosted, Role};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::shader::names::{self, Feed};
 use crate::shader::{Number, Provider, Shape, Uniform};
 

@@ -8,7 +8,7 @@ use naga::valid::{
 use naga::{Expression, Function, Handle, Module, Statement};
 
 use super::walk;
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 use crate::shader::SourceMap;
 
 pub fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, Diagnostic> {

@@ -4,7 +4,7 @@ use smol_str::ToSmolStr;
 
 use super::preprocess::Preprocessor;
 use super::{Token, TokenKind, condition};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 /// The length of the array in a `String`.
 pub const LONGEST_STRING: usize = 20;

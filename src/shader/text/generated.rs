@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Origin, SourceFiles, Token};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::base::diagnostic::{Diagnostic, Span};
 
 #[derive(Clone, Copy, Debug)]
 struct Piece {

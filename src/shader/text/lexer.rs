@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{Origin, Token, TokenKind};
-use crate::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::shader::Language;
 
 const LONG_MARKS: [&str; 23] = [

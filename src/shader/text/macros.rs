@@ -8,7 +8,7 @@ use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 use super::lexer::token_shape;
 use super::preprocess::Preprocessor;
 use super::{Token, TokenKind, text_at};
-use crate::diagnostic::Diagnostic;
+use crate::base::diagnostic::Diagnostic;
 
 const MAX_EXPANDED_TOKENS: usize = 4_000_000;
 const MAX_ARGUMENT_DEPTH: usize = 256;

@@ -19,7 +19,7 @@ pub use lexer::lex;
 pub use preprocess::{ReadFile, preprocess};
 pub use words::Words;
 
-use crate::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::lexer::lex;
 use super::macros::Macros;
 use super::{Dispatching, Framing, SourceFiles, Token, TokenKind, Unit, condition, text_at};
-use crate::diagnostic::{Diagnostic, SourceFile};
+use crate::base::diagnostic::{Diagnostic, SourceFile};
 use crate::shader::Language;
 
 const MAX_INCLUDE_DEPTH: usize = 64;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Token, lex, text_at};
-use crate::diagnostic::{SourceFile, Span};
+use crate::base::diagnostic::{SourceFile, Span};
 use crate::shader::{Language, glsl};
 
 pub struct Words {

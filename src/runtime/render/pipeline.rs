@@ -1,0 +1,259 @@
+//! The GPU objects that draw one pass.
+
+use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use naga::StorageAccess;
+
+use super::Gpu;
+use super::texture::{view_dimension, wgpu_format};
+use crate::base::diagnostic::Diagnostic;
+use crate::project::plan::{Draw, Ground, Pass};
+use crate::project::sketch::settings::{Blend, Format, Mode};
+use crate::shader::storage::{Storage, StorageKind};
+use crate::shader::{Binding, Entry, Shader, Stage, contained};
+
+pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// Everything that a pipeline is made from.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PipelineKey {
+    pub fingerprint: Option<u64>,
+    pub format: Format,
+    pub draw: Draw,
+    sized_points: bool,
+}
+
+impl PipelineKey {
+    pub fn new(gpu: &Gpu, pass: &Pass, shader: &Shader) -> Self {
+        let (format, draw) =
+            (gpu.usable_format(pass.target.format, pass.draw.blend), Draw { ground: Ground::Untouched, ..pass.draw });
+        Self { fingerprint: shader.fingerprint(), format, draw, sized_points: shader.sized_points }
+    }
+}
+
+#[derive(Debug)]
+enum Raw {
+    Render(wgpu::RenderPipeline),
+    Compute(wgpu::ComputePipeline),
+}
+
+#[derive(Debug)]
+pub struct Pipeline {
+    pub key: PipelineKey,
+    pub id: u64,
+    has_drawn: AtomicBool,
+    raw: Raw,
+    /// One for each of the shader's stages.
+    pub layouts: Vec<wgpu::BindGroupLayout>,
+    indices: Option<wgpu::Buffer>,
+}
+
+/// Four is the one count that every device has.
+pub fn sample_count(draw: &Draw) -> u32 {
+    if draw.antialias { 4 } else { 1 }
+}
+
+pub fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
+    use wgpu::BlendFactor::{One, OneMinusSrc};
+    let both = |dst_factor, operation| {
+        let component = wgpu::BlendComponent { src_factor: One, dst_factor, operation };
+        Some(wgpu::BlendState { color: component, alpha: component })
+    };
+    match blend {
+        Blend::None => None,
+        Blend::Alpha => Some(wgpu::BlendState::ALPHA_BLENDING),
+        Blend::Premultiplied => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+        Blend::Add => both(One, wgpu::BlendOperation::Add),
+        Blend::Screen => both(OneMinusSrc, wgpu::BlendOperation::Add),
+        Blend::Max => both(One, wgpu::BlendOperation::Max),
+    }
+}
+
+/// The topology, and the indices for what wgpu cannot draw as it is: sized points, loops and fans.
+fn primitives(draw: &Draw, sized_points: bool) -> (wgpu::PrimitiveTopology, Option<Vec<u32>>) {
+    use wgpu::PrimitiveTopology::{LineList, LineStrip, PointList, TriangleList, TriangleStrip};
+    let count = draw.count;
+    match draw.mode {
+        Mode::Points if sized_points => (
+            TriangleList,
+            Some((0..count).flat_map(|point| [0, 1, 2, 2, 1, 3].map(|corner| 4 * point + corner)).collect()),
+        ),
+        Mode::Points => (PointList, None),
+        Mode::Lines => (LineList, None),
+        Mode::LineStrip => (LineStrip, None),
+        Mode::LineLoop => (LineList, Some((0..count).flat_map(|start| [start, (start + 1) % count]).collect())),
+        Mode::TriangleFan if count >= 3 => {
+            (TriangleList, Some((2..count).flat_map(|last| [0, last - 1, last]).collect()))
+        }
+        Mode::Triangles | Mode::TriangleFan => (TriangleList, None),
+        Mode::TriangleStrip => (TriangleStrip, None),
+    }
+}
+
+fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) -> wgpu::BindGroupLayout {
+    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
+    let resources = stage.bindings.iter().map(|binding| match binding {
+        Binding::Texture(_, dimension) => wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: view_dimension(*dimension),
+            multisampled: false,
+        },
+        Binding::Sampler(_) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+        Binding::Storage(Storage { kind: StorageKind::Buffer(_), access, .. }) => {
+            buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) })
+        }
+        Binding::Storage(Storage { kind: StorageKind::Texture(format, dimension), access, .. }) => {
+            wgpu::BindingType::StorageTexture {
+                access: match (access.contains(StorageAccess::LOAD), access.contains(StorageAccess::STORE)) {
+                    (true, true) => wgpu::StorageTextureAccess::ReadWrite,
+                    (true, false) => wgpu::StorageTextureAccess::ReadOnly,
+                    (false, _) => wgpu::StorageTextureAccess::WriteOnly,
+                },
+                format: wgpu_format(*format),
+                view_dimension: view_dimension(*dimension),
+            }
+        }
+        Binding::LoopReport => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+        Binding::Numbers => buffer(wgpu::BufferBindingType::Uniform),
+        Binding::Records => wgpu::BindingType::StorageTexture {
+            access: wgpu::StorageTextureAccess::WriteOnly,
+            format: wgpu::TextureFormat::Rgba32Uint,
+            view_dimension: wgpu::TextureViewDimension::D2,
+        },
+    });
+    let types = std::iter::once(buffer(wgpu::BufferBindingType::Uniform)).chain(resources);
+    let entries: Vec<_> = (0..)
+        .zip(types)
+        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
+        .collect();
+    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(name), entries: &entries })
+}
+
+/// wgpu's own loop bound is left out: it reports nothing, and slows both the compile and the loop.
+#[allow(unsafe_code, reason = "the driver is trusted with loops that our guard has bounded")]
+fn shader_module(gpu: &Gpu, name: &str, stage: &Stage) -> wgpu::ShaderModule {
+    let descriptor = wgpu::ShaderModuleDescriptor {
+        label: Some(name),
+        source: wgpu::ShaderSource::Naga(Cow::Owned(stage.module.clone())),
+    };
+    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+    // SAFETY: each loop of a `Stage` is proven to end or is guarded, and every other check stays on.
+    unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
+}
+
+impl Pipeline {
+    pub fn new(gpu: &Gpu, pass: &Pass, shader: &Shader) -> Result<Self, Diagnostic> {
+        let reports_from_vertices = shader.vertex.as_ref().is_some_and(|stage| !stage.loops.is_empty());
+        if reports_from_vertices && !gpu.device.features().contains(wgpu::Features::VERTEX_WRITABLE_STORAGE) {
+            return Err(Diagnostic::error(format!(
+                "this device cannot guard the loops in `{}`'s vertex shader",
+                pass.name
+            ))
+            .note("give each a constant count"));
+        }
+        let what = format!("the pass `{}`", pass.name);
+        let build = || Self::build(gpu, &pass.name, shader, PipelineKey::new(gpu, pass, shader));
+        gpu.checked(&what, || contained(build))?.map_err(|fault| fault.note(format!("in {what}")))
+    }
+
+    pub fn has_drawn(&self) -> bool {
+        self.has_drawn.load(Ordering::Relaxed)
+    }
+
+    fn build(gpu: &Gpu, name: &str, shader: &Shader, key: PipelineKey) -> Self {
+        let (device, label) = (&gpu.device, Some(name));
+        let is_compute = shader.entry == Entry::Compute;
+        let visibilities = [
+            if is_compute { wgpu::ShaderStages::COMPUTE } else { wgpu::ShaderStages::FRAGMENT },
+            wgpu::ShaderStages::VERTEX,
+        ];
+        let layouts: Vec<_> =
+            shader.stages().zip(visibilities).map(|(stage, visibility)| layout(gpu, name, stage, visibility)).collect();
+        let bind_group_layouts = &layouts.iter().map(Some).collect::<Vec<_>>();
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts,
+            immediate_size: 0,
+        });
+        let (topology, indices) = primitives(&key.draw, shader.sized_points);
+        let raw = if is_compute {
+            Raw::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label,
+                layout: Some(&layout),
+                module: &shader_module(gpu, name, &shader.main),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: gpu.pipeline_cache(),
+            }))
+        } else {
+            Raw::Render(Self::render_pipeline(gpu, name, shader, &key, &layout, topology))
+        };
+        let indices =
+            indices.map(|indices| gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX));
+        Self { key, id: super::stamps::fresh_stamp(), has_drawn: AtomicBool::new(false), raw, layouts, indices }
+    }
+
+    fn render_pipeline(
+        gpu: &Gpu,
+        name: &str,
+        shader: &Shader,
+        PipelineKey { format, draw, .. }: &PipelineKey,
+        layout: &wgpu::PipelineLayout,
+        topology: wgpu::PrimitiveTopology,
+    ) -> wgpu::RenderPipeline {
+        let module = |stage: &Stage| shader_module(gpu, name, stage);
+        let vertex = shader.vertex.as_ref().map(module);
+        gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some(name),
+            layout: Some(layout),
+            vertex: match &vertex {
+                Some(module) => wgpu::VertexState { module, entry_point: None, ..gpu.covering_vertices() },
+                None => gpu.covering_vertices(),
+            },
+            // Targets are stored upside down, which turns anticlockwise triangles clockwise.
+            primitive: wgpu::PrimitiveState { topology, front_face: wgpu::FrontFace::Cw, ..Default::default() },
+            depth_stencil: draw.depth.then(|| wgpu::DepthStencilState {
+                format: DEPTH_FORMAT,
+                depth_write_enabled: Some(true),
+                depth_compare: Some(wgpu::CompareFunction::Less),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: sample_count(draw), ..Default::default() },
+            fragment: Some(wgpu::FragmentState {
+                module: &module(&shader.main),
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState {
+                    blend: blend_state(draw.blend),
+                    ..wgpu_format(*format).into()
+                })],
+            }),
+            multiview_mask: None,
+            cache: gpu.pipeline_cache(),
+        })
+    }
+
+    pub fn dispatch(&self, pass: &mut wgpu::ComputePass, inputs: &[wgpu::BindGroup], [x, y, z]: [u32; 3]) {
+        let Raw::Compute(raw) = &self.raw else { return };
+        pass.set_pipeline(raw);
+        pass.set_bind_group(0, &inputs[0], &[]);
+        pass.dispatch_workgroups(x, y, z);
+    }
+
+    /// `inputs` has a group for each stage.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup]) {
+        let Raw::Render(raw) = &self.raw else { return };
+        self.has_drawn.store(true, Ordering::Relaxed);
+        pass.set_pipeline(raw);
+        (0..).zip(inputs).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
+        match &self.indices {
+            Some(indices) => {
+                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
+                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, 0..self.key.draw.instances);
+            }
+            None => pass.draw(0..self.key.draw.count, 0..self.key.draw.instances),
+        }
+    }
+}
