@@ -1,5 +1,7 @@
 //! Every name that the host feeds: wetpaint's own, and other hosts' usual ones.
 
+use super::{Number, Shape};
+
 /// A value that the host computes for each pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feed {
@@ -110,6 +112,23 @@ pub fn feed(name: &str) -> Option<Feed> {
             || uniform.aliases.contains(&name)
     });
     known.map(|uniform| uniform.feed).or(CAMERA.iter().any(|(matrix, _)| *matrix == name).then_some(Feed::Identity))
+}
+
+/// The built-in uniform that `name` is another name for. A struct's member goes by the last part of its name.
+pub fn alias_of(name: &str) -> Option<&'static BuiltIn> {
+    UNIFORMS.iter().find(|uniform| uniform.aliases.contains(&last_part(name)))
+}
+
+/// The value that a uniform of this name and shape is fed. An alias is fed only if its type suits the value.
+pub fn feed_for(name: &str, shape: Shape) -> Option<Feed> {
+    let Some(built_in) = alias_of(name) else { return feed(last_part(name)) };
+    let is_scalar = matches!(built_in.glsl_type, "float" | "int");
+    let is_numbers = shape.number != Number::Bool && shape.columns == 1 && shape.length.is_none();
+    (is_numbers && (shape.width == 1 || !is_scalar)).then_some(built_in.feed)
+}
+
+fn last_part(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(_, member)| member)
 }
 
 /// A texture that needs no declaration.

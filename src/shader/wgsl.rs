@@ -271,6 +271,8 @@ fn lift<'a>(unit: &'a Unit, items: &[Item], words: &mut [String], after: &mut Af
                 name: name.text.to_string(),
                 role: Role::Uniform,
                 initialised: item.initialiser.is_some(),
+                location: None,
+                noperspective: false,
                 span: Some(unit.files.span(name.origin)),
                 end: Some(unit.files.span(tokens[item.end].origin)),
             });

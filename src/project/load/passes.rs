@@ -30,6 +30,7 @@ impl Found {
             entry: *entry,
             kernel: kernel.clone(),
             probe: None,
+            controls: Default::default(),
             loop_budget: self.loop_budget,
             channels: names::CHANNELS
                 .map(|channel| self.wirings.get(channel).map(|wiring| wiring.dimension).unwrap_or_default()),

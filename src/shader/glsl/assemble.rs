@@ -153,6 +153,8 @@ impl<'a> Assembler<'a> {
                 name: name.text.to_string(),
                 role,
                 initialised: declarator.initialised,
+                location: declaration.location(tokens),
+                noperspective: has("noperspective"),
                 span: Some(self.unit.files.span(name.call.unwrap_or(name.origin))),
                 end: Some(self.unit.files.span(tokens[declaration.end].origin)),
             });

@@ -51,6 +51,12 @@ impl Declaration {
         tokens[self.qualifiers.clone()].iter().any(|token| token.is(qualifier))
     }
 
+    /// The number in `layout(location = N)`.
+    pub fn location(&self, tokens: &[Token]) -> Option<u32> {
+        let key = self.qualifiers.clone().find(|index| tokens[*index].is("location"))?;
+        text_at(tokens, key + 2).parse().ok()
+    }
+
     /// Whether it is of a buffer or an image.
     pub fn is_store(&self, tokens: &[Token]) -> bool {
         self.has(tokens, "buffer") || self.has(tokens, "uniform") && is_image_type(text_at(tokens, self.ty.start))

@@ -45,10 +45,14 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
+#[allow(dead_code, reason = "linking does not read locations yet")]
 pub struct HostVariable {
     pub name: String,
     pub role: Role,
     pub initialised: bool,
+    /// The `layout(location = N)` of a GLSL input or output.
+    pub location: Option<u32>,
+    pub noperspective: bool,
     /// The name in the author's declaration.
     pub span: Option<Span>,
     /// The end of that declaration, where a comment may describe a control.
@@ -57,7 +61,15 @@ pub struct HostVariable {
 
 impl HostVariable {
     pub fn built_in(name: &str, role: Role) -> Self {
-        Self { name: name.into(), role, initialised: false, span: None, end: None }
+        Self {
+            name: name.into(),
+            role,
+            initialised: false,
+            location: None,
+            noperspective: false,
+            span: None,
+            end: None,
+        }
     }
 
     pub fn find(&self, module: &Module) -> Option<Handle<GlobalVariable>> {

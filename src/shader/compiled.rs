@@ -1,0 +1,160 @@
+//! A compiled pass, with the uniforms and resources that each of its stages needs.
+
+use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
+
+use super::{Entry, Shape, SourceMap, backends, contained, ir, names, probe, storage};
+use crate::base::diagnostic::Span;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    #[default]
+    Flat,
+    Cube,
+    Volume,
+    /// An array of 2D textures.
+    Layers,
+}
+
+/// Where a uniform's value comes from.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Provider {
+    Host(names::Feed),
+    /// A control in the window. The comment says which kind.
+    Parameter {
+        default: Vec<f64>,
+        comment: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Uniform {
+    pub name: String,
+    pub shape: Shape,
+    /// The first of its 16-byte slots in the stage's buffer: one for each vector.
+    pub slot: usize,
+    pub provider: Provider,
+    pub span: Option<Span>,
+}
+
+/// A resource that a stage uses. Its binding is its index in [`Stage::bindings`], plus one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Binding {
+    Texture(String, Dimension),
+    Sampler(String),
+    Storage(storage::Storage),
+    /// The texture that a [`probe`] writes.
+    Records,
+    /// Two words: the number, from 1, of one of [`Stage::loops`] that was stopped, and of one that the driver cut short.
+    LoopReport,
+    /// [`Stage::numbers`].
+    Numbers,
+}
+
+/// A module with one entry point. Binding 0 of its bind group is the uniform buffer.
+#[derive(Debug)]
+pub struct Stage {
+    pub module: naga::Module,
+    pub info: naga::valid::ModuleInfo,
+    pub map: SourceMap,
+    pub uniforms: Vec<Uniform>,
+    pub bindings: Vec<Binding>,
+    /// Where each guarded loop is.
+    pub loops: Vec<Option<Span>>,
+    /// The float constants, in a stage of [`Shader::live`].
+    pub numbers: Vec<[f32; 4]>,
+}
+
+impl Stage {
+    pub fn slot_count(&self) -> usize {
+        self.uniforms.last().map_or(0, |uniform| uniform.slot + uniform.shape.vectors())
+    }
+}
+
+/// A compiled pass.
+#[derive(Debug)]
+pub struct Shader {
+    pub entry: Entry,
+    /// The fragment stage, or the compute stage.
+    pub main: Stage,
+    /// Absent in a pass that covers its whole target.
+    pub vertex: Option<Stage>,
+    /// The vertex stage makes four corners for each point, because wgpu's own points have no size.
+    pub sized_points: bool,
+    /// The vertex stage reads the positions of one triangle that covers the target.
+    pub covers_target: bool,
+    /// What a [`probe`] records.
+    pub sites: Vec<probe::Site>,
+    pub(super) derived: Derived,
+}
+
+/// What only the window asks for.
+#[derive(Debug, Default)]
+pub(super) struct Derived {
+    fingerprint: OnceLock<Option<u64>>,
+    live: OnceLock<Option<Arc<Shader>>>,
+}
+
+impl Shader {
+    /// The stages in the order of their bind groups.
+    pub fn stages(&self) -> impl Iterator<Item = &Stage> {
+        std::iter::once(&self.main).chain(&self.vertex)
+    }
+
+    /// Equal for two shaders that give the driver the same code, whatever their comments, names and layout.
+    pub fn fingerprint(&self) -> Option<u64> {
+        *self.derived.fingerprint.get_or_init(|| contained(|| backends::fingerprint(self)).ok().flatten())
+    }
+
+    /// A slower twin that reads its float constants from a buffer. Editing those leaves its fingerprint as it is.
+    pub fn live(&self) -> Option<&Arc<Self>> {
+        self.derived.live.get_or_init(|| self.twin(None)).as_ref()
+    }
+
+    /// A twin that reads only these of [`Self::live`]'s fragment slots, and so runs nearly as fast as the shader.
+    pub fn live_in(&self, slots: &BTreeSet<usize>) -> Option<Arc<Self>> {
+        self.twin(Some(Some(slots).filter(|slots| !slots.is_empty())?))
+    }
+
+    fn twin(&self, only: Option<&BTreeSet<usize>>) -> Option<Arc<Self>> {
+        // A twin is readied by running it, which must change nothing.
+        if self.entry == Entry::Compute || self.storage().any(|storage| storage.is_written) {
+            return None;
+        }
+        let main = ir::with_live_numbers(&self.main, 0, only)?;
+        let vertex = match &self.vertex {
+            Some(vertex) => Some(ir::with_live_numbers(vertex, 1, None)?),
+            None => None,
+        };
+        Some(Arc::new(Self { main, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
+    }
+
+    /// The size of a compute shader's workgroups.
+    pub fn workgroup(&self) -> Option<[u32; 3]> {
+        (self.entry == Entry::Compute).then(|| self.main.module.entry_points[0].workgroup_size)
+    }
+
+    pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.stages().flat_map(|stage| &stage.bindings)
+    }
+
+    pub fn storage(&self) -> impl Iterator<Item = &storage::Storage> {
+        self.bindings().filter_map(|binding| if let Binding::Storage(storage) = binding { Some(storage) } else { None })
+    }
+
+    pub fn may_discard(&self) -> bool {
+        self.main.info.get_entry_point(0).may_kill
+    }
+
+    pub fn changes_with_time(&self) -> bool {
+        let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
+        uniforms.any(|uniform| matches!(uniform.provider, Provider::Host(feed) if feed.changes_with_time()))
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = (&str, Dimension)> {
+        self.bindings().filter_map(|binding| match binding {
+            Binding::Texture(name, dimension) => Some((name.as_str(), *dimension)),
+            _ => None,
+        })
+    }
+}
