@@ -1,73 +1,18 @@
 //! A message about a sketch, the places in the author's files that it points at, and its text form.
 
+use std::error::Error;
 use std::fmt;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::Path;
 use std::sync::Arc;
 
-use codespan_reporting::diagnostic as report;
+use codespan_reporting::diagnostic as codespan;
 use codespan_reporting::files::SimpleFiles;
 use codespan_reporting::term;
 
-/// The text of one of the author's files, with `\n` line ends and no byte-order mark.
-#[derive(Debug, PartialEq, Eq)]
-pub struct SourceFile {
-    pub path: PathBuf,
-    pub text: String,
-    line_starts: Vec<usize>,
-}
+pub use super::source::{FileOrigin, SourceFile, Span};
 
-impl SourceFile {
-    pub fn new(path: impl Into<PathBuf>, text: String) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), line_starts: codespan_reporting::files::line_starts(&text).collect(), text })
-    }
-
-    /// Whether this is wetpaint's own text, whose name is in angle brackets.
-    pub fn is_generated(&self) -> bool {
-        self.path.as_os_str().as_encoded_bytes().starts_with(b"<")
-    }
-
-    pub fn line_count(&self) -> usize {
-        self.line_starts.len()
-    }
-
-    /// The bytes of line `number`, from 1, without its line end.
-    pub fn line_bytes(&self, number: usize) -> Range<usize> {
-        let start = self.line_starts.get(number.saturating_sub(1)).copied().unwrap_or(self.text.len());
-        start..self.line_starts.get(number.max(1)).map_or(self.text.len(), |next| next - 1)
-    }
-}
-
-/// A range of bytes in a [`SourceFile`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Span {
-    pub file: Arc<SourceFile>,
-    pub bytes: Range<usize>,
-}
-
-impl Span {
-    pub fn new(file: &Arc<SourceFile>, bytes: Range<usize>) -> Self {
-        let start = file.text.floor_char_boundary(bytes.start);
-        let end = file.text.ceil_char_boundary(bytes.end.max(start));
-        Self { file: file.clone(), bytes: start..end }
-    }
-
-    pub fn text(&self) -> &str {
-        &self.file.text[self.bytes.clone()]
-    }
-
-    /// The line that the span starts on, from 1.
-    pub fn line(&self) -> usize {
-        self.file.line_starts.partition_point(|start| *start <= self.bytes.start)
-    }
-
-    /// The `//` comment that ends the span's last line.
-    pub fn trailing_comment(&self) -> Option<&str> {
-        let rest_of_line = self.file.text[self.bytes.end..].lines().next()?;
-        Some(rest_of_line.split_once("//")?.1.trim())
-    }
-}
-
+/// How much a [`Diagnostic`] matters. Only an error stops a sketch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
@@ -75,12 +20,12 @@ pub enum Severity {
     Note,
 }
 
-/// A fault or a warning. Its `Display` form looks like rustc's.
+/// An error, a warning or a note. Its `Display` form looks like rustc's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
     pub message: String,
-    /// The first label is the place of the fault; the others give context.
+    /// Each label is a place and what to say there. The first is the place of the fault, and the others give context.
     pub labels: Vec<(Span, String)>,
     pub notes: Vec<String>,
 }
@@ -94,38 +39,49 @@ impl Diagnostic {
         Self { severity: Severity::Warning, ..Self::error(message) }
     }
 
+    /// Makes a message that reports no fault.
     pub fn note_only(message: impl Into<String>) -> Self {
         Self { severity: Severity::Note, ..Self::error(message) }
     }
 
-    /// "cannot `action` `path`: `cause`".
+    /// Makes the error "cannot `action` `path`: `cause`".
     pub fn cannot(action: &str, path: &Path, cause: impl fmt::Display) -> Self {
         Self::error(format!("cannot {action} {}: {cause}", path.display()))
     }
 
-    /// As [`Self::cannot`], unless `cause` is a diagnostic already.
-    pub fn from_cause(action: &str, path: &Path, cause: Box<dyn std::error::Error>) -> Self {
-        cause.downcast().map_or_else(|cause| Self::cannot(action, path, cause), |known| *known)
+    /// Works as [`Self::cannot`] does, but passes on a `cause` that is a diagnostic already.
+    pub fn from_cause(action: &str, path: &Path, cause: Box<dyn Error>) -> Self {
+        match cause.downcast::<Self>() {
+            Ok(diagnostic) => *diagnostic,
+            Err(cause) => Self::cannot(action, path, cause),
+        }
     }
 
+    /// Makes the error for an `action` that needs the `devices` feature.
     #[cfg(not(feature = "devices"))]
     pub fn without_devices(action: &str) -> Self {
         Self::error(format!("this build cannot {action}")).note("install wetpaint with `--features devices`")
     }
 
+    /// Points at `span`, if there is one.
     pub fn at(self, span: impl Into<Option<Span>>) -> Self {
         self.label(span, "")
     }
 
+    /// Points at `span`, if there is one, and says `text` there.
     pub fn label(mut self, span: impl Into<Option<Span>>, text: impl Into<String>) -> Self {
-        self.labels.extend(span.into().map(|span| (span, text.into())));
+        if let Some(span) = span.into() {
+            self.labels.push((span, text.into()));
+        }
         self
     }
 
+    /// Returns the place of the fault.
     pub fn place(&self) -> Option<&Span> {
         self.labels.first().map(|(span, _)| span)
     }
 
+    /// Adds a line of advice under the message.
     pub fn note(mut self, text: impl Into<String>) -> Self {
         self.notes.push(text.into());
         self
@@ -133,16 +89,15 @@ impl Diagnostic {
 
     /// Adds a note that names whichever of `known` is closest to `unknown`.
     pub fn suggest<'a>(self, unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        match known
-            .into_iter()
-            .map(|name| (strsim::damerau_levenshtein(unknown, name), name))
-            .min_by_key(|(edits, _)| *edits)
-        {
-            Some((edits, nearest)) if 2 * edits <= unknown.len().max(nearest.len()) => {
-                self.note(format!("did you mean `{nearest}`?"))
-            }
-            Some((_, nearest)) => self.note(format!("the nearest known name is `{nearest}`")),
-            None => self,
+        let edits_to = |name: &str| strsim::damerau_levenshtein(unknown, name);
+        let Some(nearest) = known.into_iter().min_by_key(|name| edits_to(name)) else {
+            return self;
+        };
+        let characters = unknown.chars().count().max(nearest.chars().count());
+        if 2 * edits_to(nearest) <= characters {
+            self.note(format!("did you mean `{nearest}`?"))
+        } else {
+            self.note(format!("the nearest known name is `{nearest}`"))
         }
     }
 }
@@ -150,42 +105,46 @@ impl Diagnostic {
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut files = SimpleFiles::new();
-        let mut seen: Vec<&Arc<SourceFile>> = Vec::new();
+        let mut added: Vec<&Arc<SourceFile>> = Vec::new();
         let mut labels = Vec::new();
         for (span, text) in &self.labels {
-            let id = seen.iter().position(|file| **file == span.file).unwrap_or_else(|| {
-                seen.push(&span.file);
-                files.add(span.file.path.display().to_string(), span.file.text.as_str())
-            });
-            let style = if labels.is_empty() { report::LabelStyle::Primary } else { report::LabelStyle::Secondary };
-            labels.push(report::Label::new(style, id, span.bytes.clone()).with_message(text));
+            let file_id = match added.iter().position(|file| **file == span.file) {
+                Some(file_id) => file_id,
+                None => {
+                    added.push(&span.file);
+                    files.add(span.file.path.display().to_string(), span.file.text.as_str())
+                }
+            };
+            let style = if labels.is_empty() { codespan::LabelStyle::Primary } else { codespan::LabelStyle::Secondary };
+            labels.push(codespan::Label::new(style, file_id, span.bytes.clone()).with_message(text));
         }
         let severity = match self.severity {
-            Severity::Error => report::Severity::Error,
-            Severity::Warning => report::Severity::Warning,
-            Severity::Note => report::Severity::Note,
+            Severity::Error => codespan::Severity::Error,
+            Severity::Warning => codespan::Severity::Warning,
+            Severity::Note => codespan::Severity::Note,
         };
-        let report = report::Diagnostic::new(severity)
+        let diagnostic = codespan::Diagnostic::new(severity)
             .with_message(&self.message)
             .with_labels(labels)
             .with_notes(self.notes.clone());
         let config = term::Config { chars: term::Chars::ascii(), ..Default::default() };
-        let text = term::emit_into_string(&config, &files, &report).map_err(|_| fmt::Error)?;
+        let text = term::emit_into_string(&config, &files, &diagnostic).map_err(|_| fmt::Error)?;
         // A stranger's text must not be able to send commands to the terminal.
         f.write_str(&text.trim_end().replace(|c: char| c.is_control() && c != '\n', "\u{fffd}"))
     }
 }
 
-impl std::error::Error for Diagnostic {}
+impl Error for Diagnostic {}
 
-/// Everything that stopped a job; never empty.
+/// Everything that stopped a job. The list is never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Faults(pub Vec<Diagnostic>);
 
 impl Faults {
-    /// Every value, or else every distinct fault: one in a shared include is reported once.
+    /// Returns every value, or else every distinct fault, so that one in a shared include is reported once.
     pub fn gather<T, E: Into<Faults>>(results: impl IntoIterator<Item = Result<T, E>>) -> Result<Vec<T>, Faults> {
-        let (mut values, mut faults) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut faults = Vec::new();
         for result in results {
             match result {
                 Ok(value) => values.push(value),
@@ -210,26 +169,55 @@ impl From<Diagnostic> for Faults {
 
 impl fmt::Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n\n"))
+        let texts: Vec<String> = self.0.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&texts.join("\n\n"))
     }
 }
 
-impl std::error::Error for Faults {}
+impl Error for Faults {}
 
-/// Names in backticks, with commas between them.
+/// Puts `names` in backticks, with commas between them. A long list is cut short.
 pub fn quoted_list<T: fmt::Display>(names: impl IntoIterator<Item = T>) -> String {
-    const MOST: usize = 16;
+    const MAX_NAMES: usize = 16;
     let mut quoted: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
-    if quoted.len() > MOST {
-        let rest = quoted.split_off(MOST).len();
-        quoted.push(format!("and {rest} more"));
+    if quoted.len() > MAX_NAMES {
+        let left_out = quoted.split_off(MAX_NAMES).len();
+        quoted.push(format!("and {left_out} more"));
     }
     quoted.join(", ")
 }
 
-/// Prints diagnostics to standard error, if anything is listening.
+/// Prints diagnostics to standard error. Unlike `eprintln!`, it does not panic when nothing is listening.
 pub fn report(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
-        _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{diagnostic}\n\n").as_bytes());
+        _ = std::io::stderr().write_all(format!("{diagnostic}\n\n").as_bytes());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn suggestion(unknown: &str, known: &str) -> String {
+        Diagnostic::error("").suggest(unknown, [known]).notes.concat()
+    }
+
+    #[test]
+    fn nearness_is_measured_in_characters_in_any_script() {
+        assert_eq!(suggestion("glwo", "glow"), "did you mean `glow`?");
+        assert_eq!(suggestion("abc", "xyz"), "the nearest known name is `xyz`");
+        assert_eq!(suggestion("밝기값", "밝기갑"), "did you mean `밝기갑`?");
+        assert_eq!(suggestion("밝기값", "색상표"), "the nearest known name is `색상표`");
+    }
+
+    #[test]
+    fn a_fault_that_several_passes_share_is_gathered_once() {
+        let results = [Err(Diagnostic::error("shared")), Ok(1), Err(Diagnostic::error("shared"))];
+        assert_eq!(Faults::gather(results), Err(Faults(vec![Diagnostic::error("shared")])));
+    }
+
+    #[test]
+    fn control_characters_never_reach_the_terminal() {
+        assert_eq!(Diagnostic::error("a\x1b[2Jb").to_string(), "error: a\u{fffd}[2Jb");
     }
 }

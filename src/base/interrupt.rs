@@ -2,11 +2,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+/// The exit code of a program that was interrupted, as shells report it.
 pub const EXIT_CODE: u8 = 130;
 
 static HAS_COME: AtomicBool = AtomicBool::new(false);
 
-/// From now on the first such signal only calls `wake`, so that files can be left whole. A second ends the program.
+/// Makes the first such signal only call `wake`, so that files can be left whole. A second signal ends the program.
 pub fn catch(wake: impl Fn() + Send + 'static) {
     _ = ctrlc::set_handler(move || {
         if HAS_COME.swap(true, Ordering::Relaxed) {
@@ -16,6 +17,7 @@ pub fn catch(wake: impl Fn() + Send + 'static) {
     });
 }
 
+/// Returns whether a signal has been caught.
 pub fn has_come() -> bool {
     HAS_COME.load(Ordering::Relaxed)
 }

@@ -1,56 +1,74 @@
 //! A file's bytes as text, and back. A line that was not edited keeps its own bytes, whatever their encoding.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
-/// With `\n` line ends and no byte-order mark.
+/// Returns the text in `bytes`, with `\n` line ends and no byte-order mark.
 pub fn text_of(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
-/// Each line's bytes, and its end.
-fn split(mut bytes: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
-    std::iter::from_fn(move || {
-        let length = bytes.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(bytes.len());
-        let line = bytes.split_off(..length)?;
-        let end = bytes.split_off(..if bytes.starts_with(b"\r\n") { 2 } else { bytes.len().min(1) })?;
-        (line.len() + end.len() > 0).then_some((line, end))
-    })
+/// One line as a file holds it.
+#[derive(Clone, Copy)]
+struct RawLine<'a> {
+    content: &'a [u8],
+    /// The line end is empty on a last line that has none.
+    end: &'a [u8],
 }
 
-/// `text`, with the byte-order mark and the line ends of `old`.
+fn split_lines(mut bytes: &[u8]) -> Vec<RawLine<'_>> {
+    let mut lines = Vec::new();
+    while !bytes.is_empty() {
+        let content_length = bytes.iter().position(|byte| b"\r\n".contains(byte)).unwrap_or(bytes.len());
+        let (content, rest) = bytes.split_at(content_length);
+        let end_length = if rest.starts_with(b"\r\n") { 2 } else { rest.len().min(1) };
+        let (end, rest) = rest.split_at(end_length);
+        lines.push(RawLine { content, end });
+        bytes = rest;
+    }
+    lines
+}
+
+/// Returns the bytes of `text`, with the byte-order mark and the line ends of `old`.
 pub fn spelled_like(old: &[u8], text: &str) -> Result<Vec<u8>, String> {
-    let (mark, old) = old.split_at(if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 });
-    let mut known: HashMap<_, VecDeque<_>> = HashMap::new();
-    split(old).for_each(|(line, end)| known.entry(String::from_utf8_lossy(line)).or_default().push_back((line, end)));
-    let mut last_end = split(old).map(|(_, end)| end).find(|end| !end.is_empty()).unwrap_or(b"\n");
-    let (mut bytes, is_utf8) = (mark.to_vec(), str::from_utf8(old).is_ok());
-    for (number, (typed, typed_end)) in (1..).zip(split(text.as_bytes())) {
-        let typed_text = String::from_utf8_lossy(typed);
-        let (line, end) = match known.get_mut(&typed_text).and_then(VecDeque::pop_front) {
+    let mut bytes = Vec::new();
+    if old.starts_with(BYTE_ORDER_MARK) {
+        bytes.extend(BYTE_ORDER_MARK);
+    }
+    let old = &old[bytes.len()..];
+    let is_utf8 = str::from_utf8(old).is_ok();
+    let old_lines = split_lines(old);
+    let mut unused: HashMap<Cow<str>, VecDeque<RawLine>> = HashMap::new();
+    for line in &old_lines {
+        unused.entry(String::from_utf8_lossy(line.content)).or_default().push_back(*line);
+    }
+
+    // A new line ends as the one before it does.
+    let mut line_end = old_lines.iter().map(|line| line.end).find(|end| !end.is_empty()).unwrap_or(b"\n");
+    for (number, typed) in (1..).zip(split_lines(text.as_bytes())) {
+        let typed_text = String::from_utf8_lossy(typed.content);
+        let line = match unused.get_mut(&typed_text).and_then(VecDeque::pop_front) {
             Some(unchanged) => unchanged,
             None if !is_utf8 && typed_text.contains('\u{fffd}') => {
                 return Err(format!("line {number} has characters that are not UTF-8, which would be lost"));
             }
-            None => (typed, last_end),
+            None => RawLine { content: typed.content, end: line_end },
         };
-        last_end = if end.is_empty() { last_end } else { end };
+        if !line.end.is_empty() {
+            line_end = line.end;
+        }
+        bytes.extend(line.content);
+        if typed.end.is_empty() {
+            break;
+        }
         // A lone CR and a lone LF in a row would read as one line end.
-        let would_join = line.is_empty() && bytes.ends_with(b"\r") && last_end == b"\n";
-        bytes.extend(
-            [
-                line,
-                if typed_end.is_empty() {
-                    b""
-                } else if would_join {
-                    b"\r"
-                } else {
-                    last_end
-                },
-            ]
-            .concat(),
-        );
+        if bytes.ends_with(b"\r") && line_end == b"\n" {
+            bytes.push(b'\r');
+        } else {
+            bytes.extend(line_end);
+        }
     }
     Ok(bytes)
 }

@@ -1,4 +1,4 @@
-//! The seam between sketches and the disk.
+//! The seam between sketches and the disk: cached reads, atomic writes and the names of files.
 
 mod lines;
 mod paths;
@@ -13,15 +13,22 @@ use std::{fs, io};
 pub use lines::text_of;
 pub use paths::{cache_folder, extension, is_taken, name_for, named_from, stem, tidy, unused_path};
 pub use read::Files;
-pub use write::{rewrite, write_aside, write_atomically, write_new_file, write_new_folder};
+pub use write::{
+    Durability, check_replaceable, rewrite, write_aside, write_aside_as, write_atomically, write_new_file,
+    write_new_folder,
+};
 
-/// File names and their contents: a sketch that is not on disk.
+/// The files of a sketch that is not on disk, by name.
 pub type MemoryFolder = BTreeMap<String, Arc<[u8]>>;
 
 /// Unsaved texts, by the path of the file that each stands in for.
 pub type Drafts = BTreeMap<PathBuf, Arc<[u8]>>;
 
-/// Reading a pipe or a device could take for ever.
+/// Returns the metadata of a plain file. Anything else is refused, since reading a pipe or a device could take for ever.
 fn file_metadata(path: &Path) -> io::Result<fs::Metadata> {
-    Some(fs::metadata(path)?).filter(fs::Metadata::is_file).ok_or_else(|| io::Error::other("it is not a file"))
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a file"));
+    }
+    Ok(metadata)
 }

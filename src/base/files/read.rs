@@ -7,35 +7,44 @@ use std::time::{Duration, SystemTime};
 use std::{fs, io};
 
 use super::{Drafts, MemoryFolder, extension, file_metadata, text_of, tidy};
-use crate::base::diagnostic::{Diagnostic, SourceFile};
+use crate::base::diagnostic::{Diagnostic, FileOrigin, SourceFile};
 
 const MAX_TEXT_BYTES: usize = 16 << 20;
 const MAX_FILE_BYTES: u64 = 1 << 30;
-/// A file this young can change again within one tick of the file system's clock.
-const STAMP_TRUSTED_AFTER: Duration = Duration::from_secs(2);
+/// A file younger than this can change again within one tick of the file system's clock.
+const METADATA_TRUSTED_AFTER: Duration = Duration::from_secs(2);
 
-struct Cached {
-    /// Modification time and length, when they can be trusted to change with the contents.
-    stamp: Option<(SystemTime, u64)>,
+/// What was last read from one path.
+struct CachedFile {
+    /// The modification time and the length, if they can be trusted to change with the contents.
+    metadata: Option<(SystemTime, u64)>,
     bytes: Arc<[u8]>,
     text: Option<Arc<SourceFile>>,
 }
 
-/// Reads files and remembers which were asked for.
+/// A file inside a `.json` or a preset.
+struct MountedFile {
+    container: PathBuf,
+    bytes: Arc<[u8]>,
+}
+
+/// Reads files, and remembers which were asked for in each load of a sketch.
 ///
 /// Unchanged contents come back as the same `Arc`, so later stages compare pointers to know what to redo.
 #[derive(Default)]
 pub struct Files {
-    mounted: BTreeMap<PathBuf, Arc<[u8]>>,
+    mounted: BTreeMap<PathBuf, MountedFile>,
+    /// These texts are read in place of their files.
     pub drafts: Drafts,
-    cache: HashMap<PathBuf, Cached>,
+    cache: HashMap<PathBuf, CachedFile>,
+    /// The files and folders that this load asked for, or asked about.
     requested: BTreeSet<PathBuf>,
-    /// Those of `requested` whose contents were looked at.
+    /// The files whose contents this load has looked at.
     refreshed: BTreeSet<PathBuf>,
 }
 
 impl Files {
-    /// Starts a new round of reads, forgetting files that the last round did not ask for.
+    /// Starts a new load, and forgets the files that the last one did not ask for.
     pub fn begin(&mut self) {
         self.cache.retain(|path, _| self.requested.contains(path));
         self.requested.clear();
@@ -43,99 +52,171 @@ impl Files {
         self.mounted.clear();
     }
 
-    /// Makes `folder` readable under `root` for this round.
+    /// Makes `folder` readable under `root` for this load. `root` is the path of a `.json`, or a preset's name.
     pub fn mount(&mut self, root: &Path, folder: &MemoryFolder) {
-        self.mounted.extend(folder.iter().map(|(name, bytes)| (tidy(&root.join(name)), bytes.clone())));
+        for (name, bytes) in folder {
+            let file = MountedFile { container: root.to_owned(), bytes: bytes.clone() };
+            self.mounted.insert(tidy(&root.join(name)), file);
+        }
     }
 
-    /// The files and folders on disk, present or not, that this round depended on.
+    /// Returns the files and folders on disk, present or not, that this load depended on.
     pub fn dependencies(&self) -> impl Iterator<Item = &PathBuf> {
         self.requested.iter().filter(|path| !self.mounted.contains_key(*path))
     }
 
-    /// The names of the files in `folder`, sorted, without hidden ones.
+    /// Returns where the file at `path` is kept.
+    pub fn origin(&self, path: &Path) -> FileOrigin {
+        match self.mounted.get(&tidy(path)) {
+            Some(file) => FileOrigin::Embedded { container: file.container.clone() },
+            None => FileOrigin::OnDisk,
+        }
+    }
+
+    /// Returns the names of the files in `folder`, sorted, without hidden ones.
     pub fn list(&mut self, folder: &Path) -> Result<Vec<String>, Diagnostic> {
         let folder = tidy(folder);
         let mut paths: Vec<PathBuf> =
             self.mounted.keys().filter(|path| path.parent() == Some(&folder)).cloned().collect();
         if paths.is_empty() {
             self.requested.insert(folder.clone());
+            // The current folder's tidy name is empty, which the system does not take.
             let entries = fs::read_dir(Path::new(".").join(&folder))
                 .map_err(|cause| Diagnostic::cannot("open", &folder, cause))?;
             paths = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
         }
-        let names = paths.iter().filter_map(|path| path.file_name()?.to_str());
-        let mut names: Vec<String> = names.filter(|name| !name.starts_with('.')).map(String::from).collect();
+        let mut names = Vec::new();
+        for path in &paths {
+            if let Some(name) = path.file_name().and_then(|name| name.to_str())
+                && !name.starts_with('.')
+            {
+                names.push(name.to_owned());
+            }
+        }
         names.sort();
         Ok(names)
     }
 
+    /// Returns whether there is a file at `path`. The load depends on the answer either way.
     pub fn exists(&mut self, path: &Path) -> bool {
         let path = tidy(path);
-        let found = self.mounted.contains_key(&path) || path.is_file();
+        let exists = self.mounted.contains_key(&path) || path.is_file();
         self.requested.insert(path);
-        found
+        exists
     }
 
-    /// The modification time and the length of a file that is too large to read whole.
+    /// Returns the modification time and the length of a file that is too large to read whole.
     pub fn stamp(&mut self, path: &Path) -> Result<(SystemTime, u64), Diagnostic> {
         self.requested.insert(tidy(path));
-        let stamp = file_metadata(path).and_then(|metadata| Ok((metadata.modified()?, metadata.len())));
-        stamp.map_err(|cause| Diagnostic::cannot("read", path, cause))
+        let cannot_read = |cause| Diagnostic::cannot("read", path, cause);
+        let metadata = file_metadata(path).map_err(cannot_read)?;
+        Ok((metadata.modified().map_err(cannot_read)?, metadata.len()))
     }
 
+    /// Returns the contents of a file.
     pub fn bytes(&mut self, path: &Path) -> Result<Arc<[u8]>, Diagnostic> {
         Ok(self.refresh(path)?.bytes.clone())
     }
 
+    /// Returns the text of a file.
     pub fn text(&mut self, path: &Path) -> Result<Arc<SourceFile>, Diagnostic> {
+        let origin = self.origin(path);
         let cached = self.refresh(path)?;
-        if let Some(text) = &cached.text {
+        // A preset's copy on disk can have the preset's path and its bytes.
+        if let Some(text) = &cached.text
+            && text.origin == origin
+        {
             return Ok(text.clone());
         }
-        // An hour of a fast mouse is a few hundred megabytes.
+        // Recordings are exempt, because an hour of a fast mouse is a few hundred megabytes.
         if cached.bytes.len() > MAX_TEXT_BYTES && extension(path) != "jsonl" {
             return Err(Diagnostic::cannot("read", path, "it is larger than the limit of 16 MiB"));
         }
         if cached.bytes.starts_with(b"\xff\xfe") || cached.bytes.starts_with(b"\xfe\xff") {
             return Err(Diagnostic::cannot("read", path, "it is saved as UTF-16; save it as UTF-8"));
         }
-        Ok(cached.text.insert(SourceFile::new(tidy(path), text_of(&cached.bytes))).clone())
+        let text = SourceFile::with_origin(tidy(path), text_of(&cached.bytes), origin);
+        cached.text = Some(text.clone());
+        Ok(text)
     }
 
-    fn refresh(&mut self, path: &Path) -> Result<&mut Cached, Diagnostic> {
+    fn refresh(&mut self, path: &Path) -> Result<&mut CachedFile, Diagnostic> {
         let path = tidy(path);
-        // Each file is read once a round, so that every pass sees the same version of an include.
         self.requested.insert(path.clone());
-        let first_in_round = self.refreshed.insert(path.clone());
-        let known = self.cache.remove(&path);
-        let cached = match known {
-            Some(cached) if !first_in_round => cached,
-            known => self.read(&path, known).map_err(|cause| Diagnostic::cannot("read", &path, cause))?,
+        // Each file is read once in a load, so that every pass sees the same version of an include.
+        let is_first_read = self.refreshed.insert(path.clone());
+        let cached = match self.cache.remove(&path) {
+            Some(cached) if !is_first_read => cached,
+            old => self.read(&path, old).map_err(|cause| Diagnostic::cannot("read", &path, cause))?,
         };
         Ok(self.cache.entry(path).insert_entry(cached).into_mut())
     }
 
-    fn read(&self, path: &Path, known: Option<Cached>) -> io::Result<Cached> {
-        let (stamp, bytes) = match self.drafts.get(path).or(self.mounted.get(path)) {
-            Some(bytes) => (None, bytes.clone()),
-            None => {
-                let metadata = file_metadata(path)?;
-                if metadata.len() > MAX_FILE_BYTES {
-                    return Err(io::Error::other("it is larger than the limit of 1 GiB"));
-                }
-                let modified = metadata.modified()?;
-                let trusted = modified.elapsed().is_ok_and(|age| age > STAMP_TRUSTED_AFTER);
-                let stamp = trusted.then_some((modified, metadata.len()));
-                match &known {
-                    Some(known) if trusted && known.stamp == stamp => (stamp, known.bytes.clone()),
-                    _ => (stamp, fs::read(path)?.into()),
-                }
-            }
+    fn read(&self, path: &Path, old: Option<CachedFile>) -> io::Result<CachedFile> {
+        let mounted = self.mounted.get(path).map(|file| &file.bytes);
+        let new = match self.drafts.get(path).or(mounted) {
+            Some(bytes) => CachedFile { metadata: None, bytes: bytes.clone(), text: None },
+            None => read_from_disk(path, old.as_ref())?,
         };
-        Ok(match known {
-            Some(known) if Arc::ptr_eq(&known.bytes, &bytes) || known.bytes == bytes => Cached { stamp, ..known },
-            _ => Cached { stamp, bytes, text: None },
-        })
+        match old {
+            Some(old) if Arc::ptr_eq(&old.bytes, &new.bytes) || old.bytes == new.bytes => {
+                Ok(CachedFile { metadata: new.metadata, ..old })
+            }
+            _ => Ok(new),
+        }
+    }
+}
+
+/// Reads the file at `path`, unless its metadata shows that it still holds the bytes of `old`.
+fn read_from_disk(path: &Path, old: Option<&CachedFile>) -> io::Result<CachedFile> {
+    let found = file_metadata(path)?;
+    if found.len() > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is larger than the limit of 1 GiB"));
+    }
+    let modified = found.modified()?;
+    let is_trusted = modified.elapsed().is_ok_and(|age| age > METADATA_TRUSTED_AFTER);
+    let metadata = is_trusted.then_some((modified, found.len()));
+    let bytes = match old {
+        Some(old) if is_trusted && old.metadata == metadata => old.bytes.clone(),
+        _ => fs::read(path)?.into(),
+    };
+    Ok(CachedFile { metadata, bytes, text: None })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_knows_where_it_is_kept_even_as_a_draft_or_after_a_copy() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("image.glsl");
+        let embedded = FileOrigin::Embedded { container: folder.path().into() };
+        let mut files = Files::default();
+        files.mount(folder.path(), &[("image.glsl".into(), b"preset"[..].into())].into());
+        files.drafts.insert(path.clone(), b"draft"[..].into());
+        assert_eq!(files.text(&path), Ok(SourceFile::with_origin(&path, "draft".into(), embedded)));
+        assert_eq!(files.dependencies().count(), 0);
+
+        fs::write(&path, "draft").unwrap();
+        files.drafts.clear();
+        files.begin();
+        assert_eq!(files.text(&path), Ok(SourceFile::new(&path, "draft".into())));
+    }
+
+    #[test]
+    fn a_load_sees_one_version_of_a_file_and_unchanged_text_is_shared() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("common.glsl");
+        let mut files = Files::default();
+        fs::write(&path, "old").unwrap();
+        let old = files.text(&path).unwrap();
+        files.begin();
+        assert!(Arc::ptr_eq(&old, &files.text(&path).unwrap()));
+
+        fs::write(&path, "new").unwrap();
+        assert_eq!(files.text(&path).unwrap().text, "old");
+        files.begin();
+        assert_eq!(files.text(&path).unwrap().text, "new");
     }
 }

@@ -106,7 +106,7 @@ impl Context<'_> {
         let (name, extension) = file_name.rsplit_once('.').unwrap_or_default();
         Recipe {
             name: self.part(name),
-            file: SourceFile::new(format!("<{name}>.{extension}"), text.into()),
+            file: SourceFile::generated(format!("<{name}>.{extension}"), text.into()),
             ..self.main(String::new())
         }
     }

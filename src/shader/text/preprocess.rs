@@ -78,7 +78,7 @@ pub fn preprocess(
         }
     }
     preprocessor.push(file.clone(), own_tokens);
-    let hosts = |text: &String| (!text.is_empty()).then(|| SourceFile::new("<host>", text.clone()));
+    let hosts = |text: &String| (!text.is_empty()).then(|| SourceFile::generated("<host>", text.clone()));
     if let Some(after) = hosts(&framing.after) {
         preprocessor.open_file(after)?;
         preprocessor.open.swap(0, 1);

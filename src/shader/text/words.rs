@@ -16,8 +16,7 @@ impl Words {
     pub fn of(file: &Arc<SourceFile>) -> Self {
         let language = Language::of(&file.path);
         let mut tokens = lex(file, 0, language).unwrap_or_else(|fault| {
-            let before =
-                SourceFile::new(&file.path, file.text[..fault.place().map_or(0, |span| span.bytes.start)].into());
+            let before = file.with_text(file.text[..fault.place().map_or(0, |span| span.bytes.start)].into());
             lex(&before, 0, language).unwrap_or_default()
         });
         glsl::drop_precision(&mut tokens);

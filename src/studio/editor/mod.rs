@@ -69,7 +69,7 @@ impl Documents {
     pub fn edit(&mut self, shown: Arc<SourceFile>, text: String, is_on_disk: bool) {
         let document = self.open(shown.clone(), is_on_disk);
         let was_unsaved = document.is_unsaved();
-        document.text = SourceFile::new(&shown.path, text);
+        document.text = shown.with_text(text);
         if !was_unsaved {
             document.base = shown;
         }

@@ -157,7 +157,7 @@ impl CodeEditor {
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
             colored.take_if(|(old, _)| old.path != file.path || old.text != text.as_str());
             let (file, runs) = colored.get_or_insert_with(|| {
-                let file = SourceFile::new(&file.path, text.as_str().into());
+                let file = file.with_text(text.as_str().into());
                 (file.clone(), highlight(&file))
             });
             with_room(ui.painter().layout_job(colored_job(file, runs, lines_in_view)), &marks.annotated)
