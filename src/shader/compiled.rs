@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
+use super::ir::LiveSlots;
 use super::{Entry, Shape, SourceMap, backends, contained, ir, names, probe, storage};
-use crate::base::diagnostic::Span;
+use crate::base::diagnostic::{Diagnostic, Span};
 
+/// The kind of a texture, by how it is addressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Dimension {
     #[default]
@@ -27,6 +29,7 @@ pub enum Provider {
     },
 }
 
+/// A uniform, or a member of one that is a struct.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Uniform {
     pub name: String,
@@ -34,7 +37,17 @@ pub struct Uniform {
     /// The first of its 16-byte slots in the stage's buffer: one for each vector.
     pub slot: usize,
     pub provider: Provider,
+    /// Whether the declaration gives a value. Without one a parameter starts at zero, or at the identity.
+    pub has_default: bool,
+    /// The name in the author's declaration.
     pub span: Option<Span>,
+}
+
+impl Uniform {
+    /// The slot after the uniform's last.
+    pub(super) fn next_slot(&self) -> usize {
+        self.slot + self.shape.vectors()
+    }
 }
 
 /// A resource that a stage uses. Its binding is its index in [`Stage::bindings`], plus one.
@@ -43,11 +56,11 @@ pub enum Binding {
     Texture(String, Dimension),
     Sampler(String),
     Storage(storage::Storage),
-    /// The texture that a [`probe`] writes.
+    /// The texture that an instrumented shader writes its records to.
     Records,
     /// Two words: the number, from 1, of one of [`Stage::loops`] that was stopped, and of one that the driver cut short.
     LoopReport,
-    /// [`Stage::numbers`].
+    /// The buffer that holds [`Stage::numbers`].
     Numbers,
 }
 
@@ -63,11 +76,14 @@ pub struct Stage {
     pub loops: Vec<Option<Span>>,
     /// The float constants, in a stage of [`Shader::live`].
     pub numbers: Vec<[f32; 4]>,
+    /// About how many operations one invocation can take at most. A guarded loop counts for all that it is allowed.
+    pub most_work: u64,
 }
 
 impl Stage {
+    /// How many 16-byte slots the uniform buffer has.
     pub fn slot_count(&self) -> usize {
-        self.uniforms.last().map_or(0, |uniform| uniform.slot + uniform.shape.vectors())
+        self.uniforms.last().map_or(0, Uniform::next_slot)
     }
 }
 
@@ -77,18 +93,20 @@ pub struct Shader {
     pub entry: Entry,
     /// The fragment stage, or the compute stage.
     pub main: Stage,
-    /// Absent in a pass that covers its whole target.
+    /// A pass that covers its whole target has none.
     pub vertex: Option<Stage>,
     /// The vertex stage makes four corners for each point, because wgpu's own points have no size.
     pub sized_points: bool,
     /// The vertex stage reads the positions of one triangle that covers the target.
     pub covers_target: bool,
-    /// What a [`probe`] records.
+    /// The places that an instrumented shader records.
     pub sites: Vec<probe::Site>,
+    /// What the author should know of the shader, although it runs.
+    pub warnings: Vec<Diagnostic>,
     pub(super) derived: Derived,
 }
 
-/// What only the window asks for.
+/// What is worked out on first use, since only the window asks for it.
 #[derive(Debug, Default)]
 pub(super) struct Derived {
     fingerprint: OnceLock<Option<u64>>,
@@ -101,32 +119,42 @@ impl Shader {
         std::iter::once(&self.main).chain(&self.vertex)
     }
 
-    /// Equal for two shaders that give the driver the same code, whatever their comments, names and layout.
+    /// A hash that is equal for two shaders that give the driver the same code, whatever their comments and names.
     pub fn fingerprint(&self) -> Option<u64> {
         *self.derived.fingerprint.get_or_init(|| contained(|| backends::fingerprint(self)).ok().flatten())
     }
 
-    /// A slower twin that reads its float constants from a buffer. Editing those leaves its fingerprint as it is.
+    /// A slower variant that reads its float constants from a buffer. Editing those leaves its fingerprint as it is.
     pub fn live(&self) -> Option<&Arc<Self>> {
-        self.derived.live.get_or_init(|| self.twin(None)).as_ref()
+        self.derived.live.get_or_init(|| self.with_live_numbers(LiveSlots::All)).as_ref()
     }
 
-    /// A twin that reads only these of [`Self::live`]'s fragment slots, and so runs nearly as fast as the shader.
+    /// A variant that reads only these of [`Self::live`]'s fragment slots, and so runs nearly as fast as the shader.
     pub fn live_in(&self, slots: &BTreeSet<usize>) -> Option<Arc<Self>> {
-        self.twin(Some(Some(slots).filter(|slots| !slots.is_empty())?))
+        if slots.is_empty() {
+            return None;
+        }
+        self.with_live_numbers(LiveSlots::Only(slots))
     }
 
-    fn twin(&self, only: Option<&BTreeSet<usize>>) -> Option<Arc<Self>> {
-        // A twin is readied by running it, which must change nothing.
+    fn with_live_numbers(&self, fragment_slots: LiveSlots) -> Option<Arc<Self>> {
+        // A variant is warmed up by running it, which must change nothing.
         if self.entry == Entry::Compute || self.storage().any(|storage| storage.is_written) {
             return None;
         }
-        let main = ir::with_live_numbers(&self.main, 0, only)?;
+        let main = ir::with_live_numbers(&self.main, ir::MAIN_GROUP, fragment_slots)?;
         let vertex = match &self.vertex {
-            Some(vertex) => Some(ir::with_live_numbers(vertex, 1, None)?),
+            Some(vertex) => Some(ir::with_live_numbers(vertex, ir::VERTEX_GROUP, LiveSlots::All)?),
             None => None,
         };
-        Some(Arc::new(Self { main, vertex, sites: Vec::new(), derived: Derived::default(), ..*self }))
+        Some(Arc::new(Self {
+            main,
+            vertex,
+            sites: Vec::new(),
+            warnings: Vec::new(),
+            derived: Derived::default(),
+            ..*self
+        }))
     }
 
     /// The size of a compute shader's workgroups.
@@ -134,27 +162,35 @@ impl Shader {
         (self.entry == Entry::Compute).then(|| self.main.module.entry_points[0].workgroup_size)
     }
 
+    /// The resources of every stage.
     pub fn bindings(&self) -> impl Iterator<Item = &Binding> {
         self.stages().flat_map(|stage| &stage.bindings)
     }
 
+    /// The buffers and storage textures of every stage.
     pub fn storage(&self) -> impl Iterator<Item = &storage::Storage> {
-        self.bindings().filter_map(|binding| if let Binding::Storage(storage) = binding { Some(storage) } else { None })
+        self.bindings().filter_map(|binding| match binding {
+            Binding::Storage(storage) => Some(storage),
+            _ => None,
+        })
     }
 
-    pub fn may_discard(&self) -> bool {
-        self.main.info.get_entry_point(0).may_kill
-    }
-
-    pub fn changes_with_time(&self) -> bool {
-        let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
-        uniforms.any(|uniform| matches!(uniform.provider, Provider::Host(feed) if feed.changes_with_time()))
-    }
-
+    /// The name and the dimension of each texture that a stage reads.
     pub fn textures(&self) -> impl Iterator<Item = (&str, Dimension)> {
         self.bindings().filter_map(|binding| match binding {
             Binding::Texture(name, dimension) => Some((name.as_str(), *dimension)),
             _ => None,
         })
+    }
+
+    /// Whether some pixels may be left as they were.
+    pub fn may_discard(&self) -> bool {
+        self.main.info.get_entry_point(0).may_kill
+    }
+
+    /// Whether the shader reads a uniform that changes from frame to frame by itself.
+    pub fn changes_with_time(&self) -> bool {
+        let mut uniforms = self.stages().flat_map(|stage| &stage.uniforms);
+        uniforms.any(|uniform| matches!(uniform.provider, Provider::Host(feed) if feed.changes_with_time()))
     }
 }

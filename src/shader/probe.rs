@@ -1,35 +1,39 @@
 //! What an instrumented shader can be asked, and how its answers are laid out.
 //!
-//! A trace is a texture of records, each a site's index plus one and then three of its values' bits. After the
-//! page come a spare texel, for writes that do not count, and one that says how many records were made.
+//! A trace is a texture of records. Each is a site's index plus one, and then the bits of three of its values. After
+//! a page of them come a spare texel, for writes that do not count, and one that says how many records were made.
 //!
-//! Mesa's software driver takes minutes to compile a write at every site of a large shader. So a pass that covers
-//! its target is *spread*: each 2x2 quad of a scratch target pretends to be the traced pixel's quad, keeps the one
-//! record whose number is its own, and writes it at the end. A vertex pass cannot pretend, and writes as it goes.
+//! The shader takes an argument of three words: the number of the page's first record, and the pixel's x and y.
+//! A pass with a vertex shader is traced by drawing that pixel. Any other is traced by drawing into a scratch target
+//! that has a 2x2 quad for each record.
 
 use std::path::PathBuf;
 
 use super::Number;
 use crate::base::diagnostic::Span;
 
+/// The width of the texture of records.
 pub const ROW_RECORDS: u32 = 256;
-/// Records that one run can return. The argument is the first of them, then the pixel.
+/// How many records one run can return.
 pub const PAGE_RECORDS: u32 = 256 * ROW_RECORDS;
+/// The index of the texel that holds the count of records.
 pub const COUNT_TEXEL: u32 = PAGE_RECORDS + 1;
+/// A site with more values than this makes several records in a row.
 pub const VALUES_PER_RECORD: usize = 3;
 
-/// A WGSL `let` leaves nothing in the IR, so each is copied to a variable named like this.
+/// A WGSL `let` leaves nothing in the IR, so each is copied to a variable whose name starts with this.
 pub(super) const SEEN_PREFIX: &str = "wetpaint_seen_";
 
+/// What a shader is instrumented to do, in place of drawing its picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Probe {
-    /// Records each assignment and `return`.
+    /// It records each assignment and `return`.
     Trace,
-    /// Also records arguments and texture reads.
+    /// It records arguments and texture reads too.
     FullTrace,
-    /// Draws one variable. The argument is the last of its assignments to take, from 0.
+    /// It draws one variable. The argument's first word is the last of its assignments to take, from 0.
     Variable(Variable),
-    /// Draws the number of loop iterations.
+    /// It draws the number of loop iterations.
     Cost,
 }
 
@@ -38,25 +42,28 @@ pub enum Probe {
 pub struct Variable {
     pub name: String,
     pub file: PathBuf,
+    /// Where in the file the site was, in bytes.
     pub offset: usize,
 }
 
 impl Variable {
-    /// The index of the nearest site that assigns to it.
+    /// The index of the nearest site that assigns to the variable.
     pub fn find(&self, sites: &[Site]) -> Option<usize> {
-        let candidates =
-            sites.iter().enumerate().filter(|(_, site)| site.name == self.name && site.span.file.path == self.file);
-        candidates.min_by_key(|(_, site)| site.span.bytes.start.abs_diff(self.offset)).map(|(index, _)| index)
+        let assigns_to_it =
+            |index: &usize| sites[*index].name == self.name && sites[*index].span.file.path == self.file;
+        let distance = |index: &usize| sites[*index].span.bytes.start.abs_diff(self.offset);
+        (0..sites.len()).filter(assigns_to_it).min_by_key(distance)
     }
 }
 
+/// What happens at a [`Site`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SiteKind {
-    /// An assignment or a `return`.
+    /// A value is assigned or returned.
     Value,
-    /// Recorded so that a NaN is blamed on the caller's line, where it was made.
+    /// A value is passed to a function. It is recorded so that a NaN is blamed on the line that made it.
     Argument,
-    /// A texture's value, then the coordinate that it was read at.
+    /// A texture is read. The values are the texel's, and then those of its coordinate.
     Read,
 }
 
@@ -71,6 +78,7 @@ pub struct Site {
 }
 
 impl Site {
+    /// Names the site so that it can be found again after an edit.
     pub fn variable(&self) -> Variable {
         Variable { name: self.name.clone(), file: self.span.file.path.clone(), offset: self.span.bytes.start }
     }

@@ -9,29 +9,32 @@ use super::{Dimension, Number};
 /// A wider row shows its first columns.
 const MOST_COLUMNS: usize = 32;
 
+/// A buffer or a storage texture, as one stage declares it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Storage {
     pub name: String,
     pub kind: StorageKind,
-    /// As declared.
+    /// What the stage's binding allows.
     pub access: naga::StorageAccess,
     /// Whether any code that runs does write to it.
     pub is_written: bool,
 }
 
+/// What a [`Storage`] is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StorageKind {
     Buffer(Arc<BufferLayout>),
     Texture(Format, Dimension),
 }
 
+/// The texels of a target or a storage texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Format {
     Rgba8,
     Rgba16f,
     Rgba32f,
-    /// For storage textures, since it is the one that every device can both read and write.
+    /// Only storage textures have this, since it is the one that every device can both read and write.
     #[serde(skip)]
     R32f,
 }
@@ -45,6 +48,7 @@ impl Format {
         }
     }
 
+    /// Returns `None` for a format that wetpaint does not offer.
     pub(super) fn of(format: naga::StorageFormat) -> Option<Self> {
         match format {
             naga::StorageFormat::Rgba8Unorm => Some(Self::Rgba8),
@@ -56,45 +60,59 @@ impl Format {
     }
 }
 
+/// A format is written as `sketch.toml` spells it.
 impl std::fmt::Display for Format {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(&format!("{self:?}").to_lowercase())
     }
 }
 
-/// A table for each array in the buffer, and one of a single row for whatever else is in it.
+/// How a buffer reads as tables: one for each array in it, and one of a single row for whatever else it holds.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct BufferLayout {
     pub tables: Vec<Table>,
-    /// With one element in any array that has no length.
+    /// The buffer's size with one element in any array that has no length.
     least_bytes: u64,
-    /// Where that array starts, and its stride.
-    open_end: Option<(u32, u32)>,
+    open_end: Option<OpenEnd>,
 }
 
+/// The array with no length that ends a buffer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct OpenEnd {
+    offset: u32,
+    stride: u32,
+}
+
+/// A run of rows in a buffer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Table {
     pub name: String,
+    /// Where the first row starts, in bytes.
     pub offset: u32,
+    /// The bytes from one row to the next.
     pub stride: u32,
-    /// Absent if they run to the end of the buffer.
+    /// This is `None` if the rows run to the end of the buffer.
     rows: Option<u32>,
     pub columns: Vec<Column>,
 }
 
-/// A scalar or a vector of 32-bit numbers.
+/// A scalar or a vector of 32-bit numbers in each row of a table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {
     pub name: String,
-    /// From the start of its row.
+    /// The bytes from the start of its row.
     pub offset: u32,
     pub number: Number,
     pub width: u32,
 }
 
 impl Table {
+    /// How many rows the table has in a buffer of this size.
     pub fn rows(&self, buffer_bytes: u64) -> u64 {
-        self.rows.map_or(buffer_bytes.saturating_sub(self.offset.into()) / u64::from(self.stride), u64::from)
+        match self.rows {
+            Some(rows) => rows.into(),
+            None => buffer_bytes.saturating_sub(self.offset.into()) / u64::from(self.stride),
+        }
     }
 }
 
@@ -102,84 +120,129 @@ impl BufferLayout {
     pub(super) fn new(module: &Module, ty: Handle<Type>) -> Self {
         let least_bytes = module.types[ty].inner.size(module.to_ctx());
         let mut layout = Self { least_bytes: least_bytes.into(), ..Self::default() };
-        let mut loose =
-            Table { name: "values".into(), offset: 0, stride: least_bytes, rows: Some(1), columns: Vec::new() };
-        layout.add(module, ty, "", 0, &mut loose.columns);
-        layout.tables.extend((!loose.columns.is_empty()).then_some(loose));
+        let mut columns = Vec::new();
+        layout.add(module, ty, "", 0, &mut columns);
+        if !columns.is_empty() {
+            layout.tables.push(Table { name: "values".into(), offset: 0, stride: least_bytes, rows: Some(1), columns });
+        }
         layout
     }
 
-    fn add(&mut self, module: &Module, ty: Handle<Type>, name: &str, offset: u32, loose: &mut Vec<Column>) {
+    /// Adds a table for each array in the value at `offset`, and puts the rest of it in `loose_columns`.
+    fn add(&mut self, module: &Module, ty: Handle<Type>, name: &str, offset: u32, loose_columns: &mut Vec<Column>) {
         match module.types[ty].inner {
             TypeInner::Struct { ref members, .. } => {
                 for member in members {
-                    self.add(module, member.ty, &member_name(name, member), offset + member.offset, loose);
+                    self.add(module, member.ty, &member_name(name, member), offset + member.offset, loose_columns);
                 }
             }
-            TypeInner::Array { mut base, size, mut stride } => {
-                let mut rows = if let ArraySize::Constant(length) = size { Some(length.get()) } else { None };
-                self.open_end = self.open_end.or(rows.is_none().then_some((offset, stride)));
-                // A grid reads as one long list.
-                while let TypeInner::Array { base: inner, size: ArraySize::Constant(length), stride: step } =
-                    module.types[base].inner
+            TypeInner::Array { base: mut row_type, size, stride } => {
+                let mut table = Table { name: name.into(), offset, stride, rows: None, columns: Vec::new() };
+                match size {
+                    ArraySize::Constant(length) => table.rows = Some(length.get()),
+                    _ => self.open_end = Some(OpenEnd { offset, stride }),
+                }
+                // A grid that is too wide to show reads as one long list.
+                while let TypeInner::Array { base, size: ArraySize::Constant(length), stride } =
+                    module.types[row_type].inner
                     && length.get() as usize > MOST_COLUMNS
                 {
-                    (base, stride, rows) = (inner, step, rows.map(|rows| rows * length.get()));
+                    row_type = base;
+                    table.stride = stride;
+                    table.rows = table.rows.map(|rows| rows * length.get());
                 }
-                let mut columns = Vec::new();
-                add_columns(module, base, "", 0, &mut columns);
-                self.tables.push(Table { name: name.into(), offset, stride, rows, columns });
+                add_columns(module, row_type, "", 0, &mut table.columns);
+                self.tables.push(table);
             }
-            _ => add_columns(module, ty, name, offset, loose),
+            _ => add_columns(module, ty, name, offset, loose_columns),
         }
     }
 
-    /// With `elements` in any array that has no length.
+    /// The buffer's size with this many `elements` in any array that has no length.
     pub fn bytes(&self, elements: u64) -> u64 {
-        let with_elements =
-            self.open_end.map_or(0, |(offset, stride)| u64::from(offset) + elements * u64::from(stride));
-        with_elements.max(self.least_bytes)
+        let Some(OpenEnd { offset, stride }) = self.open_end else { return self.least_bytes };
+        self.least_bytes.max(u64::from(offset) + elements * u64::from(stride))
     }
 
+    /// Whether the buffer ends in an array with no length.
     pub fn is_open_ended(&self) -> bool {
         self.open_end.is_some()
     }
 
-    /// Of its longest table.
+    /// How many rows the longest table has in a buffer of this size.
     pub fn rows(&self, buffer_bytes: u64) -> u64 {
         self.tables.iter().map(|table| table.rows(buffer_bytes)).max().unwrap_or(1)
     }
 }
 
 fn member_name(outer: &str, member: &naga::StructMember) -> String {
-    format!("{outer}.{}", member.name.as_deref().unwrap_or_default()).trim_start_matches('.').into()
+    let name = member.name.as_deref().unwrap_or_default();
+    if outer.is_empty() { name.into() } else { format!("{outer}.{name}") }
 }
 
+/// Adds a column for each scalar and vector in the value at `offset`, as far as there is room.
 fn add_columns(module: &Module, ty: Handle<Type>, name: &str, offset: u32, columns: &mut Vec<Column>) {
+    if columns.len() == MOST_COLUMNS {
+        return;
+    }
     let mut push = |name: String, offset, scalar: naga::Scalar, width| {
-        let fits = scalar.width == 4 && columns.len() < MOST_COLUMNS;
-        columns.extend(fits.then(|| Column { name, offset, number: Number::of(scalar), width }));
+        if scalar.width == 4 && columns.len() < MOST_COLUMNS {
+            columns.push(Column { name, offset, number: Number::of(scalar), width });
+        }
     };
     match module.types[ty].inner {
         TypeInner::Scalar(scalar) | TypeInner::Atomic(scalar) => push(name.into(), offset, scalar, 1),
         TypeInner::Vector { size, scalar } => push(name.into(), offset, scalar, size as u32),
         TypeInner::Matrix { columns: count, rows, scalar } => {
             let stride = 4 * (rows as u32).next_power_of_two();
-            (0..count as u32)
-                .for_each(|index| push(format!("{name}[{index}]"), offset + index * stride, scalar, rows as u32));
+            for index in 0..count as u32 {
+                push(format!("{name}[{index}]"), offset + index * stride, scalar, rows as u32);
+            }
         }
         TypeInner::Struct { ref members, .. } => {
-            members.iter().for_each(|member| {
-                add_columns(module, member.ty, &member_name(name, member), offset + member.offset, columns)
-            });
+            for member in members {
+                add_columns(module, member.ty, &member_name(name, member), offset + member.offset, columns);
+            }
         }
         TypeInner::Array { base, size: ArraySize::Constant(length), stride } => {
             for index in 0..length.get().min(MOST_COLUMNS as u32) {
-                if columns.len() < MOST_COLUMNS {
-                    add_columns(module, base, &format!("{name}[{index}]"), offset + index * stride, columns);
-                }
+                add_columns(module, base, &format!("{name}[{index}]"), offset + index * stride, columns);
             }
         }
         _ => {}
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::shader::ir::testing::parse_wgsl;
+
+    fn layout_of(declarations: &str) -> BufferLayout {
+        let module = parse_wgsl(declarations);
+        let (_, buffer) = module.global_variables.iter().next().unwrap();
+        BufferLayout::new(&module, buffer.ty)
+    }
+
+    #[test]
+    fn each_array_is_a_table_and_the_rest_is_one_row() {
+        let layout = layout_of(
+            "struct Agent { place: vec2f, turn: mat2x2f }
+            struct World { count: atomic<u32>, agents: array<Agent> }
+            var<storage, read_write> world: World;",
+        );
+        let [agents, values] = &layout.tables[..] else { panic!("there are two tables") };
+        let columns: Vec<_> = agents.columns.iter().map(|column| (column.name.as_str(), column.offset)).collect();
+        assert_eq!(columns, [("place", 0), ("turn[0]", 8), ("turn[1]", 16)]);
+        assert_eq!(values.columns[0].name, "count");
+        assert_eq!(layout.bytes(10), 8 + 10 * 24);
+        assert_eq!(layout.rows(layout.bytes(10)), 10);
+    }
+
+    #[test]
+    fn a_wide_grid_is_one_long_list() {
+        let layout = layout_of("var<storage> grid: array<array<f32, 100>, 3>;");
+        assert_eq!(layout.tables[0].columns.len(), 1);
+        assert_eq!(layout.rows(layout.bytes(0)), 300);
     }
 }

@@ -19,6 +19,8 @@ mod hazards;
 mod hosts;
 mod inputs;
 mod library;
+mod linking;
+mod loop_budget;
 mod media;
 mod mutations;
 mod panels;

@@ -4,21 +4,30 @@ use std::sync::Arc;
 
 use naga::valid::{GlobalUse, ModuleInfo};
 use naga::{
-    AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, Module, ResourceBinding, StorageAccess, Type,
-    TypeInner,
+    AddressSpace, GlobalVariable, Handle, ImageClass, ImageDimension, Module, ResourceBinding, ScalarKind,
+    StorageAccess, Type, TypeInner,
 };
 
-use super::{LOOP_REPORT, NUMBERS, RECORDS, SLOTS};
+use super::locate;
 use crate::base::diagnostic::Diagnostic;
 use crate::shader::storage::{BufferLayout, Format, Storage, StorageKind};
 use crate::shader::{Binding, Dimension, SourceMap};
 
+/// The name of the uniform buffer, which is always binding 0.
+pub const UNIFORM_BUFFER: &str = "wetpaint_slots";
+/// The name of the resource for [`Binding::Records`].
+pub const RECORDS: &str = "wetpaint_records";
+/// The name of the resource for [`Binding::LoopReport`].
+pub const LOOP_REPORT: &str = "wetpaint_loop_report";
+/// The name of the resource for [`Binding::Numbers`].
+pub const NUMBERS: &str = "wetpaint_numbers";
+
 /// Numbers the resources, whatever the author wrote: the uniform buffer is 0, and the rest follow in order.
-pub fn number(module: &mut Module, group: u32) {
+pub fn assign_bindings(module: &mut Module, group: u32) {
     let mut last = 0;
     for (_, global) in module.global_variables.iter_mut() {
         let binding = match global.space {
-            AddressSpace::Uniform if global.name.as_deref() == Some(SLOTS) => 0,
+            AddressSpace::Uniform if global.name.as_deref() == Some(UNIFORM_BUFFER) => 0,
             AddressSpace::Uniform | AddressSpace::Handle | AddressSpace::Storage { .. } => {
                 last += 1;
                 last
@@ -29,8 +38,28 @@ pub fn number(module: &mut Module, group: u32) {
     }
 }
 
+/// Lets one declaration in a shared file serve a vertex shader too, which few devices allow to write.
+pub fn make_unwritten_buffers_read_only(module: &mut Module, info: &ModuleInfo) {
+    let mut unwritten = Vec::new();
+    for (handle, global) in module.global_variables.iter() {
+        let is_buffer = matches!(global.space, AddressSpace::Storage { .. });
+        if is_buffer && !is_written(info, handle) && !needs_declared_access(module, global) {
+            unwritten.push(handle);
+        }
+    }
+    for handle in unwritten {
+        module.global_variables[handle].space = AddressSpace::Storage { access: StorageAccess::LOAD };
+    }
+}
+
 fn is_written(info: &ModuleInfo, global: Handle<GlobalVariable>) -> bool {
     info.get_entry_point(0)[global].intersects(GlobalUse::WRITE | GlobalUse::ATOMIC)
+}
+
+/// Atomics must be writable, and a pointer's type includes its access.
+fn needs_declared_access(module: &Module, buffer: &GlobalVariable) -> bool {
+    let could_point_at_it = |ty: &Type| matches!(ty.inner, TypeInner::Pointer { space, .. } if space == buffer.space);
+    has_atomics(module, buffer.ty) || module.types.iter().any(|(_, ty)| could_point_at_it(ty))
 }
 
 fn has_atomics(module: &Module, ty: Handle<Type>) -> bool {
@@ -42,70 +71,70 @@ fn has_atomics(module: &Module, ty: Handle<Type>) -> bool {
     }
 }
 
-/// One declaration in a shared file can then serve a vertex shader too, which few devices let write.
-pub fn make_unwritten_buffers_read_only(module: &mut Module, info: &ModuleInfo) {
-    let buffers =
-        module.global_variables.iter().filter(|(_, global)| matches!(global.space, AddressSpace::Storage { .. }));
-    let unwritten = buffers.filter(|(handle, global)| !is_written(info, *handle) && !has_atomics(module, global.ty));
-    let is_passed = |handle: &Handle<GlobalVariable>| {
-        let is_pointer = |ty: &Type| matches!(ty.inner, TypeInner::Pointer { space, .. } if space == module.global_variables[*handle].space);
-        module.types.iter().any(|(_, ty)| is_pointer(ty))
-    };
-    for handle in unwritten.map(|(handle, _)| handle).filter(|handle| !is_passed(handle)).collect::<Vec<_>>() {
-        module.global_variables[handle].space = AddressSpace::Storage { access: StorageAccess::LOAD };
+/// Says what is at bindings 1 and up.
+pub fn reflect(module: &Module, info: &ModuleInfo, map: &SourceMap) -> Result<Vec<Binding>, Diagnostic> {
+    let mut bindings = Vec::new();
+    for (handle, global) in module.global_variables.iter() {
+        if global.binding.is_none_or(|resource| resource.binding == 0) {
+            continue;
+        }
+        let Some(binding) = describe(module, info, handle) else {
+            let name = resource_name(module, global);
+            return Err(Diagnostic::error(format!("wetpaint has nothing of this type to bind to `{name}`"))
+                .at(locate(map, module.global_variables.get_span(handle)))
+                .note("textures are 2D, 2D arrays, cubes or 3D, and hold floats; integers and atomics go in buffers")
+                .note("a storage texture is rgba8unorm, rgba16float, rgba32float or r32float"));
+        };
+        bindings.push(binding);
+    }
+    Ok(bindings)
+}
+
+fn resource_name<'a>(module: &'a Module, global: &'a GlobalVariable) -> &'a str {
+    match global.name.as_deref() {
+        // A GLSL block with no instance name goes by its own.
+        None | Some("") => module.types[global.ty].name.as_deref().unwrap_or_default(),
+        Some(name) => name,
     }
 }
 
-/// What is at bindings 1 and up.
-pub fn reflect(module: &Module, info: &ModuleInfo, map: &SourceMap) -> Result<Vec<Binding>, Diagnostic> {
-    let resources =
-        module.global_variables.iter().filter(|(_, global)| global.binding.is_some_and(|it| it.binding > 0));
-    let describe = |(handle, global): (Handle<GlobalVariable>, &GlobalVariable)| {
-        // A GLSL block with no instance name goes by its own.
-        let name = global
-            .name
-            .clone()
-            .filter(|name| !name.is_empty())
-            .or(module.types[global.ty].name.clone())
-            .unwrap_or_default();
-        binding(module, global, &name, is_written(info, handle)).ok_or_else(|| {
-            Diagnostic::error(format!("wetpaint has nothing of this type to bind to `{name}`"))
-                .at(module.global_variables.get_span(handle).to_range().and_then(|bytes| map.span(bytes)))
-                .note("textures are 2D, 2D arrays, cubes or 3D, and hold floats; integers and atomics go in buffers")
-                .note("a storage texture is rgba8unorm, rgba16float, rgba32float or r32float")
-        })
-    };
-    resources.map(describe).collect()
-}
+/// Returns `None` for a kind of resource that the host does not have.
+fn describe(module: &Module, info: &ModuleInfo, handle: Handle<GlobalVariable>) -> Option<Binding> {
+    let global = &module.global_variables[handle];
+    let name = resource_name(module, global);
+    match name {
+        RECORDS => return Some(Binding::Records),
+        LOOP_REPORT => return Some(Binding::LoopReport),
+        NUMBERS => return Some(Binding::Numbers),
+        _ => {}
+    }
 
-fn binding(module: &Module, global: &GlobalVariable, name: &str, is_written: bool) -> Option<Binding> {
-    let storage = |kind, access| Binding::Storage(Storage { name: name.into(), kind, access, is_written });
-    Some(match (name, global.space, &module.types[global.ty].inner) {
-        (RECORDS, ..) => Binding::Records,
-        (LOOP_REPORT, ..) => Binding::LoopReport,
-        (NUMBERS, ..) => Binding::Numbers,
-        (_, AddressSpace::Storage { access }, _) => {
-            storage(StorageKind::Buffer(Arc::new(BufferLayout::new(module, global.ty))), access)
-        }
-        (.., TypeInner::Sampler { comparison: false }) => Binding::Sampler(name.into()),
-        (.., TypeInner::Image { dim, arrayed, class }) => {
-            let dimension = match (dim, arrayed) {
-                (ImageDimension::D2, false) => Dimension::Flat,
-                (ImageDimension::D2, true) => Dimension::Layers,
-                (ImageDimension::Cube, false) => Dimension::Cube,
-                (ImageDimension::D3, false) => Dimension::Volume,
+    let is_written = is_written(info, handle);
+    let storage = |kind, access| Some(Binding::Storage(Storage { name: name.into(), kind, access, is_written }));
+    if let AddressSpace::Storage { access } = global.space {
+        let layout = BufferLayout::new(module, global.ty);
+        return storage(StorageKind::Buffer(Arc::new(layout)), access);
+    }
+    match module.types[global.ty].inner {
+        TypeInner::Sampler { comparison: false } => Some(Binding::Sampler(name.into())),
+        TypeInner::Image { dim, arrayed, class } => {
+            let dimension = match dim {
+                ImageDimension::D2 if arrayed => Dimension::Layers,
+                ImageDimension::D2 => Dimension::Flat,
+                ImageDimension::Cube if !arrayed => Dimension::Cube,
+                ImageDimension::D3 => Dimension::Volume,
                 _ => return None,
             };
-            match *class {
-                ImageClass::Sampled { kind: naga::ScalarKind::Float, multi: false } => {
-                    Binding::Texture(name.into(), dimension)
+            match class {
+                ImageClass::Sampled { kind: ScalarKind::Float, multi: false } => {
+                    Some(Binding::Texture(name.into(), dimension))
                 }
                 ImageClass::Storage { format, access } => {
                     storage(StorageKind::Texture(Format::of(format)?, dimension), access)
                 }
-                _ => return None,
+                _ => None,
             }
         }
-        _ => return None,
-    })
+        _ => None,
+    }
 }

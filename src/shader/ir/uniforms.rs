@@ -2,119 +2,215 @@
 //!
 //! A slot for each vector means the same layout for bools, arrays and matrices on every backend.
 
-use std::num::NonZeroU32;
+use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, Module, Scalar, Type, TypeInner};
 
-use naga::{
-    AddressSpace, Arena, ArraySize, Expression, GlobalVariable, Handle, Literal, Module, Scalar, Type, TypeInner,
-};
-
-use super::body::{Body, leaves};
-use super::{Hosted, Role};
+use super::builder::{FunctionBuilder, Value};
+use super::leaves::leaves;
+use super::stage::HostGlobal;
+use super::{Role, constants, resources};
 use crate::base::diagnostic::Diagnostic;
-use crate::shader::names::{self, Feed};
-use crate::shader::{Number, Provider, Shape, Uniform};
+use crate::shader::names::Feed;
+use crate::shader::{Number, Options, Provider, Shape, Uniform};
 
-/// Within the 64 KiB that every device gives a uniform buffer.
+/// This many fit in the 64 KiB that every device gives a uniform buffer.
 const MAX_SLOTS: usize = 4000;
+const SLOT_BYTES: usize = 16;
+/// The slot of [`Feed::Viewport`], which every stage has.
+const VIEWPORT_SLOT: usize = 0;
 
-/// Returns the buffer, whose slot 0 is always the viewport, and what the slots hold.
-pub fn fill(body: &mut Body, hosted: &[Hosted]) -> Result<(Handle<GlobalVariable>, Vec<Uniform>), Diagnostic> {
-    let shape = Shape { number: Number::Float, width: 4, columns: 1, length: None };
-    let mut uniforms = vec![Uniform {
-        name: "iResolution".into(),
-        shape,
-        slot: 0,
-        provider: Provider::Host(Feed::Viewport),
-        span: None,
-    }];
-    let (mut slots, mut copies) = (1, Vec::new());
-    for Hosted { variable, global, used } in hosted.iter().filter(|hosted| hosted.variable.role == Role::Uniform) {
-        // With its default gone from the code, editing that leaves the driver nothing to compile.
-        let (ty, init) = (body.module.global_variables[*global].ty, body.module.global_variables[*global].init.take());
-        let too_large = || {
-            Diagnostic::error(format!("a shader's uniforms may hold {MAX_SLOTS} vectors at most"))
-                .at(variable.span.clone())
-        };
-        if body.module.types[ty].inner.size(body.module.to_ctx()) as usize > 16 * MAX_SLOTS {
-            return Err(too_large());
-        }
-        if *used {
-            copies.push((*global, slots));
-        }
-        let mut defaults = init
-            .map(|init| flatten(body.module, &body.module.global_expressions, init))
-            .unwrap_or_default()
-            .into_iter();
-        let comment = variable.end.as_ref().and_then(|end| end.trailing_comment()).unwrap_or_default();
-        for (name, shape) in fields(body.module, variable.name.clone(), ty) {
-            let default = (0..shape.components()).map(|_| defaults.next().unwrap_or(0.0)).collect();
-            let feed = name.rsplit('.').next().and_then(names::feed).filter(|_| !variable.initialised);
-            let feed = feed.map(|feed| if *used { feed } else { Feed::Unused });
-            let provider =
-                feed.map_or_else(|| Provider::Parameter { default, comment: comment.into() }, Provider::Host);
-            uniforms.push(Uniform { name, shape, slot: slots, provider, span: variable.span.clone() });
-            slots += shape.vectors();
-        }
-        if slots > MAX_SLOTS {
-            return Err(too_large());
-        }
-    }
-
-    let base = body.vector_type(Scalar::U32, 4);
-    let size = ArraySize::Constant(NonZeroU32::new(slots as u32).unwrap_or(NonZeroU32::MIN));
-    let ty = body.add_type(TypeInner::Array { base, size, stride: 16 });
-    let buffer = body.add_global(super::SLOTS, AddressSpace::Uniform, ty);
-    for (global, first_slot) in copies {
-        for (slot, leaf) in (first_slot as u32..).zip(body.leaves_of(global)) {
-            let bits = body.load(buffer, &[slot]);
-            let bits = body.narrow(bits, leaf.width);
-            let value = body.reinterpret(bits, leaf.scalar);
-            body.store(global, &leaf.path, value);
-        }
-    }
-    Ok((buffer, uniforms))
+/// A stage's uniform buffer.
+pub struct UniformBuffer {
+    global: Handle<GlobalVariable>,
+    /// What its slots hold, in order.
+    pub uniforms: Vec<Uniform>,
 }
 
-/// Splits structs into their members, such as `lights[0].color`.
-fn fields(module: &Module, name: String, ty: Handle<Type>) -> Vec<(String, Shape)> {
-    let shape = |scalar, width, columns| {
-        vec![(name.clone(), Shape { number: Number::of(scalar), width, columns, length: None })]
-    };
-    match module.types[ty].inner {
-        TypeInner::Scalar(scalar) => shape(scalar, 1, 1),
-        TypeInner::Vector { size, scalar } => shape(scalar, size as usize, 1),
-        TypeInner::Matrix { columns, rows, scalar } => shape(scalar, rows as usize, columns as usize),
-        TypeInner::Struct { ref members, .. } => {
-            let member_name =
-                |member: &naga::StructMember| format!("{name}.{}", member.name.as_deref().unwrap_or_default());
-            members.iter().flat_map(|member| fields(module, member_name(member), member.ty)).collect()
+/// A part of a uniform that gets a control or a value of its own.
+struct Field {
+    /// The way to it from the variable, such as `lights[0].color`.
+    name: String,
+    shape: Shape,
+}
+
+impl UniformBuffer {
+    /// Declares the buffer, and writes the code that copies from it to each of `globals` that is a uniform.
+    pub fn read_into(
+        builder: &mut FunctionBuilder,
+        globals: &[HostGlobal],
+        options: &Options,
+    ) -> Result<Self, Diagnostic> {
+        let mut uniforms = vec![Uniform {
+            name: "iResolution".into(),
+            shape: Shape { number: Number::Float, width: 4, columns: 1, length: None },
+            slot: VIEWPORT_SLOT,
+            provider: Provider::Host(Feed::Viewport),
+            has_default: false,
+            span: None,
+        }];
+        let mut copies = Vec::new();
+        for global in globals.iter().filter(|global| global.variable.role == Role::Uniform) {
+            if global.is_used {
+                copies.push((global, slot_count(&uniforms)));
+            }
+            lay_out(builder.module, global, options, &mut uniforms)?;
         }
-        TypeInner::Array { base, size: ArraySize::Constant(length), .. } => {
-            match fields(module, String::new(), base)[..] {
-                [(ref inner, element)] if inner.is_empty() && element.length.is_none() => {
-                    vec![(name, Shape { length: Some(length.get() as usize), ..element })]
-                }
-                _ => (0..length.get()).flat_map(|n| fields(module, format!("{name}[{n}]"), base)).collect(),
+
+        let slot_type = builder.vector_type(Scalar::U32, 4);
+        let buffer_type = builder.array_type(slot_type, slot_count(&uniforms));
+        let global = builder.add_global(resources::UNIFORM_BUFFER, AddressSpace::Uniform, buffer_type);
+        let buffer = Self { global, uniforms };
+        for (global, first_slot) in copies {
+            for (slot, leaf) in (first_slot..).zip(leaves(builder.module, global.ty)) {
+                let value = buffer.read(builder, slot, leaf.scalar, leaf.width);
+                builder.store(global.handle, &leaf.path, value);
             }
         }
-        _ => Vec::new(),
+        Ok(buffer)
+    }
+
+    fn read(&self, builder: &mut FunctionBuilder, slot: usize, scalar: Scalar, width: usize) -> Value {
+        let bits = builder.load(self.global, &[slot as u32]);
+        let bits = builder.narrow(bits, width);
+        builder.unpack_bits(bits, scalar)
+    }
+
+    /// Reads the target's size in pixels, as two floats.
+    pub fn resolution(&self, builder: &mut FunctionBuilder) -> Value {
+        self.read(builder, VIEWPORT_SLOT, Scalar::F32, 2)
+    }
+
+    /// Reads where in the picture the target's first pixel is, as two floats. That is not zero in a tile, or in one of
+    /// the shifted draws that make a supersampled frame.
+    pub fn origin(&self, builder: &mut FunctionBuilder) -> Value {
+        let viewport = self.read(builder, VIEWPORT_SLOT, Scalar::F32, 4);
+        let x = builder.part(viewport, 2);
+        let y = builder.part(viewport, 3);
+        builder.vector(Scalar::F32, 2, &[x, y])
     }
 }
 
-/// The numbers in a constant.
-pub fn flatten(module: &Module, arena: &Arena<Expression>, constant: Handle<Expression>) -> Vec<f64> {
-    match arena[constant] {
-        // By way of text, so that 0.1 is shown and saved as 0.1.
-        Expression::Literal(Literal::F32(value)) => vec![value.to_string().parse().unwrap_or(value.into())],
-        Expression::Literal(Literal::I32(value)) => vec![value.into()],
-        Expression::Literal(Literal::U32(value)) => vec![value.into()],
-        Expression::Literal(Literal::Bool(value)) => vec![u8::from(value).into()],
-        Expression::Constant(named) => flatten(module, &module.global_expressions, module.constants[named].init),
-        Expression::Splat { size, value } => flatten(module, arena, value).repeat(size as usize),
-        Expression::Compose { ref components, .. } => {
-            components.iter().flat_map(|part| flatten(module, arena, *part)).collect()
+fn slot_count(uniforms: &[Uniform]) -> usize {
+    uniforms.last().map_or(0, Uniform::next_slot)
+}
+
+/// Appends a uniform for each field of `global`.
+fn lay_out(
+    module: &mut Module,
+    global: &HostGlobal,
+    options: &Options,
+    uniforms: &mut Vec<Uniform>,
+) -> Result<(), Diagnostic> {
+    let variable = &global.variable;
+    let too_large = || {
+        let message = format!("a shader's uniforms may hold {MAX_SLOTS} vectors at most");
+        Err(Diagnostic::error(message).at(variable.span.clone()))
+    };
+    // The size is checked first, since a huge array would take long to split into fields.
+    if module.types[global.ty].inner.size(module.to_ctx()) as usize > SLOT_BYTES * MAX_SLOTS {
+        return too_large();
+    }
+
+    // With its default gone from the code, editing that leaves the driver nothing to compile.
+    let written = match module.global_variables[global.handle].init.take() {
+        Some(init) => constants::flatten(module, &module.global_expressions, init),
+        None => Vec::new(),
+    };
+    let mut written = written.into_iter();
+    let comment = variable.end.as_ref().and_then(|end| end.trailing_comment()).unwrap_or_default();
+    for Field { name, shape } in fields(module, &variable.name, global.ty) {
+        let mut default = shape.implicit_default();
+        for (component, number) in default.iter_mut().zip(&mut written) {
+            *component = number;
         }
-        Expression::ZeroValue(ty) => vec![0.0; leaves(module, ty).iter().map(|leaf| leaf.width).sum()],
-        _ => Vec::new(),
+        let provider = match options.feed(&name, shape) {
+            // A uniform with a default is the author's own, whatever its name.
+            Some(feed) if !variable.initialised => Provider::Host(if global.is_used { feed } else { Feed::Unused }),
+            _ => Provider::Parameter { default, comment: comment.into() },
+        };
+        let slot = slot_count(uniforms);
+        uniforms.push(Uniform {
+            name,
+            shape,
+            slot,
+            provider,
+            has_default: variable.initialised,
+            span: variable.span.clone(),
+        });
+    }
+    if slot_count(uniforms) > MAX_SLOTS {
+        return too_large();
+    }
+    Ok(())
+}
+
+/// Splits a value called `name` until each part has a [`Shape`].
+fn fields(module: &Module, name: &str, ty: Handle<Type>) -> Vec<Field> {
+    if let Some(shape) = Shape::of(module, ty) {
+        return vec![Field { name: name.into(), shape }];
+    }
+    let mut found = Vec::new();
+    match module.types[ty].inner {
+        TypeInner::Struct { ref members, .. } => {
+            for member in members {
+                let member_name = member.name.as_deref().unwrap_or_default();
+                found.extend(fields(module, &format!("{name}.{member_name}"), member.ty));
+            }
+        }
+        TypeInner::Array { base, size: ArraySize::Constant(length), .. } => {
+            for index in 0..length.get() {
+                found.extend(fields(module, &format!("{name}[{index}]"), base));
+            }
+        }
+        _ => {}
+    }
+    found
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::shader::ir::testing::{compile_glsl, compile_wgsl};
+    use crate::shader::{Provider, Shader};
+
+    fn default_of(shader: &Shader, name: &str) -> Vec<f64> {
+        let uniform = shader.main.uniforms.iter().find(|uniform| uniform.name == name).unwrap();
+        let Provider::Parameter { default, .. } = &uniform.provider else { panic!("the host feeds {name}") };
+        default.clone()
+    }
+
+    #[test]
+    fn a_matrix_with_no_default_is_the_identity_at_every_size_and_depth() {
+        let glsl = compile_glsl(
+            "struct Part { float weight; mat2 turn; };
+            uniform mat3 plain; uniform mat3x2 wide; uniform mat2x3 tall; uniform mat2 pair[2]; uniform Part parts[2];
+            uniform mat2 zero = mat2(0);
+            void main() { gl_FragColor = vec4(plain[0].x + wide[0].x + tall[0].x, pair[1][0].x, parts[1].turn * zero[0]); }",
+        );
+        let wgsl = compile_wgsl(
+            "struct Part { weight: f32, turn: mat2x2f }
+            var<uniform> plain: mat3x3f; var<uniform> wide: mat3x2f; var<uniform> tall: mat2x3f;
+            var<uniform> pair: array<mat2x2f, 2>; var<uniform> parts: array<Part, 2>;
+            var<uniform> zero: mat2x2f = mat2x2f();
+            @fragment fn main() -> @location(0) vec4f { return vec4f(plain[0], 1); }",
+        );
+        for shader in [glsl, wgsl] {
+            assert_eq!(default_of(&shader, "plain"), [1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0]);
+            assert_eq!(default_of(&shader, "wide"), [1.0, 0.0, 0.0, 1.0, 0.0, 0.0]);
+            assert_eq!(default_of(&shader, "tall"), [1.0, 0.0, 0.0, 0.0, 1.0, 0.0]);
+            assert_eq!(default_of(&shader, "pair"), [1.0, 0.0, 0.0, 1.0].repeat(2));
+            assert_eq!(default_of(&shader, "parts[1].turn"), [1.0, 0.0, 0.0, 1.0]);
+            assert_eq!(default_of(&shader, "parts[1].weight"), [0.0]);
+            assert_eq!(default_of(&shader, "zero"), [0.0; 4]);
+        }
+    }
+
+    #[test]
+    fn each_vector_has_a_slot_after_the_viewport() {
+        let shader = compile_wgsl(
+            "var<uniform> weights: array<f32, 3> = array(0.1, 0.2, 0.3); var<uniform> turn: mat2x2f; override on = true;
+            @fragment fn main() -> @location(0) vec4f { return vec4f(turn[1], weights[2], f32(on)); }",
+        );
+        let slots: Vec<_> = shader.main.uniforms.iter().map(|uniform| (uniform.name.as_str(), uniform.slot)).collect();
+        assert_eq!(slots, [("iResolution", 0), ("weights", 1), ("turn", 4), ("on", 6)]);
+        assert_eq!(default_of(&shader, "weights"), [0.1, 0.2, 0.3]);
     }
 }

@@ -2,33 +2,49 @@
 
 use naga::{Block, Expression, Function, Handle, ImageQuery, Module, SampleLevel, Span, Statement};
 
-use super::body::{Body, Value};
+use super::builder::{FunctionBuilder, Value};
 
+/// Names a function of a module. naga's own handles leave out entry points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FunctionId {
+    Ordinary(Handle<Function>),
+    EntryPoint,
+}
+
+impl FunctionId {
+    fn in_module(self, module: &mut Module) -> &mut Function {
+        match self {
+            Self::Ordinary(handle) => &mut module.functions[handle],
+            Self::EntryPoint => &mut module.entry_points[0].function,
+        }
+    }
+}
+
+/// Every function, each before those that call it, and so the entry point last.
+pub fn functions(module: &Module) -> impl Iterator<Item = (FunctionId, &Function)> {
+    let ordinary = module.functions.iter().map(|(handle, function)| (FunctionId::Ordinary(handle), function));
+    ordinary.chain([(FunctionId::EntryPoint, &module.entry_points[0].function)])
+}
+
+/// As [`functions`], to change them.
 pub fn functions_mut(module: &mut Module) -> impl Iterator<Item = &mut Function> {
-    let entries = module.entry_points.iter_mut().map(|entry| &mut entry.function);
-    module.functions.iter_mut().map(|(_, function)| function).chain(entries)
+    let entry_points = module.entry_points.iter_mut().map(|entry| &mut entry.function);
+    module.functions.iter_mut().map(|(_, function)| function).chain(entry_points)
+}
+
+/// Hands `rewrite` each function in a builder, in the order of [`functions`].
+pub fn rewrite_functions(module: &mut Module, mut rewrite: impl FnMut(&mut FunctionBuilder, FunctionId)) {
+    let ids: Vec<FunctionId> = functions(module).map(|(id, _)| id).collect();
+    for id in ids {
+        let function = std::mem::take(id.in_module(module));
+        let mut builder = FunctionBuilder { module, function };
+        rewrite(&mut builder, id);
+        let function = builder.function;
+        *id.in_module(module) = function;
+    }
 }
 
 /// The blocks directly inside `statement`.
-pub fn inner_blocks(statement: &mut Statement) -> Vec<&mut Block> {
-    match statement {
-        Statement::Block(block) => vec![block],
-        Statement::If { accept, reject, .. } => vec![accept, reject],
-        Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
-        Statement::Loop { body, continuing, .. } => vec![body, continuing],
-        _ => Vec::new(),
-    }
-}
-
-/// Inner statements come before the one that holds them.
-pub fn each_statement(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
-    for (statement, span) in block.span_iter_mut() {
-        inner_blocks(statement).into_iter().for_each(|inner| each_statement(inner, visit));
-        visit(statement, span.copied().unwrap_or_default());
-    }
-}
-
-/// As [`inner_blocks`], to read.
 pub fn blocks_in(statement: &Statement) -> Vec<&Block> {
     match statement {
         Statement::Block(block) => vec![block],
@@ -39,64 +55,108 @@ pub fn blocks_in(statement: &Statement) -> Vec<&Block> {
     }
 }
 
+/// As [`blocks_in`], to change them.
+pub fn inner_blocks(statement: &mut Statement) -> Vec<&mut Block> {
+    match statement {
+        Statement::Block(block) => vec![block],
+        Statement::If { accept, reject, .. } => vec![accept, reject],
+        Statement::Switch { cases, .. } => cases.iter_mut().map(|case| &mut case.body).collect(),
+        Statement::Loop { body, continuing, .. } => vec![body, continuing],
+        _ => Vec::new(),
+    }
+}
+
 /// Every statement at any depth, each before those inside it.
 pub fn statements(block: &Block) -> Vec<&Statement> {
-    let with_inner =
-        |statement| std::iter::once(statement).chain(blocks_in(statement).into_iter().flat_map(statements));
-    block.iter().flat_map(with_inner).collect()
+    let mut found = Vec::new();
+    for statement in block {
+        found.push(statement);
+        for inner in blocks_in(statement) {
+            found.extend(statements(inner));
+        }
+    }
+    found
 }
 
-/// Hands `rewrite` each function with its handle, callees first, and then the entry point with none.
-pub fn rewrite_functions(module: &mut Module, mut rewrite: impl FnMut(&mut Body, Option<Handle<Function>>)) {
-    let handles: Vec<_> = module.functions.iter().map(|(handle, _)| Some(handle)).chain([None]).collect();
-    fn slot(module: &mut Module, handle: Option<Handle<Function>>) -> &mut Function {
-        handle.map_or(&mut module.entry_points[0].function, |handle| &mut module.functions[handle])
-    }
-    for handle in handles {
-        let mut body = Body { function: std::mem::take(slot(module, handle)), module };
-        rewrite(&mut body, handle);
-        let function = body.function;
-        *slot(module, handle) = function;
+/// Visits every statement at any depth, each after those inside it.
+pub fn each_statement(block: &mut Block, visit: &mut impl FnMut(&mut Statement, Span)) {
+    for (statement, span) in block.span_iter_mut() {
+        for inner in inner_blocks(statement) {
+            each_statement(inner, visit);
+        }
+        visit(statement, span.copied().unwrap_or_default());
     }
 }
 
-/// What `expression` is computed from; nothing if it is of a kind that only compute and ray shaders have.
-pub fn operands(expression: &mut Expression) -> Option<Vec<&mut Value>> {
-    use Expression as E;
-    Some(match expression {
-        E::Literal(_)
-        | E::Constant(_)
-        | E::ZeroValue(_)
-        | E::FunctionArgument(_)
-        | E::GlobalVariable(_)
-        | E::LocalVariable(_)
-        | E::CallResult(_) => Vec::new(),
-        E::Compose { components, .. } => components.iter_mut().collect(),
-        E::AccessIndex { base: one, .. }
-        | E::Splat { value: one, .. }
-        | E::Swizzle { vector: one, .. }
-        | E::Load { pointer: one }
-        | E::Unary { expr: one, .. }
-        | E::Derivative { expr: one, .. }
-        | E::Relational { argument: one, .. }
-        | E::As { expr: one, .. } => vec![one],
-        E::Access { base: left, index: right } | E::Binary { left, right, .. } => vec![left, right],
-        E::Select { condition, accept, reject } => vec![condition, accept, reject],
-        E::Math { arg, arg1, arg2, arg3, .. } => {
-            [Some(arg), arg1.as_mut(), arg2.as_mut(), arg3.as_mut()].into_iter().flatten().collect()
+/// Writes each statement of `builder`'s function anew through `write`, after those inside it.
+///
+/// `write` pushes the statement, or what stands for it, with anything that is to come before or after.
+pub fn rewrite_statements(
+    builder: &mut FunctionBuilder,
+    write: &mut impl FnMut(&mut FunctionBuilder, Statement, Span),
+) {
+    let block = std::mem::take(&mut builder.function.body);
+    for (mut statement, span) in block.span_into_iter() {
+        for inner in inner_blocks(&mut statement) {
+            std::mem::swap(inner, &mut builder.function.body);
+            rewrite_statements(builder, write);
+            std::mem::swap(inner, &mut builder.function.body);
         }
-        E::ImageQuery { image, query: ImageQuery::Size { level } } => std::iter::once(image).chain(level).collect(),
-        E::ImageLoad { image, coordinate, array_index: None, sample: None, level } => {
-            [image, coordinate].into_iter().chain(level).collect()
+        write(builder, statement, span);
+    }
+}
+
+/// The pointer to the whole variable that `pointer` points into.
+pub fn root_pointer(function: &Function, mut pointer: Value) -> Value {
+    while let Expression::Access { base, .. } | Expression::AccessIndex { base, .. } = function.expressions[pointer] {
+        pointer = base;
+    }
+    pointer
+}
+
+/// The values that `expression` is computed from, in the order that the source gives them.
+pub fn operands(expression: &Expression) -> Vec<Value> {
+    operands_mut(&mut expression.clone()).into_iter().map(|operand| *operand).collect()
+}
+
+/// As [`operands`], to change them.
+pub fn operands_mut(expression: &mut Expression) -> Vec<&mut Value> {
+    match expression {
+        Expression::Compose { components, .. } => components.iter_mut().collect(),
+        Expression::AccessIndex { base: operand, .. }
+        | Expression::Splat { value: operand, .. }
+        | Expression::Swizzle { vector: operand, .. }
+        | Expression::Load { pointer: operand }
+        | Expression::Unary { expr: operand, .. }
+        | Expression::Derivative { expr: operand, .. }
+        | Expression::Relational { argument: operand, .. }
+        | Expression::As { expr: operand, .. }
+        | Expression::ArrayLength(operand) => vec![operand],
+        Expression::Access { base: left, index: right } | Expression::Binary { left, right, .. } => vec![left, right],
+        Expression::Select { condition, accept, reject } => vec![condition, accept, reject],
+        Expression::Math { arg, arg1, arg2, arg3, .. } => {
+            [arg].into_iter().chain(arg1).chain(arg2).chain(arg3).collect()
         }
-        E::ImageSample { image, sampler, coordinate, array_index: None, offset, level, depth_ref: None, .. } => {
-            let level = match level {
-                SampleLevel::Auto | SampleLevel::Zero => Vec::new(),
-                SampleLevel::Exact(one) | SampleLevel::Bias(one) => vec![one],
-                SampleLevel::Gradient { x, y } => vec![x, y],
-            };
-            [image, sampler, coordinate].into_iter().chain(offset).chain(level).collect()
+        Expression::ImageQuery { image, query: ImageQuery::Size { level } } => {
+            [image].into_iter().chain(level).collect()
         }
-        _ => return None,
-    })
+        Expression::ImageQuery { image, .. } => vec![image],
+        Expression::ImageLoad { image, coordinate, array_index, sample, level } => {
+            [image, coordinate].into_iter().chain(array_index).chain(sample).chain(level).collect()
+        }
+        Expression::ImageSample { image, sampler, coordinate, array_index, offset, level, depth_ref, .. } => {
+            let mut operands = vec![image, sampler, coordinate];
+            operands.extend(array_index);
+            operands.extend(offset);
+            match level {
+                SampleLevel::Auto | SampleLevel::Zero => {}
+                SampleLevel::Exact(operand) | SampleLevel::Bias(operand) => operands.push(operand),
+                SampleLevel::Gradient { x, y } => operands.extend([x, y]),
+            }
+            operands.extend(depth_ref);
+            operands
+        }
+        // Ray queries and cooperative matrices have operands too, but the validator is not asked to accept them.
+        _ => Vec::new(),
+    }
 }

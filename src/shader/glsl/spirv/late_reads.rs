@@ -6,43 +6,69 @@ use std::collections::HashMap;
 use rspirv::dr::{Instruction, Operand};
 use rspirv::spirv::{Op, StorageClass, Word};
 
-use super::editor::{Editor, id_operands};
+use super::editor::Editor;
 
 /// A read of a variable that nothing has used yet.
-struct Unused {
-    /// The load, then any swizzles of it.
+struct PendingRead {
+    /// The load, and then any swizzles of it.
     steps: Vec<Instruction>,
     /// How many writes and calls came before it.
+    writes_before: usize,
+}
+
+/// What has been seen of the instructions so far.
+#[derive(Default)]
+struct Reads {
+    /// Each is under the id of its last step.
+    pending: HashMap<Word, PendingRead>,
+    /// How many writes and calls there have been.
     writes: usize,
 }
 
+/// Repeats each read that a write or a call separates from its use.
 pub fn read_late(editor: &mut Editor) {
-    let (mut unused, mut writes) = (HashMap::<Word, Unused>::new(), 0);
-    editor.rewrite(|editor, _, mut instruction| {
-        let (op, used) = (instruction.class.opcode, id_operands(&instruction));
-        let swizzled = used
-            .first()
-            .and_then(|vector| unused.get(vector))
-            .filter(|read| op == Op::VectorShuffle && used[0] == used[1] && read.writes == writes);
-        if let Some(id) =
-            instruction.result_id.filter(|_| swizzled.is_some() || op == Op::Load && is_writable(editor, used[0]))
+    let mut reads = Reads::default();
+    editor.edit_where(|_| true, |editor, instruction| reads.visit(editor, instruction));
+}
+
+impl Reads {
+    fn visit(&mut self, editor: &mut Editor, instruction: &mut Instruction) {
+        if let Some(id) = instruction.result_id
+            && let Some(mut steps) = self.steps_before(editor, instruction)
         {
-            let earlier = swizzled.map(|read| read.steps.clone()).unwrap_or_default();
-            unused.insert(id, Unused { steps: [earlier, vec![instruction.clone()]].concat(), writes });
-        } else {
-            for id in instruction.operands.iter_mut().filter_map(Operand::id_ref_any_mut) {
-                // An index is settled where it is written, and a value that is used at once, as in `x++`, is the old one.
-                match unused.get(id) {
-                    Some(read) if read.writes < writes && !matches!(op, Op::AccessChain | Op::Phi) => {
-                        *id = repeat(editor, &read.steps)
-                    }
-                    _ => drop(unused.remove(id)),
+            steps.push(instruction.clone());
+            self.pending.insert(id, PendingRead { steps, writes_before: self.writes });
+            return;
+        }
+
+        // An index is settled where it is written.
+        let op = instruction.class.opcode;
+        let may_read_again = !matches!(op, Op::AccessChain | Op::Phi);
+        for id in instruction.operands.iter_mut().filter_map(Operand::id_ref_any_mut) {
+            match self.pending.get(id) {
+                Some(read) if may_read_again && read.writes_before < self.writes => *id = repeat(editor, &read.steps),
+                // A value that is used at once, as in `x++`, stays the old one for its later uses too.
+                _ => {
+                    self.pending.remove(id);
                 }
             }
         }
-        writes += usize::from(matches!(op, Op::Store | Op::FunctionCall));
-        editor.written.push(instruction);
-    });
+        if matches!(op, Op::Store | Op::FunctionCall) {
+            self.writes += 1;
+        }
+    }
+
+    /// If `instruction` is a step in reading a variable, returns the steps before it.
+    fn steps_before(&self, editor: &Editor, instruction: &Instruction) -> Option<Vec<Instruction>> {
+        match (instruction.class.opcode, &instruction.operands[..]) {
+            (Op::Load, [Operand::IdRef(pointer), ..]) if is_writable(editor, *pointer) => Some(Vec::new()),
+            (Op::VectorShuffle, [Operand::IdRef(vector), Operand::IdRef(other), ..]) if vector == other => {
+                let read = self.pending.get(vector)?;
+                (read.writes_before == self.writes).then(|| read.steps.clone())
+            }
+            _ => None,
+        }
+    }
 }
 
 fn is_writable(editor: &Editor, pointer: Word) -> bool {
@@ -50,6 +76,7 @@ fn is_writable(editor: &Editor, pointer: Word) -> bool {
     matches!(class, Some(Operand::StorageClass(StorageClass::Function | StorageClass::Private | StorageClass::Output)))
 }
 
+/// Writes `steps` again, and returns the value of the last.
 fn repeat(editor: &mut Editor, steps: &[Instruction]) -> Word {
     let mut value = 0;
     for step in steps {

@@ -1,0 +1,162 @@
+//! Computes what the author's code reads, from what the GPU gives the real entry point.
+
+use naga::BinaryOperator::{Add, Divide, ShiftRight};
+use naga::{
+    Binding, BuiltIn, Expression, FunctionArgument, Handle, Interpolation, Scalar, ShaderStage, Type, TypeInner,
+};
+
+use super::{corner, location};
+use crate::base::diagnostic::Diagnostic;
+use crate::shader::ir::Role;
+use crate::shader::ir::builder::{FunctionBuilder, Value};
+use crate::shader::ir::instrument::Recorder;
+use crate::shader::ir::interface::Interface;
+use crate::shader::ir::leaves::leaves;
+use crate::shader::ir::stage::HostGlobal;
+use crate::shader::ir::uniforms::UniformBuffer;
+use crate::shader::names::{self, Attribute};
+
+/// What a stage's inputs are computed from.
+pub struct Inputs<'a> {
+    pub kind: ShaderStage,
+    pub interface: &'a Interface,
+    pub buffer: &'a UniformBuffer,
+    pub recorder: Option<Recorder>,
+}
+
+impl Inputs<'_> {
+    /// Fills the private variables that stand for inputs.
+    pub fn fill_variables(&self, builder: &mut FunctionBuilder, globals: &[HostGlobal]) -> Result<(), Diagnostic> {
+        if let Some(recorder) = self.recorder {
+            let position = real_position(builder);
+            recorder.begin(builder, position);
+        }
+        for global in globals.iter().filter(|global| global.is_used) {
+            let variable = &global.variable;
+            let value = match variable.role {
+                Role::Attribute => self
+                    .attribute(builder, &variable.name, global.ty)
+                    .map_err(|fault| fault.at(variable.span.clone()))?,
+                Role::PointCoord if self.kind == ShaderStage::Fragment && self.interface.sized_points => {
+                    builder.input(location(self.interface.point_coord_location, Interpolation::Perspective), global.ty)
+                }
+                _ => continue,
+            };
+            builder.store(global.handle, &[], value);
+        }
+        if self.kind == ShaderStage::Fragment {
+            self.fill_varyings(builder);
+        }
+        Ok(())
+    }
+
+    fn fill_varyings(&self, builder: &mut FunctionBuilder) {
+        for input in &self.interface.uv_inputs {
+            let uv = self.uv(builder);
+            builder.store(input.global, &input.path, uv);
+        }
+        for (index, varying) in (0..).zip(&self.interface.varyings) {
+            let ty = builder.vector_type(varying.scalar, varying.width);
+            let value = builder.input(location(index, varying.interpolation), ty);
+            builder.store(varying.input.global, &varying.input.path, value);
+        }
+    }
+
+    /// Computes the value for a parameter of the author's entry point.
+    pub fn argument(&self, builder: &mut FunctionBuilder, parameter: &FunctionArgument) -> Result<Value, Diagnostic> {
+        let ty = parameter.ty;
+        let Some(binding) = &parameter.binding else { return self.struct_argument(builder, ty) };
+        Ok(match binding {
+            Binding::BuiltIn(BuiltIn::VertexIndex) => self.vertex_index(builder),
+            Binding::BuiltIn(BuiltIn::Position { .. }) => self.position(builder),
+            Binding::Location { .. } if self.kind == ShaderStage::Vertex => {
+                self.attribute(builder, parameter.name.as_deref().unwrap_or_default(), ty)?
+            }
+            Binding::Location { .. } if !self.interface.has_vertex_stage => {
+                let uv = self.uv(builder);
+                let widened = builder.widen(uv, 2);
+                fit(builder, widened, ty)
+            }
+            _ => builder.input(binding.clone(), ty),
+        })
+    }
+
+    fn struct_argument(&self, builder: &mut FunctionBuilder, ty: Handle<Type>) -> Result<Value, Diagnostic> {
+        let TypeInner::Struct { members, .. } = builder.module.types[ty].inner.clone() else {
+            return Ok(builder.add(Expression::ZeroValue(ty)));
+        };
+        let mut components = Vec::new();
+        for member in members {
+            let parameter = FunctionArgument { name: member.name, ty: member.ty, binding: member.binding };
+            components.push(self.argument(builder, &parameter)?);
+        }
+        Ok(builder.add(Expression::Compose { ty, components }))
+    }
+
+    /// The fragment's position in the whole target.
+    fn position(&self, builder: &mut FunctionBuilder) -> Value {
+        let mut in_tile = real_position(builder);
+        if let Some(recorder) = self.recorder {
+            in_tile = recorder.apparent_position(builder, in_tile);
+        }
+        let origin = self.buffer.origin(builder);
+        let zero = builder.float(0.0);
+        let offset = builder.vector(Scalar::F32, 4, &[origin, zero, zero]);
+        builder.binary(in_tile, Add, offset)
+    }
+
+    /// The fragment's position as two floats that run from 0 to 1 across the target.
+    fn uv(&self, builder: &mut FunctionBuilder) -> Value {
+        let position = self.position(builder);
+        let pixel = builder.narrow(position, 2);
+        let resolution = self.buffer.resolution(builder);
+        builder.binary(pixel, Divide, resolution)
+    }
+
+    /// The author's vertex index. With sized points, four of the GPU's vertices share one.
+    fn vertex_index(&self, builder: &mut FunctionBuilder) -> Value {
+        let index = builder.built_in(BuiltIn::VertexIndex, Scalar::U32, 1);
+        if self.interface.sized_points { builder.binary_uint(index, ShiftRight, 2) } else { index }
+    }
+
+    /// Computes the vertex input called `name`, in the type that the author gave it.
+    fn attribute(&self, builder: &mut FunctionBuilder, name: &str, ty: Handle<Type>) -> Result<Value, Diagnostic> {
+        let Some(attribute) = names::attribute(name) else {
+            return Err(Diagnostic::error(format!("nothing feeds the vertex input `{name}`"))
+                .note("a pass has no vertex data: compute positions from the vertex index"));
+        };
+        let vector = match attribute {
+            Attribute::VertexIndex => {
+                let index = self.vertex_index(builder);
+                builder.splat(index, 4)
+            }
+            Attribute::InstanceIndex => {
+                let index = builder.built_in(BuiltIn::InstanceIndex, Scalar::U32, 1);
+                builder.splat(index, 4)
+            }
+            Attribute::Normal => builder.constant_vector(&[0.0, 0.0, 1.0, 1.0]),
+            Attribute::Position => self.covering_corner(builder, -1.0, 1.0),
+            Attribute::Uv => self.covering_corner(builder, 0.0, 1.0),
+        };
+        Ok(fit(builder, vector, ty))
+    }
+
+    /// This vertex's corner of a triangle that covers the square from `low` to `high`, as four floats.
+    fn covering_corner(&self, builder: &mut FunctionBuilder, low: f32, high: f32) -> Value {
+        let index = self.vertex_index(builder);
+        let corner = corner(builder, index);
+        let point = builder.scale_and_offset(corner, 2, 2.0 * (high - low), low);
+        builder.widen(point, 2)
+    }
+}
+
+fn real_position(builder: &mut FunctionBuilder) -> Value {
+    builder.built_in(BuiltIn::Position { invariant: false }, Scalar::F32, 4)
+}
+
+/// Makes a scalar or a vector of type `ty` from a vector of four. Any other type gets zero.
+fn fit(builder: &mut FunctionBuilder, vector: Value, ty: Handle<Type>) -> Value {
+    let [leaf] = &leaves(builder.module, ty)[..] else { return builder.add(Expression::ZeroValue(ty)) };
+    let narrowed = builder.narrow(vector, leaf.width);
+    builder.convert(narrowed, leaf.scalar)
+}
