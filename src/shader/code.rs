@@ -1,22 +1,27 @@
 //! Compiles a pass from its sources.
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-use super::{Dimension, Entry, Language, Shader, Shape, Source, glsl, ir, names, probe, wgsl};
+use naga::ShaderStage;
+
+use super::ir::{self, Parsed};
+use super::source::LanguageSyntax;
+use super::{Dimension, Entry, Language, Shader, Shape, Source, glsl, names, probe, wgsl};
 use crate::base::diagnostic::{Diagnostic, SourceFile};
 
 /// What a shader needs to know of its sketch.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {
     pub entry: Entry,
-    /// Which of [`Outline::kernels`](super::Outline::kernels) to compile.
+    /// This names the one of [`Outline::kernels`](super::Outline::kernels) to compile.
     pub kernel: Option<String>,
-    /// The types of `iChannel0..3`, which follow what is wired to them.
+    /// The types of `iChannel0` to `iChannel3` follow what is wired to them.
     pub channels: [Dimension; 4],
     /// Whether a vertex shader that sets a point size is drawn as points.
     pub points: bool,
-    /// The loop iterations that one pixel or vertex may take.
+    /// One pixel or vertex may take this many loop iterations.
     pub loop_budget: u32,
     pub probe: Option<probe::Probe>,
     /// The full names of the uniforms that are the author's own controls, although a value would be fed to them.
@@ -24,12 +29,20 @@ pub struct Options {
 }
 
 impl Options {
-    /// The value that is fed to a uniform with no default, or `None` if the uniform is a control.
+    /// Returns the value that is fed to a uniform with no default, or `None` if the uniform is a control.
     pub fn feed(&self, name: &str, shape: Shape) -> Option<names::Feed> {
         if self.controls.contains(name) {
             return None;
         }
         names::feed_for(name, shape)
+    }
+
+    /// Returns the type that the built-in texture `name` is declared with.
+    pub(super) fn dimension_of(&self, name: &str) -> Dimension {
+        match names::CHANNELS.iter().position(|channel| *channel == name) {
+            Some(channel) => self.channels[channel],
+            None => Dimension::Flat,
+        }
     }
 }
 
@@ -37,16 +50,16 @@ impl Options {
 #[derive(Clone, Debug)]
 pub struct Code {
     pub source: Arc<Source>,
-    /// The `.vert` file beside a GLSL source.
+    /// A GLSL source may have a `.vert` file beside it.
     pub vertex: Option<Arc<Source>>,
     pub options: Options,
 }
 
-/// Sources compare by address: one is only read again when its files change.
+/// Sources compare by address, because one is read again only when its files change.
 impl PartialEq for Code {
     fn eq(&self, other: &Self) -> bool {
-        let address = |code: &Self| (Arc::as_ptr(&code.source), code.vertex.as_ref().map(Arc::as_ptr));
-        address(self) == address(other) && self.options == other.options
+        let has_same_vertex = self.vertex.as_ref().map(Arc::as_ptr) == other.vertex.as_ref().map(Arc::as_ptr);
+        Arc::ptr_eq(&self.source, &other.source) && has_same_vertex && self.options == other.options
     }
 }
 
@@ -56,31 +69,42 @@ impl Code {
     }
 
     pub fn compile(&self) -> Result<Shader, Diagnostic> {
-        let Self { source, vertex, options } = self;
-        let attempt = || {
-            let (fragment, vertex) = match source.language {
-                Language::Wgsl => wgsl::parse(&source.unit, options)?,
-                Language::Glsl if options.entry == Entry::Compute => {
-                    (glsl::parse(&source.unit, naga::ShaderStage::Compute, options)?, None)
-                }
-                Language::Glsl => (
-                    glsl::parse(&source.unit, naga::ShaderStage::Fragment, options)?,
-                    vertex
-                        .as_ref()
-                        .map(|vertex| glsl::parse(&vertex.unit, naga::ShaderStage::Vertex, options))
-                        .transpose()?,
-                ),
-            };
-            ir::link(fragment, vertex, source.language, options)
-        };
-        contained(attempt).flatten().map_err(|fault| {
-            if fault.labels.is_empty() { fault.note(format!("in {}", source.files()[0].path.display())) } else { fault }
+        contained(|| self.parse_and_link()).flatten().map_err(|fault| {
+            if fault.labels.is_empty() {
+                fault.note(format!("in {}", self.source.files()[0].path.display()))
+            } else {
+                self.source.unit.explain_common_file(fault)
+            }
         })
+    }
+
+    fn parse_and_link(&self) -> Result<Shader, Diagnostic> {
+        let Source { unit, syntax, .. } = &*self.source;
+        match syntax {
+            LanguageSyntax::Wgsl(syntax) => {
+                let (main, vertex) = wgsl::parse(unit, syntax, &self.options)?;
+                ir::link(main, vertex, Language::Wgsl, &self.options)
+            }
+            LanguageSyntax::Glsl(syntax) if self.options.entry == Entry::Compute => {
+                let main = glsl::parse(unit, syntax, ShaderStage::Compute, &self.options)?;
+                ir::link(main, None, Language::Glsl, &self.options)
+            }
+            LanguageSyntax::Glsl(syntax) => {
+                let main = glsl::parse(unit, syntax, ShaderStage::Fragment, &self.options)?;
+                ir::link(main, self.parse_vertex_file()?, Language::Glsl, &self.options)
+            }
+        }
+    }
+
+    fn parse_vertex_file(&self) -> Result<Option<Parsed>, Diagnostic> {
+        let Some(Source { unit, syntax: LanguageSyntax::Glsl(syntax), .. }) = self.vertex.as_deref() else {
+            return Ok(None);
+        };
+        glsl::parse(unit, syntax, ShaderStage::Vertex, &self.options).map(Some)
     }
 }
 
 /// Runs `work` on an author's shader. naga asserts where its input surprises it, and half-typed code does.
 pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work))
-        .map_err(|_| Diagnostic::error("the shader compiler failed on this code"))
+    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Diagnostic::error("the shader compiler failed on this code"))
 }

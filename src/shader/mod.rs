@@ -1,8 +1,16 @@
-//! Shader text becomes validated `naga` modules with their reflection and source map.
+//! Shader text becomes validated `naga` modules, with their reflection and a source map.
 //!
-//! 1. [`text`] expands includes and macros into tokens, and [`Source`] notes what they declare.
-//! 2. [`glsl`] or [`wgsl`] compiles them, with everything that the host feeds turned into private variables.
-//! 3. [`ir`] gives the module a new entry point that fills those variables, the same way for both languages.
+//! 1. [`text`] expands includes and macros into tokens. A [`Source`] holds those with the meaning of each name, and
+//!    its [`Outline`] tells the loader what they declare.
+//! 2. [`glsl`] or [`wgsl`] compiles them, with everything that wetpaint feeds turned into private variables.
+//! 3. [`ir`] gives the module a new entry point that fills those variables, in the same way for both languages.
+//!
+//! The rules of this folder:
+//!
+//! - It needs no GPU, and reads no file except through the [`ReadFile`] that it is given.
+//! - It knows no other host. A host recognises its files through [`Words`], and describes itself with a [`Framing`].
+//! - Every name that wetpaint feeds is a row in [`names`].
+//! - Any text gives a [`Shader`] or a diagnostic that points into the author's files, and never a panic.
 
 mod backends;
 mod code;
@@ -11,18 +19,24 @@ mod glsl;
 mod highlight;
 mod ir;
 pub mod names;
+mod outline;
 pub mod probe;
 mod source;
 pub mod storage;
+#[cfg(test)]
+mod testing;
 mod text;
 mod value;
 mod wgsl;
+mod words;
 
 pub use backends::translate_for_all_backends;
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
 pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Syntax, highlight};
-pub use source::{DeclaredStore, Entry, Language, Outline, SOUND_BLOCK_PX, Source};
-pub use text::{Dispatching, Framing, LONGEST_STRING, ReadFile, SourceMap, Words};
+pub use outline::{DeclaredStore, DeclaredUniform, Global, GlobalKind, Outline};
+pub use source::{Entry, Language, SOUND_BLOCK_PX, Source};
+pub use text::{Dialect, Directive, Dispatching, Framing, LONGEST_STRING, ReadFile, SourceMap, Supplement};
 pub use value::{Number, Shape};
+pub use words::Words;

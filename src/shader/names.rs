@@ -1,12 +1,25 @@
-//! Every name that the host feeds: wetpaint's own, and other hosts' usual ones.
+//! Every name that wetpaint feeds. Both languages and the highlighter read these tables, so a new name is one row.
+//!
+//! A new kind of value also needs a [`Feed`], and the arm that computes it where uniforms are written.
 
 use super::{Number, Shape};
 
-/// A value that the host computes for each pass.
+/// Each built-in uniform also goes by its name after this, which no author's macro or variable can hide.
+pub const RESERVED_PREFIX: &str = "wetpaint_";
+/// A host's function that is named with this gives the value of the uniform or varying that the rest names.
+pub const FEED_PREFIX: &str = "wetpaint_feed_";
+/// A texture that is named with this is the one that the rest names.
+pub const SAME_TEXTURE_PREFIX: &str = "wetpaint_same_";
+pub const PROBE_ARGUMENT: &str = "wetpaint_argument";
+pub const CUBE_FACE: &str = "wetpaint_face";
+/// What each host calls the picture that a filter works on.
+pub const PICTURE_INPUTS: [&str; 5] = [CHANNELS[0], "u_tex0", "inputImage", "startImage", "channel0"];
+
+/// A value that wetpaint computes for each pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feed {
     Resolution,
-    /// The resolution, then where the part that is being drawn starts.
+    /// This is the resolution, and then where the part that is being drawn starts.
     Viewport,
     Time,
     TimeDelta,
@@ -18,15 +31,15 @@ pub enum Feed {
     ChannelTime,
     SampleRate,
     Pointer,
-    /// The hover position from 0 to 1.
+    /// This is the hover position, from 0 to 1.
     PointerUv,
     VertexCount,
-    /// The matrices of a camera that leaves positions as they are.
+    /// These are the matrices of a camera that leaves positions as they are.
     Identity,
-    /// A cube map's face, or a compute pass's repeat.
+    /// This is a cube map's face, or a compute pass's repeat.
     Part,
     ProbeArgument,
-    /// A built-in that is declared or mentioned, but that no running code reads.
+    /// The built-in is declared or mentioned, but no running code reads it.
     Unused,
 }
 
@@ -42,84 +55,77 @@ pub struct BuiltIn {
     pub glsl_type: &'static str,
     pub wgsl_type: &'static str,
     pub feed: Feed,
-    /// Names that get the same value when a shader declares them.
+    /// These names get the same value when a shader declares them.
     pub aliases: &'static [&'static str],
 }
 
-const fn built_in(
-    name: &'static str,
-    [glsl_type, wgsl_type]: [&'static str; 2],
-    feed: Feed,
-    aliases: &'static [&'static str],
-) -> BuiltIn {
-    BuiltIn { name, glsl_type, wgsl_type, feed, aliases }
-}
+/// One type, as GLSL and then WGSL spell it.
+type TypeNames = [&'static str; 2];
 
-const FLOAT: [&str; 2] = ["float", "f32"];
-const INT: [&str; 2] = ["int", "i32"];
-const VEC4: [&str; 2] = ["vec4", "vec4f"];
-pub const PROBE_ARGUMENT: &str = "wetpaint_argument";
-/// Each built-in uniform also goes by its name after this, for generated code.
-pub const RESERVED_PREFIX: &str = "wetpaint_";
-/// A function named with this gives the value of the uniform or varying that the rest names.
-pub const FEED_PREFIX: &str = "wetpaint_feed_";
-/// A texture named with this is the one that the rest names.
-pub const SAME_TEXTURE_PREFIX: &str = "wetpaint_same_";
-/// What each host calls the picture that a filter works on.
-pub const PICTURE_INPUTS: [&str; 5] = [CHANNELS[0], "u_tex0", "inputImage", "startImage", "channel0"];
-pub const CUBE_FACE: &str = "wetpaint_face";
+const FLOAT: TypeNames = ["float", "f32"];
+const INT: TypeNames = ["int", "i32"];
+const VEC4: TypeNames = ["vec4", "vec4f"];
+const MAT4: TypeNames = ["mat4", "mat4x4f"];
+
+const fn uniform(name: &'static str, types: TypeNames, feed: Feed, aliases: &'static [&'static str]) -> BuiltIn {
+    BuiltIn { name, glsl_type: types[0], wgsl_type: types[1], feed, aliases }
+}
 
 pub const UNIFORMS: &[BuiltIn] = &[
-    built_in("iResolution", ["vec3", "vec3f"], Feed::Resolution, &["resolution", "uResolution", "u_resolution"]),
-    built_in("iTime", FLOAT, Feed::Time, &["time", "uTime", "u_time", "iGlobalTime"]),
-    built_in("iTimeDelta", FLOAT, Feed::TimeDelta, &["delta", "deltaTime", "uDelta", "uDeltaTime", "u_delta"]),
-    built_in("iFrame", INT, Feed::Frame, &["frame", "uFrame", "u_frame"]),
-    built_in("iFrameRate", FLOAT, Feed::FrameRate, &[]),
-    built_in("iMouse", VEC4, Feed::Mouse, &[]),
-    built_in("iDate", VEC4, Feed::Date, &["uDate", "u_date"]),
-    built_in("iChannelResolution", ["vec3[4]", "array<vec3f, 4>"], Feed::ChannelResolution, &[]),
-    built_in("iChannelTime", ["float[4]", "array<f32, 4>"], Feed::ChannelTime, &[]),
-    built_in("iSampleRate", FLOAT, Feed::SampleRate, &[]),
-    built_in("iPointer", VEC4, Feed::Pointer, &["u_mouse"]),
-    built_in("iPointerUv", ["vec2", "vec2f"], Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
-    built_in("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
-    built_in("iRepeat", INT, Feed::Part, &[]),
-    built_in(CUBE_FACE, INT, Feed::Part, &[]),
-    built_in(PROBE_ARGUMENT, ["uvec3", "vec3u"], Feed::ProbeArgument, &[]),
+    uniform("iResolution", ["vec3", "vec3f"], Feed::Resolution, &["resolution", "uResolution", "u_resolution"]),
+    uniform("iTime", FLOAT, Feed::Time, &["time", "uTime", "u_time", "iGlobalTime"]),
+    uniform("iTimeDelta", FLOAT, Feed::TimeDelta, &["delta", "deltaTime", "uDelta", "uDeltaTime", "u_delta"]),
+    uniform("iFrame", INT, Feed::Frame, &["frame", "uFrame", "u_frame"]),
+    uniform("iFrameRate", FLOAT, Feed::FrameRate, &[]),
+    uniform("iMouse", VEC4, Feed::Mouse, &[]),
+    uniform("iDate", VEC4, Feed::Date, &["uDate", "u_date"]),
+    uniform("iChannelResolution", ["vec3[4]", "array<vec3f, 4>"], Feed::ChannelResolution, &[]),
+    uniform("iChannelTime", ["float[4]", "array<f32, 4>"], Feed::ChannelTime, &[]),
+    uniform("iSampleRate", FLOAT, Feed::SampleRate, &[]),
+    uniform("iPointer", VEC4, Feed::Pointer, &["u_mouse"]),
+    uniform("iPointerUv", ["vec2", "vec2f"], Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
+    uniform("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
+    uniform("iRepeat", INT, Feed::Part, &[]),
+    uniform(CUBE_FACE, INT, Feed::Part, &[]),
+    uniform(PROBE_ARGUMENT, ["uvec3", "vec3u"], Feed::ProbeArgument, &[]),
 ];
 
-/// The matrices that three.js declares for every material, and glslViewer's.
-pub const CAMERA: [(&str, &str); 6] = [
-    ("u_modelViewProjectionMatrix", "mat4"),
-    ("projectionMatrix", "mat4"),
-    ("modelViewMatrix", "mat4"),
-    ("modelMatrix", "mat4"),
-    ("viewMatrix", "mat4"),
-    ("normalMatrix", "mat3"),
+/// These need no declaration in a GLSL vertex shader, and are fed to any shader that declares them.
+pub const CAMERA_MATRICES: &[BuiltIn] = &[
+    uniform("u_modelViewProjectionMatrix", MAT4, Feed::Identity, &[]),
+    uniform("projectionMatrix", MAT4, Feed::Identity, &[]),
+    uniform("modelViewMatrix", MAT4, Feed::Identity, &[]),
+    uniform("modelMatrix", MAT4, Feed::Identity, &[]),
+    uniform("viewMatrix", MAT4, Feed::Identity, &[]),
+    uniform("normalMatrix", ["mat3", "mat3x3f"], Feed::Identity, &[]),
 ];
 
-/// Every name of a built-in uniform that needs no declaration.
-pub fn undeclared_uniforms() -> impl Iterator<Item = (String, &'static BuiltIn)> {
-    UNIFORMS
-        .iter()
-        .flat_map(|uniform| ["", RESERVED_PREFIX].map(|prefix| (format!("{prefix}{}", uniform.name), uniform)))
+/// Returns the name of a built-in uniform that generated code uses.
+pub fn reserved_name(name: &str) -> String {
+    [RESERVED_PREFIX, name].concat()
 }
 
+/// Returns each built-in uniform twice: by its own name, and by its reserved one.
+pub fn undeclared_uniforms() -> impl Iterator<Item = (String, &'static BuiltIn)> {
+    UNIFORMS.iter().flat_map(|uniform| [(uniform.name.into(), uniform), (reserved_name(uniform.name), uniform)])
+}
+
+/// Returns the value that goes by `name`, whatever type it is declared with.
 pub fn feed(name: &str) -> Option<Feed> {
-    let known = UNIFORMS.iter().find(|uniform| {
+    let is_named = |uniform: &&BuiltIn| {
         uniform.name == name
             || name.strip_prefix(RESERVED_PREFIX) == Some(uniform.name)
             || uniform.aliases.contains(&name)
-    });
-    known.map(|uniform| uniform.feed).or(CAMERA.iter().any(|(matrix, _)| *matrix == name).then_some(Feed::Identity))
+    };
+    UNIFORMS.iter().chain(CAMERA_MATRICES).find(is_named).map(|uniform| uniform.feed)
 }
 
-/// The built-in uniform that `name` is another name for. A struct's member goes by the last part of its name.
+/// Returns the built-in uniform that `name` is another name for. A struct's member goes by the last part of its name.
 pub fn alias_of(name: &str) -> Option<&'static BuiltIn> {
     UNIFORMS.iter().find(|uniform| uniform.aliases.contains(&last_part(name)))
 }
 
-/// The value that a uniform of this name and shape is fed. An alias is fed only if its type suits the value.
+/// Returns the value that a uniform of this name and shape is fed. An alias is fed only if its type suits the value.
 pub fn feed_for(name: &str, shape: Shape) -> Option<Feed> {
     let Some(built_in) = alias_of(name) else { return feed(last_part(name)) };
     let is_scalar = matches!(built_in.glsl_type, "float" | "int");
@@ -131,7 +137,7 @@ fn last_part(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(_, member)| member)
 }
 
-/// A texture that needs no declaration.
+/// What a texture that needs no declaration shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum HostTexture {
     Previous,
@@ -140,32 +146,46 @@ pub enum HostTexture {
     Audio,
     Spectrum,
     Webcam,
-    /// Fed by `sketch.toml` alone.
+    /// Only `sketch.toml` feeds a channel.
     Channel,
+}
+
+/// A texture that needs no declaration.
+struct BuiltInTexture {
+    name: &'static str,
+    shows: HostTexture,
+    /// These names get the same texture when a shader declares them.
+    aliases: &'static [&'static str],
 }
 
 pub const CHANNELS: [&str; 4] = ["iChannel0", "iChannel1", "iChannel2", "iChannel3"];
 
-/// Each texture's own name, then its aliases.
-pub const TEXTURES: &[(HostTexture, &[&str])] = &[
-    (HostTexture::Previous, &["iPrev", "uPrev", "u_prev", "backbuffer", "u_backbuffer"]),
-    (HostTexture::Trail, &["iTrail", "uTrail", "u_trail"]),
-    (HostTexture::Keyboard, &["iKeyboard"]),
-    (HostTexture::Audio, &["iAudio"]),
-    (HostTexture::Spectrum, &["iSpectrum"]),
-    (HostTexture::Webcam, &["iWebcam"]),
-    (HostTexture::Channel, &[CHANNELS[0]]),
-    (HostTexture::Channel, &[CHANNELS[1]]),
-    (HostTexture::Channel, &[CHANNELS[2]]),
-    (HostTexture::Channel, &[CHANNELS[3]]),
-];
-
-pub fn host_texture(name: &str) -> Option<HostTexture> {
-    TEXTURES.iter().find(|(_, names)| names.contains(&name)).map(|(texture, _)| *texture)
+const fn texture(name: &'static str, shows: HostTexture, aliases: &'static [&'static str]) -> BuiltInTexture {
+    BuiltInTexture { name, shows, aliases }
 }
 
+const TEXTURES: &[BuiltInTexture] = &[
+    texture("iPrev", HostTexture::Previous, &["uPrev", "u_prev", "backbuffer", "u_backbuffer"]),
+    texture("iTrail", HostTexture::Trail, &["uTrail", "u_trail"]),
+    texture("iKeyboard", HostTexture::Keyboard, &[]),
+    texture("iAudio", HostTexture::Audio, &[]),
+    texture("iSpectrum", HostTexture::Spectrum, &[]),
+    texture("iWebcam", HostTexture::Webcam, &[]),
+    texture(CHANNELS[0], HostTexture::Channel, &[]),
+    texture(CHANNELS[1], HostTexture::Channel, &[]),
+    texture(CHANNELS[2], HostTexture::Channel, &[]),
+    texture(CHANNELS[3], HostTexture::Channel, &[]),
+];
+
+/// Returns the built-in texture that goes by `name`, which may be an alias.
+pub fn host_texture(name: &str) -> Option<HostTexture> {
+    let found = TEXTURES.iter().find(|texture| texture.name == name || texture.aliases.contains(&name))?;
+    Some(found.shows)
+}
+
+/// Returns the built-in textures' own names.
 pub fn undeclared_textures<'a>() -> impl Iterator<Item = &'a str> {
-    TEXTURES.iter().map(|(_, names)| names[0])
+    TEXTURES.iter().map(|texture| texture.name)
 }
 
 /// What a vertex shader's input holds, although there is no vertex data.
@@ -173,23 +193,78 @@ pub fn undeclared_textures<'a>() -> impl Iterator<Item = &'a str> {
 pub enum Attribute {
     VertexIndex,
     InstanceIndex,
-    /// The corners of one triangle that covers the target.
+    /// The positions are the corners of one triangle that covers the target.
     Position,
     Uv,
     Normal,
 }
 
-/// Each attribute's GLSL type and the names that need no declaration, then the names that do.
-pub const ATTRIBUTES: &[(Attribute, &str, &[&str], &[&str])] = &[
-    (Attribute::VertexIndex, "int", &["gl_VertexID", "gl_VertexIndex"], &["vertexId"]),
-    (Attribute::InstanceIndex, "int", &["gl_InstanceID", "gl_InstanceIndex"], &["instanceId"]),
-    (Attribute::Position, "vec3", &["position"], &["a_position", "aPosition", "aVertexPosition"]),
-    (Attribute::Uv, "vec2", &["uv"], &["a_texcoord", "a_texCoord", "aTexCoord", "aTextureCoord"]),
-    (Attribute::Normal, "vec3", &["normal"], &[]),
+/// An input of a GLSL vertex shader.
+pub struct VertexInput {
+    holds: Attribute,
+    pub glsl_type: &'static str,
+    /// These names need no declaration.
+    pub names: &'static [&'static str],
+    /// These names get the same value when a shader declares them.
+    aliases: &'static [&'static str],
+}
+
+const fn input(
+    holds: Attribute,
+    glsl_type: &'static str,
+    names: &'static [&'static str],
+    aliases: &'static [&'static str],
+) -> VertexInput {
+    VertexInput { holds, glsl_type, names, aliases }
+}
+
+pub const VERTEX_INPUTS: &[VertexInput] = &[
+    input(Attribute::VertexIndex, "int", &["gl_VertexID", "gl_VertexIndex"], &["vertexId"]),
+    input(Attribute::InstanceIndex, "int", &["gl_InstanceID", "gl_InstanceIndex"], &["instanceId"]),
+    input(Attribute::Position, "vec3", &["position"], &["a_position", "aPosition", "aVertexPosition"]),
+    input(Attribute::Uv, "vec2", &["uv"], &["a_texcoord", "a_texCoord", "aTexCoord", "aTextureCoord"]),
+    input(Attribute::Normal, "vec3", &["normal"], &[]),
 ];
 
+/// Returns what the vertex input `name` holds.
 pub fn attribute(name: &str) -> Option<Attribute> {
-    let found =
-        ATTRIBUTES.iter().find(|(_, _, undeclared, declared)| undeclared.contains(&name) || declared.contains(&name));
-    found.map(|(attribute, ..)| *attribute)
+    let found = VERTEX_INPUTS.iter().find(|input| input.names.contains(&name) || input.aliases.contains(&name))?;
+    Some(found.holds)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shape(number: Number, width: usize) -> Shape {
+        Shape { number, width, columns: 1, length: None }
+    }
+
+    #[test]
+    fn an_alias_is_fed_only_in_a_type_that_suits_its_value() {
+        assert_eq!(feed_for("delta", shape(Number::Float, 1)), Some(Feed::TimeDelta));
+        assert_eq!(feed_for("globals.frame", shape(Number::Uint, 1)), Some(Feed::Frame));
+        assert_eq!(feed_for("resolution", shape(Number::Float, 1)), Some(Feed::Resolution));
+        assert_eq!(feed_for("delta", shape(Number::Float, 2)), None);
+        assert_eq!(feed_for("time", shape(Number::Bool, 1)), None);
+        assert_eq!(feed_for("mouse", Shape { length: Some(3), ..shape(Number::Float, 2) }), None);
+    }
+
+    #[test]
+    fn no_name_has_two_meanings() {
+        let mut names = Vec::new();
+        for uniform in UNIFORMS.iter().chain(CAMERA_MATRICES) {
+            names.push(uniform.name);
+            names.extend(uniform.aliases);
+        }
+        for texture in TEXTURES {
+            names.push(texture.name);
+            names.extend(texture.aliases);
+        }
+        for input in VERTEX_INPUTS {
+            names.extend(input.names.iter().chain(input.aliases));
+        }
+        let distinct: std::collections::HashSet<_> = names.iter().collect();
+        assert_eq!(distinct.len(), names.len());
+    }
 }

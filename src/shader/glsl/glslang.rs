@@ -7,6 +7,10 @@ use std::sync::Once;
 
 use glslang_sys as sys;
 
+/// The text that glslang prints when it refuses a shader.
+pub type GlslangLog = String;
+
+/// These are deleted together, whichever way a compile ends.
 struct Handles {
     shader: *mut sys::glslang_shader_t,
     program: *mut sys::glslang_program_t,
@@ -22,7 +26,7 @@ impl Drop for Handles {
     }
 }
 
-/// Only the limits that glslang checks or sizes a built-in array by. The device has the last word.
+/// Returns only the limits that glslang checks or sizes a built-in array by. The device has the last word.
 fn resources() -> sys::glslang_resource_t {
     // SAFETY: the struct holds only integers and booleans.
     let none: sys::glslang_resource_t = unsafe { std::mem::zeroed() };
@@ -48,10 +52,12 @@ fn resources() -> sys::glslang_resource_t {
 }
 
 /// Compiles `text` to SPIR-V with `OpLine`s, or returns glslang's log.
-pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, String> {
+pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, GlslangLog> {
     static INITIALISE: Once = Once::new();
-    // SAFETY: it takes no arguments, and `Once` keeps other threads out until it has returned.
-    INITIALISE.call_once(|| _ = unsafe { sys::glslang_initialize_process() });
+    INITIALISE.call_once(|| {
+        // SAFETY: it takes no arguments, and `Once` keeps other threads out until it has returned.
+        unsafe { sys::glslang_initialize_process() };
+    });
 
     let code = CString::new(text).map_err(|cause| cause.to_string())?;
     let resources = resources();

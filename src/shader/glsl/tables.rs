@@ -1,5 +1,5 @@
-//! glslang copies a constant array into a variable each time it is indexed. Drivers then compile that copy at every
-//! call, which for a font or a mesh can take a minute. One shared variable for each array does instead.
+//! glslang copies a constant array into a variable each time that it is indexed. Drivers then compile that copy at
+//! every call, which for a font or a mesh can take a minute. One shared variable for each array does instead.
 
 use std::collections::HashMap;
 
@@ -7,7 +7,7 @@ use naga::{AddressSpace, Block, Expression, Module, Statement};
 
 use crate::shader::ir::walk;
 
-/// What such a copy is renamed to, which no variable of the author's can be called.
+/// Such a copy is given this name, which no variable of the author's can have.
 pub const COPY: &str = "indexed copy";
 
 pub fn share(module: &mut Module) {
@@ -33,6 +33,11 @@ pub fn share(module: &mut Module) {
             }
         });
         body.function.body = block;
-        body.function.local_variables.iter_mut().for_each(|(_, local)| _ = local.name.take_if(|name| name == COPY));
+        // A trace shows only the variables that have names.
+        for (_, local) in body.function.local_variables.iter_mut() {
+            if local.name.as_deref() == Some(COPY) {
+                local.name = None;
+            }
+        }
     });
 }

@@ -1,99 +1,119 @@
-//! The text handed to a compiler, and the way back from it to the author's files.
+//! The text that is handed to a compiler, and the way back from it to the author's files.
 
 use std::ops::Range;
 
-use super::{Origin, SourceFiles, Token};
+use super::{FileRange, SourceFiles, Token};
 use crate::base::diagnostic::{Diagnostic, Span};
 
-#[derive(Clone, Copy, Debug)]
+/// A stretch of generated text, which runs until the next piece starts.
+#[derive(Clone, Copy, Debug, Default)]
 struct Piece {
     offset: u32,
-    /// Absent for the host's own text.
-    origin: Option<Origin>,
-    call: Option<Origin>,
+    /// This is `None` for text that wetpaint added.
+    spelled_at: Option<FileRange>,
+    macro_call: Option<FileRange>,
+}
+
+impl Piece {
+    fn place(&self) -> Option<FileRange> {
+        self.macro_call.or(self.spelled_at)
+    }
 }
 
 /// Maps byte offsets in what a compiler read to places in the author's files.
 #[derive(Clone, Debug)]
 pub struct SourceMap {
     files: SourceFiles,
+    /// They are in the order of their offsets.
     pieces: Vec<Piece>,
 }
 
 impl SourceMap {
     fn piece_at(&self, offset: usize) -> Option<&Piece> {
-        self.pieces.get(self.pieces.partition_point(|piece| piece.offset as usize <= offset).checked_sub(1)?)
+        let started = self.pieces.partition_point(|piece| piece.offset as usize <= offset);
+        self.pieces[..started].last()
     }
 
-    /// Where the author wrote `bytes`; for a macro's text, the call.
+    /// Returns the place where the author wrote `bytes`. For a macro's text, that is the call.
     pub fn span(&self, bytes: Range<usize>) -> Option<Span> {
-        let place = |piece: &Piece| piece.call.or(piece.origin);
-        let mut origin = place(self.piece_at(bytes.start)?)?;
-        if let Some(last) = self.piece_at(bytes.end.saturating_sub(1)).and_then(place)
-            && last.file == origin.file
+        let mut place = self.piece_at(bytes.start)?.place()?;
+        if let Some(last) = self.piece_at(bytes.end.saturating_sub(1)).and_then(Piece::place)
+            && last.file == place.file
         {
-            origin.end = origin.end.max(last.end);
+            place.end = place.end.max(last.end);
         }
-        Some(self.files.span(origin))
+        Some(self.files.span(place))
     }
 
-    /// Labels `bytes`, and the macro text that they came from, if any.
+    /// Labels `bytes`, and also the macro text that they came from, if there is any.
     pub fn label(&self, diagnostic: Diagnostic, bytes: Range<usize>, text: &str) -> Diagnostic {
-        let in_macro = self.piece_at(bytes.start).and_then(|piece| piece.call.and(piece.origin));
-        let spelled = in_macro.map(|origin| self.files.span(origin));
-        diagnostic.label(self.span(bytes), text).label(spelled, "in this macro")
+        let piece = self.piece_at(bytes.start);
+        let diagnostic = diagnostic.label(self.span(bytes), text);
+        match piece {
+            Some(Piece { spelled_at: Some(spelled_at), macro_call: Some(_), .. }) => {
+                diagnostic.label(self.files.span(*spelled_at), "in this macro")
+            }
+            _ => diagnostic,
+        }
     }
 
-    /// The end of the last token that the author wrote before `offset`.
+    /// Returns the end of the last token that the author wrote before `offset`.
     pub fn end_of_token_before(&self, offset: usize) -> Option<Span> {
-        let earlier = &self.pieces[..self.pieces.partition_point(|piece| (piece.offset as usize) < offset)];
-        let origin = earlier.iter().rev().find_map(|piece| piece.call.or(piece.origin))?;
-        Some(self.files.span(Origin { start: origin.end, ..origin }))
+        let earlier = self.pieces.partition_point(|piece| (piece.offset as usize) < offset);
+        let place = self.pieces[..earlier].iter().rev().find_map(Piece::place)?;
+        Some(self.files.span(FileRange { start: place.end, ..place }))
     }
 
-    /// The map for a translation of the text, given pairs of an offset there and an offset here.
+    /// Makes the error for a shader whose text, which ends at `offset`, stops in the middle of something.
+    pub fn ends_too_early(&self, offset: usize) -> Diagnostic {
+        Diagnostic::error("the shader ends too early")
+            .label(self.end_of_token_before(offset), "a `}`, `)` or `;` is missing")
+    }
+
+    /// Returns the map for a translation of the text, given pairs of an offset there and an offset here.
     pub fn through(&self, offsets: impl IntoIterator<Item = (usize, Option<usize>)>) -> Self {
-        let piece = |(offset, here): (usize, Option<usize>)| {
-            let piece = here.and_then(|here| self.piece_at(here));
-            Piece { offset: offset as u32, origin: piece.and_then(|p| p.origin), call: piece.and_then(|p| p.call) }
-        };
-        Self { files: self.files.clone(), pieces: offsets.into_iter().map(piece).collect() }
+        let mut pieces = Vec::new();
+        for (there, here) in offsets {
+            let piece = here.and_then(|here| self.piece_at(here)).copied().unwrap_or_default();
+            pieces.push(Piece { offset: there as u32, ..piece });
+        }
+        Self { files: self.files.clone(), pieces }
     }
 }
 
-pub struct Generated {
+/// A text for a compiler, with its map.
+pub struct GeneratedText {
     pub text: String,
     pub map: SourceMap,
 }
 
-impl Generated {
+impl GeneratedText {
     pub fn new(files: &SourceFiles) -> Self {
         Self { text: String::new(), map: SourceMap { files: files.clone(), pieces: Vec::new() } }
     }
 
     /// Appends `text` on a line of its own, so that a compiler's line number alone identifies a token.
     ///
-    /// Messages about it point at `place`.
-    pub fn line(&mut self, text: &str, place: Option<&Token>) {
+    /// Messages about the text point at `place`.
+    pub fn push_line(&mut self, text: &str, place: Option<&Token>) {
         if !self.text.is_empty() {
             self.text.push('\n');
         }
-        self.glued(text, place);
+        self.push(text, place);
     }
 
     /// Appends `text` with nothing between it and the last piece.
-    pub fn glued(&mut self, text: &str, place: Option<&Token>) {
-        let (origin, call) = (place.map(|token| token.origin), place.and_then(|token| token.call));
-        self.map.pieces.push(Piece { offset: self.text.len() as u32, origin, call });
+    pub fn push(&mut self, text: &str, place: Option<&Token>) {
+        self.map.pieces.push(Piece {
+            offset: self.text.len() as u32,
+            spelled_at: place.map(|token| token.spelled_at),
+            macro_call: place.and_then(|token| token.macro_call),
+        });
         self.text.push_str(text);
     }
 
-    pub fn host(&mut self, text: &str) {
-        self.line(text, None);
-    }
-
-    /// The offset of each line's first byte.
+    /// Returns the offset of each line's first byte.
     pub fn line_starts(&self) -> Vec<usize> {
-        std::iter::once(0).chain(self.text.match_indices('\n').map(|(offset, _)| offset + 1)).collect()
+        codespan_reporting::files::line_starts(&self.text).collect()
     }
 }

@@ -1,117 +1,164 @@
-//! Splits text into tokens, dropping comments and white space.
+//! Splits text into tokens, and drops comments and white space.
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Origin, Token, TokenKind};
+use super::{FileRange, Token, TokenKind};
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::shader::Language;
 
+/// A longer mark comes before any that it starts with.
 const LONG_MARKS: [&str; 23] = [
     "<<=", ">>=", "++", "--", "<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "^^", "+=", "-=", "*=", "/=", "%=", "&=",
     "|=", "^=", "##", "->",
 ];
+const CONTINUATION: &str = "\\\n";
 
-/// Text with each backslash and line end removed, as GLSL does before anything else.
-struct Spliced<'a> {
+/// A text whose continued lines are joined, which GLSL does before anything else.
+struct JoinedText<'a> {
     text: Cow<'a, str>,
-    /// Offsets in `text` at which two bytes were taken out.
+    /// The offsets in `text` at which a [`CONTINUATION`] was taken out.
     joins: Vec<usize>,
 }
 
-impl<'a> Spliced<'a> {
+impl<'a> JoinedText<'a> {
     fn new(text: &'a str, language: Language) -> Self {
-        let found = text.match_indices("\\\n").filter(|_| language == Language::Glsl);
-        let joins: Vec<usize> = found.enumerate().map(|(earlier, (offset, _))| offset - 2 * earlier).collect();
-        Self { text: if joins.is_empty() { text.into() } else { text.replace("\\\n", "").into() }, joins }
+        let mut joins = Vec::new();
+        if language == Language::Glsl {
+            for (offset, _) in text.match_indices(CONTINUATION) {
+                joins.push(offset - CONTINUATION.len() * joins.len());
+            }
+        }
+        let text = if joins.is_empty() { text.into() } else { text.replace(CONTINUATION, "").into() };
+        Self { text, joins }
     }
 
-    fn original(&self, offset: usize) -> usize {
-        offset + 2 * self.joins.partition_point(|join| *join <= offset)
+    fn offset_in_file(&self, offset: usize) -> usize {
+        offset + CONTINUATION.len() * self.joins.partition_point(|join| *join <= offset)
     }
 }
 
+/// Returns the tokens of `source`, which has the number `file` among its shader's files.
 pub fn lex(source: &Arc<SourceFile>, file: u32, language: Language) -> Result<Vec<Token>, Diagnostic> {
-    let spliced = Spliced::new(&source.text, language);
-    let mut tokens = Vec::with_capacity(spliced.text.len() / 4);
-    let (mut offset, mut starts_line, mut follows_space) = (0, true, true);
-    while let Some(first) = spliced.text[offset..].chars().next() {
-        let rest = &spliced.text[offset..];
-        let skipped = if first.is_whitespace() || first == '\0' {
-            starts_line |= first == '\n';
-            first.len_utf8()
-        } else if rest.starts_with("//") {
-            rest.find('\n').unwrap_or(rest.len())
-        } else if rest.starts_with("/*") {
-            block_comment_length(rest, language).ok_or_else(|| {
-                let start = spliced.original(offset);
-                Diagnostic::error("this comment is never closed").at(Span::new(source, start..start + 2))
-            })?
-        } else {
-            0
+    let joined = JoinedText::new(&source.text, language);
+    let mut tokens = Vec::with_capacity(joined.text.len() / 4);
+    let mut offset = 0;
+    let mut starts_line = true;
+    let mut follows_space = true;
+    while offset < joined.text.len() {
+        let rest = &joined.text[offset..];
+        let Some(blank) = blank_length(rest, language) else {
+            let start = joined.offset_in_file(offset);
+            return Err(Diagnostic::error("this comment is never closed").at(Span::new(source, start..start + 2)));
         };
-        if skipped > 0 {
-            offset += skipped;
+        if blank > 0 {
+            starts_line |= rest.starts_with('\n');
             follows_space = true;
+            offset += blank;
             continue;
         }
-        let (kind, length) = token_shape(rest, first);
-        let (start, end) = (spliced.original(offset), spliced.original(offset + length - 1) + 1);
+        let (kind, length) = first_token(rest);
+        let start = joined.offset_in_file(offset) as u32;
+        let end = joined.offset_in_file(offset + length - 1) as u32 + 1;
         tokens.push(Token {
             kind,
             text: rest[..length].into(),
-            origin: Origin { file, start: start as u32, end: end as u32 },
-            call: None,
+            spelled_at: FileRange { file, start, end },
+            macro_call: None,
             starts_line,
             follows_space,
-            inert: false,
+            is_inert: false,
         });
-        (offset, starts_line, follows_space) = (offset + length, false, false);
+        offset += length;
+        starts_line = false;
+        follows_space = false;
     }
     Ok(tokens)
 }
 
+/// Returns the tokens of a host's one-line `text`. Messages about them point at `place`.
+pub fn lex_at(text: &str, place: &Token) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    while !rest.is_empty() {
+        let (kind, length) = first_token(rest);
+        tokens.push(Token {
+            kind,
+            text: rest[..length].into(),
+            starts_line: false,
+            follows_space: true,
+            ..place.clone()
+        });
+        rest = rest[length..].trim_start();
+    }
+    tokens
+}
+
+/// Returns the length of the space or comment that `text` starts with, or `None` if a comment is never closed.
+fn blank_length(text: &str, language: Language) -> Option<usize> {
+    match text.chars().next() {
+        Some(first) if first.is_whitespace() || first == '\0' => Some(first.len_utf8()),
+        _ if text.starts_with("//") => Some(text.find('\n').unwrap_or(text.len())),
+        _ if text.starts_with("/*") => block_comment_length(text, language),
+        _ => Some(0),
+    }
+}
+
+/// Block comments nest in WGSL, but not in GLSL.
 fn block_comment_length(text: &str, language: Language) -> Option<usize> {
-    let (mut depth, mut offset) = (1, 2);
+    let mut depth = 1;
+    let mut offset = 2;
     while depth > 0 {
-        match text.as_bytes().get(offset..offset + 2)? {
-            b"*/" => (depth, offset) = (depth - 1, offset + 2),
-            b"/*" if language == Language::Wgsl => (depth, offset) = (depth + 1, offset + 2),
-            _ => offset += 1,
-        }
+        let step = match text.as_bytes().get(offset..offset + 2)? {
+            b"*/" => -1,
+            b"/*" if language == Language::Wgsl => 1,
+            _ => 0,
+        };
+        depth += step;
+        offset += if step == 0 { 1 } else { 2 };
     }
     Some(offset)
 }
 
-/// The kind and length of the token that `text` starts with.
-pub fn token_shape(text: &str, first: char) -> (TokenKind, usize) {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
-    if first.is_ascii_digit() || first == '.' && text[1..].starts_with(|c: char| c.is_ascii_digit()) {
-        (TokenKind::Number, number_length(text.as_bytes()))
-    } else if in_word(first) {
-        (TokenKind::Word, text.find(|c| !in_word(c)).unwrap_or(text.len()))
-    } else if first == '"'
-        && let Some(close) =
-            text[1..].match_indices(['"', '\n']).map(|(at, _)| at).find(|at| !is_escaped(&text[..=*at]))
-        && text[1 + close..].starts_with('"')
-    {
-        (TokenKind::Quoted, close + 2)
-    } else {
-        let long = LONG_MARKS.iter().find(|mark| text.starts_with(**mark));
-        (TokenKind::Mark, long.map_or(first.len_utf8(), |mark| mark.len()))
+/// Returns the kind and the length of the token that `text` starts with.
+pub fn first_token(text: &str) -> (TokenKind, usize) {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    if let [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] = text.as_bytes() {
+        return (TokenKind::Number, number_length(text.as_bytes()));
+    }
+    if text.starts_with(is_in_word) {
+        return (TokenKind::Word, text.find(|letter| !is_in_word(letter)).unwrap_or(text.len()));
+    }
+    if let Some(length) = quoted_length(text.as_bytes()) {
+        return (TokenKind::Quoted, length);
+    }
+    match LONG_MARKS.iter().find(|mark| text.starts_with(**mark)) {
+        Some(mark) => (TokenKind::Mark, mark.len()),
+        None => (TokenKind::Mark, text.ceil_char_boundary(1)),
     }
 }
 
 fn number_length(text: &[u8]) -> usize {
     let exponent = if matches!(text.get(1), Some(b'x' | b'X')) { b'p' } else { b'e' };
-    let continues = |index: usize| match text[index] {
+    let is_in_number = |index: usize| match text[index] {
         b'+' | b'-' => text[index - 1].to_ascii_lowercase() == exponent,
         byte => byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_',
     };
-    (1..text.len()).find(|index| !continues(*index)).unwrap_or(text.len())
+    (1..text.len()).find(|index| !is_in_number(*index)).unwrap_or(text.len())
 }
 
-/// Whether a backslash applies to what follows `text`.
-fn is_escaped(text: &str) -> bool {
-    !(text.len() - text.trim_end_matches('\\').len()).is_multiple_of(2)
+/// Returns the length of the quoted text that `text` starts with, if one is closed on the same line.
+fn quoted_length(text: &[u8]) -> Option<usize> {
+    if text.first() != Some(&b'"') {
+        return None;
+    }
+    let mut offset = 1;
+    loop {
+        match text.get(offset)? {
+            b'"' => return Some(offset + 1),
+            b'\n' => return None,
+            b'\\' => offset += 2,
+            _ => offset += 1,
+        }
+    }
 }

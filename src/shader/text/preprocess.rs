@@ -1,241 +1,155 @@
-//! Directives: `#include`, conditionals and `#define`.
+//! Turns a shader file into one list of tokens, with its includes read and its macros expanded.
 //!
-//! glslang's preprocessor is not used because it serves one language, refuses empty macro arguments
-//! and forgets which file and column a token came from.
+//! glslang's preprocessor is not used because it serves one language, refuses empty macro arguments, and forgets
+//! which file and column a token came from.
 
-use std::collections::HashSet;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::lexer::lex;
+use super::directives::{FileReader, Purpose};
 use super::macros::Macros;
-use super::{Dispatching, Framing, SourceFiles, Token, TokenKind, Unit, condition, text_at};
-use crate::base::diagnostic::{Diagnostic, SourceFile};
-use crate::shader::Language;
+use super::{Dispatching, Framing, ReadFile, SourceFiles, Token, TokenKind, lex};
+use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::shader::{Language, glsl};
 
-const MAX_INCLUDE_DEPTH: usize = 64;
-const MAX_NESTING: i32 = 256;
-/// Compilers recurse once for each operator in a chain, so a statement's length is a depth too.
+const MAX_NESTING: usize = 256;
+/// Compilers recurse once for each operator in a chain, so an expression's length is a depth too.
 const MAX_OPERATORS_IN_A_ROW: usize = 10_000;
+/// Messages call a host's text by this name.
+const HOST_FILE_NAME: &str = "<host>";
 
-/// Is given the path of a file and the name that it includes.
-pub type ReadFile<'a> = &'a mut dyn FnMut(&Path, &str) -> Result<Arc<SourceFile>, Diagnostic>;
-
-/// An `#if` that has not reached its `#endif`.
-struct Branch {
-    opener: Token,
-    live: bool,
-    /// No later `#elif` or `#else` may go live.
-    settled: bool,
-}
-
-struct OpenFile {
-    index: u32,
-    tokens: std::iter::Peekable<std::vec::IntoIter<Token>>,
-    branches: Vec<Branch>,
-}
-
-pub(super) struct Preprocessor<'a> {
-    language: Language,
-    framing: &'a Framing,
-    pub dispatch_notes: Vec<(String, Dispatching)>,
-    read: ReadFile<'a>,
+/// One shader file with its includes read and its macros expanded. Its brackets nest to a bounded depth.
+#[derive(Debug)]
+pub struct TranslationUnit {
     pub files: SourceFiles,
-    pub macros: Macros,
-    open: Vec<OpenFile>,
-    included: HashSet<std::path::PathBuf>,
+    pub tokens: Vec<Token>,
+    /// The version of GLSL that the shader states, or is taken to have.
+    pub version: u32,
+    /// The sketch's common file, if it was put in front of the shader.
+    common: Option<Arc<SourceFile>>,
+    /// What directives said of compute functions, by the functions' names.
+    pub dispatch_notes: Vec<(String, Dispatching)>,
 }
 
-/// Expands `file`, with `common` in front of it.
+impl TranslationUnit {
+    /// Returns the place that messages about the token at `index` point at.
+    pub fn span_of(&self, index: usize) -> Span {
+        self.files.span(self.tokens[index].place())
+    }
+
+    /// Returns the place where the token at `index` is spelled, which may be a macro's definition.
+    pub fn spelling_of(&self, index: usize) -> Span {
+        self.files.span(self.tokens[index].spelled_at)
+    }
+
+    /// Puts a host's GLSL in front of every other token. It may hold no directives, and no macro applies to it.
+    pub fn prepend(&mut self, text: &str) -> Result<(), Diagnostic> {
+        let file = host_file(text);
+        let number = self.files.add(file.clone());
+        self.tokens.splice(0..0, lex(&file, number, Language::Glsl)?);
+        Ok(())
+    }
+
+    /// Says why the common file is involved, if `fault` points both into it and into another file.
+    pub fn explain_common_file(&self, fault: Diagnostic) -> Diagnostic {
+        let Some(common) = &self.common else { return fault };
+        let labels_in_common = fault.labels.iter().filter(|(span, _)| span.file.path == common.path).count();
+        if labels_in_common == 0 || labels_in_common == fault.labels.len() {
+            return fault;
+        }
+        let name = common.path.file_name().unwrap_or_default().display();
+        fault.note(format!("{name} comes first in every pass of its language"))
+    }
+}
+
+/// Preprocesses the host's text, `common`, `file` and the rest of the host's text, in that order.
 pub fn preprocess(
     file: &Arc<SourceFile>,
     common: Option<&Arc<SourceFile>>,
     framing: &Framing,
     read: ReadFile,
-) -> Result<Unit, Diagnostic> {
+) -> Result<TranslationUnit, Diagnostic> {
     let language = Language::of(&file.path);
     let own_tokens = lex(file, 0, language)?;
-    let stated = own_tokens.windows(3).find(|three| three[0].is("#") && three[1].is("version"));
-    let has_main = own_tokens.windows(2).any(|pair| pair[0].is("void") && pair[1].is("main"));
-    let version = stated.and_then(|three| three[2].text.parse().ok()).or(framing.version).unwrap_or(if has_main {
-        100
-    } else {
-        300
-    });
-    let mut preprocessor = Preprocessor {
-        language,
-        framing,
-        dispatch_notes: Vec::new(),
-        read,
-        files: SourceFiles::default(),
-        macros: Macros::default(),
-        open: Vec::new(),
-        included: HashSet::new(),
-    };
+    let version = glsl::version_of(&own_tokens, framing.version);
+    let mut macros = Macros::default();
     if language == Language::Glsl {
-        for (name, value) in crate::shader::glsl::predefined_macros(version) {
-            preprocessor.macros.predefine(name, value);
+        macros.define_line();
+        for (name, value) in glsl::predefined_macros(version).iter().chain(framing.dialect().macros) {
+            macros.define_number(name, *value);
         }
     }
-    preprocessor.push(file.clone(), own_tokens);
-    let hosts = |text: &String| (!text.is_empty()).then(|| SourceFile::generated("<host>", text.clone()));
-    if let Some(after) = hosts(&framing.after) {
-        preprocessor.open_file(after)?;
-        preprocessor.open.swap(0, 1);
+
+    // What is opened last is read first.
+    let mut reader = FileReader::new(file, framing, Purpose::Compile(&mut *read));
+    if !framing.after.is_empty() {
+        reader.open(host_file(&framing.after))?;
     }
-    common.cloned().into_iter().chain(hosts(&framing.before)).try_for_each(|file| preprocessor.open_file(file))?;
-    let mut tokens = Vec::new();
-    while let Some(token) = preprocessor.next_expanded()? {
+    let mut tokens = Vec::with_capacity(own_tokens.len());
+    reader.read_next(0, own_tokens);
+    if let Some(common) = common {
+        reader.open(common.clone())?;
+    }
+    if !framing.before.is_empty() {
+        reader.open(host_file(&framing.before))?;
+    }
+    while let Some(token) = macros.next_expanded(&mut reader)? {
         tokens.push(token);
     }
-    let unit = Unit { files: preprocessor.files, tokens, version, dispatch_notes: preprocessor.dispatch_notes };
-    check_depth(&unit)?;
-    Ok(unit)
+
+    let FileReader { files, dispatch_notes, .. } = reader;
+    if let Err(excess) = check_depth(&tokens) {
+        return Err(files.error(&tokens[excess.index], excess.message));
+    }
+    Ok(TranslationUnit { files, tokens, version, common: common.cloned(), dispatch_notes })
 }
 
-fn check_depth(unit: &Unit) -> Result<(), Diagnostic> {
-    // One count of operators for each open bracket; their sum bounds the depth of the syntax tree.
-    let (mut outer, mut total) = (Vec::new(), 0);
-    for token in &unit.tokens {
+/// Expands the macros in `own_tokens`, which are those of `file`, before its host is known.
+///
+/// It reads no includes and takes every branch but `#if 0`. It stops at the first error, which compiling will report.
+pub fn survey(file: &Arc<SourceFile>, own_tokens: Vec<Token>) -> TranslationUnit {
+    let framing = Framing::default();
+    let version = glsl::version_of(&own_tokens, None);
+    let mut macros = Macros::default();
+    let mut reader = FileReader::new(file, &framing, Purpose::Survey);
+    let mut tokens = Vec::with_capacity(own_tokens.len());
+    reader.read_next(0, own_tokens);
+    while let Ok(Some(token)) = macros.next_expanded(&mut reader) {
+        tokens.push(token);
+    }
+    if let Err(excess) = check_depth(&tokens) {
+        tokens.truncate(excess.index);
+    }
+    TranslationUnit { files: reader.files, tokens, version, common: None, dispatch_notes: Vec::new() }
+}
+
+fn host_file(text: &str) -> Arc<SourceFile> {
+    SourceFile::generated(HOST_FILE_NAME, text.into())
+}
+
+/// The first token at which code is too deep.
+struct ExcessDepth {
+    index: usize,
+    message: String,
+}
+
+/// Bounds the depth of the syntax tree, so that no parser can overflow its stack.
+fn check_depth(tokens: &[Token]) -> Result<(), ExcessDepth> {
+    let mut operators = 0;
+    let mut operators_at_open_brackets = Vec::new();
+    for (index, token) in tokens.iter().enumerate() {
         match token.text.as_str() {
-            "(" | "[" | "{" => outer.push(total),
-            ")" | "]" | "}" => total = outer.pop().unwrap_or(0),
-            ";" | "," => total = outer.last().copied().unwrap_or(0),
-            _ => total += usize::from(token.kind == TokenKind::Mark),
+            "(" | "[" | "{" => operators_at_open_brackets.push(operators),
+            ")" | "]" | "}" => operators = operators_at_open_brackets.pop().unwrap_or(0),
+            ";" | "," => operators = operators_at_open_brackets.last().copied().unwrap_or(0),
+            _ => operators += usize::from(token.kind == TokenKind::Mark),
         }
-        if outer.len() > MAX_NESTING as usize {
-            return Err(unit.files.error(token, format!("brackets are nested more than {MAX_NESTING} deep")));
+        if operators_at_open_brackets.len() > MAX_NESTING {
+            return Err(ExcessDepth { index, message: format!("brackets are nested more than {MAX_NESTING} deep") });
         }
-        if total > MAX_OPERATORS_IN_A_ROW {
-            return Err(unit
-                .files
-                .error(token, format!("this expression has more than {MAX_OPERATORS_IN_A_ROW} operators")));
+        if operators > MAX_OPERATORS_IN_A_ROW {
+            let message = format!("this expression has more than {MAX_OPERATORS_IN_A_ROW} operators");
+            return Err(ExcessDepth { index, message });
         }
     }
     Ok(())
-}
-
-impl Preprocessor<'_> {
-    fn push(&mut self, file: Arc<SourceFile>, tokens: Vec<Token>) {
-        let index = self.files.0.len() as u32;
-        self.included.insert(file.path.clone());
-        self.files.0.push(file);
-        self.open.push(OpenFile { index, tokens: tokens.into_iter().peekable(), branches: Vec::new() });
-    }
-
-    fn open_file(&mut self, file: Arc<SourceFile>) -> Result<(), Diagnostic> {
-        let tokens = lex(&file, self.files.0.len() as u32, self.language)?;
-        self.push(file, tokens);
-        Ok(())
-    }
-
-    /// Has `tokens` come next, as if they were in `place`'s file.
-    pub(super) fn insert(&mut self, place: &Token, tokens: Vec<Token>) {
-        self.open.push(OpenFile {
-            index: place.origin.file,
-            tokens: tokens.into_iter().peekable(),
-            branches: Vec::new(),
-        });
-    }
-
-    /// The next token of live text, obeying any directives on the way to it.
-    pub(super) fn next_in_files(&mut self) -> Result<Option<Token>, Diagnostic> {
-        while let Some(file) = self.open.last_mut() {
-            let Some(token) = file.tokens.next() else {
-                if let Some(branch) = file.branches.last() {
-                    return Err(self
-                        .files
-                        .error(&branch.opener, format!("this `#{}` has no `#endif`", branch.opener.text)));
-                }
-                self.open.pop();
-                continue;
-            };
-            let live = file.branches.last().is_none_or(|branch| branch.live);
-            if token.starts_line && token.is("#") {
-                let line: Vec<Token> = std::iter::from_fn(|| file.tokens.next_if(|next| !next.starts_line)).collect();
-                if let Some((name, operands)) = line.split_first() {
-                    self.directive(name, operands, live)?;
-                }
-            } else if live && self.framing.is_extended && token.kind == TokenKind::Quoted {
-                self.insert_string(&token)?;
-            } else if live {
-                return Ok(Some(token));
-            }
-        }
-        Ok(None)
-    }
-
-    fn directive(&mut self, name: &Token, operands: &[Token], live: bool) -> Result<(), Diagnostic> {
-        match name.text.as_str() {
-            "if" | "ifdef" | "ifndef" => {
-                let taken = live && self.holds(name, operands)?;
-                self.open_branch(Branch { opener: name.clone(), live: taken, settled: taken || !live });
-            }
-            "elif" | "else" => {
-                let branch = self.close_branch(name)?;
-                let taken = !branch.settled && (name.is("else") || self.holds(name, operands)?);
-                self.open_branch(Branch { live: taken, settled: branch.settled || taken, ..branch });
-            }
-            "endif" => drop(self.close_branch(name)?),
-            _ if !live => {}
-            "define" => self.macros.define(operands).map_err(|message| self.files.error(name, message))?,
-            "undef" => self.macros.undefine(text_at(operands, 0)),
-            "include" => self.include(name, operands)?,
-            "pragma" if text_at(operands, 0) == "include" => self.include(name, &operands[1..])?,
-            "error" => {
-                let words: Vec<&str> = operands.iter().map(|token| token.text.as_str()).collect();
-                return Err(self.files.error(name, format!("#error {}", words.join(" "))));
-            }
-            // `#line` is ignored so that messages keep to the lines that the editor shows.
-            "version" | "extension" | "pragma" | "line" => {}
-            _ if self.framing.is_extended && self.extended_directive(name, operands)? => {}
-            other => return Err(self.files.error(name, format!("unknown directive `#{other}`"))),
-        }
-        Ok(())
-    }
-
-    fn open_branch(&mut self, branch: Branch) {
-        if let Some(file) = self.open.last_mut() {
-            file.branches.push(branch);
-        }
-    }
-
-    fn close_branch(&mut self, name: &Token) -> Result<Branch, Diagnostic> {
-        let branch = self.open.last_mut().and_then(|file| file.branches.pop());
-        branch.ok_or_else(|| self.files.error(name, format!("this `#{}` has no `#if`", name.text)))
-    }
-
-    fn holds(&mut self, name: &Token, operands: &[Token]) -> Result<bool, Diagnostic> {
-        if name.text.ends_with("def") {
-            let subject = operands.first().ok_or_else(|| self.files.error(name, "a macro's name must follow"))?;
-            return Ok(self.macros.is_defined(&subject.text) == name.is("ifdef"));
-        }
-        let expanded = self.expand_condition(operands)?;
-        condition::evaluate(&expanded).map(|value| value != 0).map_err(|message| self.files.error(name, message))
-    }
-
-    /// Opens the named file, unless the shader has it already.
-    fn include(&mut self, name: &Token, operands: &[Token]) -> Result<(), Diagnostic> {
-        let (quoted, wanted) = match operands {
-            [quoted, ..] if quoted.kind == TokenKind::Quoted => {
-                (quoted, quoted.text.trim_matches('"').replace('\\', "/"))
-            }
-            [open, standard, _] if open.is("<") && self.framing.is_extended => {
-                (standard, format!("std/{}", standard.text))
-            }
-            _ => return Err(self.files.error(name, "`#include` needs a path in double quotes")),
-        };
-        let includer = &self.files.0[name.origin.file as usize].path;
-        let file = (self.read)(includer, &wanted).map_err(|fault| fault.at(self.files.span(quoted.origin)))?;
-        let chain: Vec<&Path> = self.open.iter().map(|open| self.files.0[open.index as usize].path.as_path()).collect();
-        if let Some(start) = chain.iter().position(|path| *path == file.path && !self.framing.allows_include_cycles) {
-            let names: Vec<String> =
-                chain[start..].iter().chain([&chain[start]]).map(|path| path.display().to_string()).collect();
-            return Err(self.files.error(quoted, "these files include each other").note(names.join(" -> ")));
-        }
-        if self.open.len() > MAX_INCLUDE_DEPTH {
-            return Err(self.files.error(quoted, format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep")));
-        }
-        if self.included.contains(&file.path) { Ok(()) } else { self.open_file(file) }
-    }
 }

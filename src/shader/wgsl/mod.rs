@@ -1,0 +1,166 @@
+//! WGSL becomes a naga module.
+//!
+//! [`syntax`] finds the declarations and what each name means, and [`outline`] reports them to the loader. Then the
+//! tokens are rewritten, in this order:
+//!
+//! 1. [`controls`] makes private variables of uniforms and overrides, so that wetpaint can fill them.
+//! 2. [`built_ins`] declares what the shader uses and does not declare, and writes any missing entry point.
+//! 3. [`copies`] follows each local with a copy of it, but only for a probe.
+//! 4. [`WgslRewrite::write`] moves the directives to the front.
+//!
+//! As in GLSL, every decision goes by a token's meaning in its scope, and never by its spelling alone.
+
+mod built_ins;
+mod controls;
+mod copies;
+mod outline;
+mod syntax;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeMap;
+
+use naga::front::wgsl::ParseError;
+use naga::{Module, ShaderStage};
+
+pub use outline::{entries, globals, kernels};
+pub use syntax::{WgslSyntax, parse as analyse};
+
+use super::ir::{HostVariable, Parsed};
+use super::text::{Draft, GeneratedText, Token, TranslationUnit};
+use super::{Entry, Options};
+use crate::base::diagnostic::Diagnostic;
+use syntax::ItemKind;
+
+/// naga has subgroups without being asked for them, and refuses to be asked.
+const REFUSED_DIRECTIVE: &str = "enable subgroups ;";
+
+/// Text that wetpaint adds to the author's.
+struct Addition {
+    text: String,
+    /// Messages about the text point at this token, if there is one.
+    place: Option<usize>,
+}
+
+/// A shader whose rewrites are under way.
+struct WgslRewrite<'a> {
+    unit: &'a TranslationUnit,
+    syntax: &'a WgslSyntax,
+    draft: Draft<'a>,
+    /// These come after the token whose index they are filed under.
+    insertions: BTreeMap<usize, Vec<Addition>>,
+    /// These come after all of the author's code. The order of declarations does not matter in WGSL.
+    appendix: Vec<Addition>,
+    variables: Vec<HostVariable>,
+}
+
+/// The text that naga is given.
+struct NagaInput {
+    generated: GeneratedText,
+    /// The offset at which the author's code ends.
+    authors_end: usize,
+    variables: Vec<HostVariable>,
+}
+
+/// Returns the fragment or compute stage, and the vertex stage if the file has one.
+pub fn parse(
+    unit: &TranslationUnit,
+    syntax: &WgslSyntax,
+    options: &Options,
+) -> Result<(Parsed, Option<Parsed>), Diagnostic> {
+    let input = rewrite(unit, syntax, options);
+    let module = naga::front::wgsl::parse_str(&input.generated.text).map_err(|error| parse_error(&error, &input))?;
+    let stage = |stage: ShaderStage| {
+        let entry = module
+            .entry_points
+            .iter()
+            .find(|entry| entry.stage == stage && options.kernel.as_ref().is_none_or(|kernel| *kernel == entry.name))?;
+        let module = Module { entry_points: vec![entry.clone()], ..module.clone() };
+        Some(Parsed { module, map: input.generated.map.clone(), variables: input.variables.clone() })
+    };
+    let main_stage = if options.entry == Entry::Compute { ShaderStage::Compute } else { ShaderStage::Fragment };
+    let main = stage(main_stage).ok_or_else(|| Diagnostic::error("this shader has no `@fragment` function"))?;
+    Ok((main, stage(ShaderStage::Vertex)))
+}
+
+fn rewrite(unit: &TranslationUnit, syntax: &WgslSyntax, options: &Options) -> NagaInput {
+    let mut rewrite = WgslRewrite {
+        unit,
+        syntax,
+        draft: Draft::new(&unit.tokens),
+        insertions: BTreeMap::new(),
+        appendix: Vec::new(),
+        variables: Vec::new(),
+    };
+    controls::make_private(&mut rewrite);
+    built_ins::declare(&mut rewrite, options);
+    if options.probe.is_some() {
+        copies::copy_locals(&mut rewrite);
+    }
+    rewrite.write()
+}
+
+impl WgslRewrite<'_> {
+    fn append(&mut self, text: String, place: Option<usize>) {
+        self.appendix.push(Addition { text, place });
+    }
+
+    fn write(mut self) -> NagaInput {
+        let tokens = &self.unit.tokens;
+        let mut generated = GeneratedText::new(&self.unit.files);
+        // Directives must come first, even before a host's text or the common file.
+        for item in self.syntax.items.iter().filter(|item| item.kind == ItemKind::Directive) {
+            let directive = self.draft.join(item.start..item.end + 1);
+            self.draft.remove(item.start..item.end + 1);
+            if directive != REFUSED_DIRECTIVE {
+                generated.push_line(&directive, Some(&tokens[item.name]));
+            }
+        }
+        let add = |generated: &mut GeneratedText, additions: &[Addition]| {
+            for addition in additions {
+                generated.push_line(&addition.text, addition.place.map(|index| &tokens[index]));
+            }
+        };
+        for (index, token) in tokens.iter().enumerate() {
+            // A probe records the copy of a variable, so the declaration's own store must have no place.
+            let is_copied = !self.insertions.is_empty() && token.is("var");
+            let place = if is_copied { None } else { Some(token) };
+            if index > 0 && are_joined(&tokens[index - 1], token) {
+                generated.push(self.draft.text(index), place);
+            } else {
+                generated.push_line(self.draft.text(index), place);
+            }
+            if let Some(additions) = self.insertions.get(&index) {
+                add(&mut generated, additions);
+            }
+        }
+        let authors_end = generated.text.len();
+        add(&mut generated, &self.appendix);
+        NagaInput { generated, authors_end, variables: self.variables }
+    }
+}
+
+/// Tokens that the author wrote with no space between them stay that way, because naga's messages quote them.
+fn are_joined(left: &Token, right: &Token) -> bool {
+    let is_same_file = left.spelled_at.file == right.spelled_at.file;
+    is_same_file && left.spelled_at.end == right.spelled_at.start && !right.follows_space
+}
+
+fn parse_error(error: &ParseError, input: &NagaInput) -> Diagnostic {
+    let map = &input.generated.map;
+    let labels: Vec<_> = error.labels().filter_map(|(span, text)| Some((span.to_range()?, text))).collect();
+    let is_past_the_end = labels.first().is_none_or(|(bytes, _)| bytes.start >= input.authors_end);
+    if error.message().starts_with("expected") && is_past_the_end {
+        return map.ends_too_early(input.authors_end);
+    }
+    // Quoted code has a line end wherever the author had a space.
+    let one_line = |text: &str| text.replace('\n', " ");
+    let mut fault = Diagnostic::error(one_line(error.message()));
+    for (bytes, text) in labels {
+        fault = map.label(fault, bytes, &one_line(text));
+    }
+    for note in error.notes() {
+        fault = fault.note(one_line(note));
+    }
+    fault
+}
