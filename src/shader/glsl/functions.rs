@@ -27,7 +27,8 @@ enum Slot {
     TexelIndex,
     Texel,
     TextureSize,
-    /// This parameter takes any argument.
+    Image,
+    /// A parameter takes any argument, and a result is `void` or not known.
     Any,
 }
 
@@ -89,6 +90,7 @@ const FORMS: &[Form] = &[
     form(&["bitfieldInsert"], &[Numbers, Numbers, INT, INT], Numbers),
     form(&["uaddCarry", "usubBorrow"], &[Uints, Uints, Uints], Uints),
     form(&["atomicAdd", "atomicMin", "atomicMax", "atomicExchange"], &[OneNumber, OneNumber], OneNumber),
+    form(&["atomicCompSwap"], &[OneNumber, OneNumber, OneNumber], OneNumber),
     form(&["atomicAnd", "atomicOr", "atomicXor"], &[OneNumber, OneNumber], OneNumber),
     form(&["matrixCompMult"], &[Matrix, Matrix], Matrix),
     form(&["inverse"], &[Matrix], Matrix),
@@ -107,6 +109,25 @@ const FORMS: &[Form] = &[
     form(&["textureProjGrad"], &[Sampler, Any, Any, Any], Texel),
     form(&["texelFetch"], &[Sampler, TexelIndex, INT], Texel),
     form(&["texelFetchOffset"], &[Sampler, TexelIndex, INT, Any], Texel),
+    form(&["textureQueryLod"], &[Sampler, Any], Vector(2)),
+    form(&["textureQueryLevels"], &[Sampler], INT),
+    form(&["imageSize"], &[Image], Any),
+    form(&["imageLoad"], &[Image, Any], Any),
+    form(&["imageStore"], &[Image, Any, Any], Any),
+    form(&["barrier", "memoryBarrier", "groupMemoryBarrier"], &[], Any),
+    form(&["memoryBarrierBuffer", "memoryBarrierImage", "memoryBarrierShared"], &[], Any),
+];
+
+/// GLSL ES lacks these built-ins, and glslang does not say so.
+pub const DESKTOP_ONLY: [&str; 8] = [
+    "dFdxFine",
+    "dFdxCoarse",
+    "dFdyFine",
+    "dFdyCoarse",
+    "fwidthFine",
+    "fwidthCoarse",
+    "textureQueryLod",
+    "textureQueryLevels",
 ];
 
 /// Returns the name that a function has today. `texture2DLodEXT` is now `textureLod`, and so on.
@@ -175,7 +196,7 @@ struct FormInstance<'a> {
 }
 
 impl FormInstance<'_> {
-    /// Returns `None` if the form needs a matrix or a sampler and is not given one.
+    /// Returns `None` if the form needs a matrix, a sampler or an image and is not given one.
     fn parameters(&self, form: &Form) -> Option<Vec<Option<ValueType>>> {
         let mut parameters = Vec::new();
         for (slot, argument) in form.parameters.iter().zip(self.arguments) {
@@ -205,6 +226,7 @@ impl FormInstance<'_> {
                 ValueType::matrix(columns, rows)
             }
             (Sampler, Some(sampler @ Element::Sampler { .. })) => ValueType::single(sampler),
+            (Image, Some(Element::Image)) => ValueType::single(Element::Image),
             (Coordinate, Some(Element::Sampler { shape, .. })) => ValueType::vector(Number::Float, shape.coordinates),
             (TexelIndex, Some(Element::Sampler { shape, .. })) => ValueType::vector(Number::Int, shape.coordinates),
             (Texel, Some(Element::Sampler { number, shape })) => ValueType::vector(number, shape.channels),

@@ -1,11 +1,10 @@
 //! Turns glslang's log into a diagnostic in the author's own file and words.
 
 use super::functions::modern_name;
-use super::rewrite::GlslangInput;
 use super::spelling::unmark;
 use super::syntax::{Function, GlslSyntax};
 use crate::base::diagnostic::Diagnostic;
-use crate::shader::text::{SymbolKind, TranslationUnit, text_at};
+use crate::shader::text::{GeneratedText, SymbolKind, TranslationUnit, text_at};
 
 /// Each pair has glslang's words, and what a person would say.
 const JARGON: [(&str, &str); 15] = [
@@ -27,7 +26,8 @@ const JARGON: [(&str, &str); 15] = [
 ];
 
 /// glslang says one of these of a form that another profile has.
-const PROFILE_COMPLAINTS: [&str; 5] = [
+const PROFILE_COMPLAINTS: [&str; 6] = [
+    "ambiguous function signature",
     "not supported with this profile",
     "not supported for this version",
     "required extension not requested",
@@ -62,15 +62,14 @@ impl<'a> LocatedError<'a> {
 }
 
 /// glslang stops at its first error, and what follows in the log only says so.
-pub fn first_error(log: &str, input: &GlslangInput, unit: &TranslationUnit, syntax: &GlslSyntax) -> Diagnostic {
+pub fn first_error(log: &str, input: &GeneratedText, unit: &TranslationUnit, syntax: &GlslSyntax) -> Diagnostic {
     let mut lines = log.lines().skip_while(|line| !line.starts_with("ERROR: "));
     let entry = unmark(lines.next().unwrap_or(log).trim_start_matches("ERROR: "));
     let Some(error) = LocatedError::parse(&entry) else {
         let detail = lines.next().filter(|line| line.starts_with(' ')).unwrap_or_default();
         return link_error(&entry, unmark(detail).trim(), unit);
     };
-    let generated = &input.generated;
-    let offset = generated.line_starts().get(error.line.saturating_sub(1)).copied().unwrap_or(generated.text.len());
+    let offset = input.line_starts().get(error.line.saturating_sub(1)).copied().unwrap_or(input.text.len());
     if error.cause.contains("syntax error") {
         return syntax_error(error.cause, offset, input);
     }
@@ -83,7 +82,7 @@ pub fn first_error(log: &str, input: &GlslangInput, unit: &TranslationUnit, synt
     }
     let offset = offset_of_subject(error.subject, offset, input, unit).unwrap_or(offset);
     let message = with_subject(error.subject, &plain(error.cause));
-    generated.map.label(Diagnostic::error(message), offset..offset + 1, "")
+    input.map.label(Diagnostic::error(message), offset..offset + 1, "")
 }
 
 fn with_subject(subject: &str, cause: &str) -> String {
@@ -91,11 +90,11 @@ fn with_subject(subject: &str, cause: &str) -> String {
 }
 
 /// glslang reports a call at its closing bracket, and some names at a later token. This looks back for the name.
-fn offset_of_subject(subject: &str, reported: usize, input: &GlslangInput, unit: &TranslationUnit) -> Option<usize> {
-    let reported = input.token_ends.partition_point(|end| *end <= reported);
+fn offset_of_subject(subject: &str, reported: usize, input: &GeneratedText, unit: &TranslationUnit) -> Option<usize> {
+    let reported = input.token_at(reported);
     for (index, token) in unit.tokens.get(..=reported)?.iter().enumerate().rev() {
         if token.is(subject) || modern_name(&token.text) == subject {
-            return Some(input.token_ends[index] - 1);
+            return Some(input.offset_of(index));
         }
         if token.is(";") && index < reported {
             break;
@@ -126,12 +125,12 @@ fn redefinition(name: &str, unit: &TranslationUnit, syntax: &GlslSyntax) -> Opti
     None
 }
 
-fn syntax_error(cause: &str, offset: usize, input: &GlslangInput) -> Diagnostic {
-    let map = &input.generated.map;
+fn syntax_error(cause: &str, offset: usize, input: &GeneratedText) -> Diagnostic {
+    let map = &input.map;
     let bytes = offset..offset + 1;
     let found = match map.span(bytes.clone()) {
         Some(found) if offset < input.authors_end() && !cause.contains("end of file") => found,
-        _ => return map.ends_too_early(input.authors_end()),
+        _ => return input.ends_too_early(),
     };
     let expected = match cause.split_once("expecting ") {
         Some((_, expected)) => format!("expected {}", plain(expected)),

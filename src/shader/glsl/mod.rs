@@ -39,7 +39,7 @@ use super::ir::Parsed;
 use super::text::{GeneratedText, SourceMap, Supplement, TranslationUnit};
 use crate::base::diagnostic::Diagnostic;
 use glslang::GlslangLog;
-use rewrite::{GlslangInput, RewrittenGlsl};
+use rewrite::RewrittenGlsl;
 use version::Profile;
 
 /// Finds the declarations of a shader that has just been preprocessed. Its tokens are final after this.
@@ -72,7 +72,7 @@ pub fn parse(
     let mut module = read_spirv(&prepared.words)?;
 
     let first_function = workarounds::offset_of_first_function(&module);
-    let map = map_spirv(&input.generated, &prepared.lines, first_function);
+    let map = map_spirv(&input, &prepared.lines, first_function);
     tables::share(&mut module);
     defaults::hoist(&mut module, &rewritten.variables)?;
     workarounds::fill_empty_cases(&mut module);
@@ -84,13 +84,13 @@ pub fn parse(
 fn run_glslang(
     rewritten: &RewrittenGlsl,
     stage: ShaderStage,
-) -> Result<(GlslangInput, Result<Vec<u32>, GlslangLog>), Diagnostic> {
+) -> Result<(GeneratedText, Result<Vec<u32>, GlslangLog>), Diagnostic> {
     let mut input = rewritten.write(rewritten.profile);
-    let mut output = isolation::compile(&input.generated.text, stage)?;
+    let mut output = isolation::compile(&input.text, stage)?;
     // Desktop code often states no version, and only glslang knows every form that ES lacks.
     if rewritten.profile == Profile::Es && output.as_ref().is_err_and(|log| log::blames_profile(log)) {
         input = rewritten.write(Profile::Desktop);
-        output = isolation::compile(&input.generated.text, stage)?;
+        output = isolation::compile(&input.text, stage)?;
     }
     Ok((input, output))
 }

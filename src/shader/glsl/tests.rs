@@ -45,6 +45,12 @@ fn valid_code_compiles_whatever_its_names() {
         ("", "precise float x = p.x; precise x;"),
         ("", "vec2 main = p;"),
         ("void main() {}", ""),
+        ("", "c.x = dFdxFine(p.x);"),
+        ("float f(float a, float b) { return a; } float f(int a, float b) { return b; }", "c.x = f(1, 2);"),
+        (
+            "layout(rgba8) readonly uniform image2D paper; int imageSize(int n) { return n; }",
+            "c.xy = imageSize(paper);",
+        ),
         ("const float STEPS[2] = { 1.0, 2.0 };", ""),
         ("float one() { return 1.0; } float start = one();", ""),
         ("uniform isampler3D spare[2];", "float spare = p.x; c.x = spare;"),

@@ -64,12 +64,6 @@ impl SourceMap {
         Some(self.files.span(FileRange { start: place.end, ..place }))
     }
 
-    /// Makes the error for a shader whose text, which ends at `offset`, stops in the middle of something.
-    pub fn ends_too_early(&self, offset: usize) -> Diagnostic {
-        Diagnostic::error("the shader ends too early")
-            .label(self.end_of_token_before(offset), "a `}`, `)` or `;` is missing")
-    }
-
     /// Returns the map for a translation of the text, given pairs of an offset there and an offset here.
     pub fn through(&self, offsets: impl IntoIterator<Item = (usize, Option<usize>)>) -> Self {
         let mut pieces = Vec::new();
@@ -85,11 +79,17 @@ impl SourceMap {
 pub struct GeneratedText {
     pub text: String,
     pub map: SourceMap,
+    /// The offset at which the text of each of the author's tokens ends. A removed token ends with the one before it.
+    token_ends: Vec<usize>,
 }
 
 impl GeneratedText {
     pub fn new(files: &SourceFiles) -> Self {
-        Self { text: String::new(), map: SourceMap { files: files.clone(), pieces: Vec::new() } }
+        Self {
+            text: String::new(),
+            map: SourceMap { files: files.clone(), pieces: Vec::new() },
+            token_ends: Vec::new(),
+        }
     }
 
     /// Appends `text` on a line of its own, so that a compiler's line number alone identifies a token.
@@ -110,6 +110,32 @@ impl GeneratedText {
             macro_call: place.and_then(|token| token.macro_call),
         });
         self.text.push_str(text);
+    }
+
+    /// Notes that the text of the author's next token is complete. This must be called once for each token.
+    pub fn end_token(&mut self) {
+        self.token_ends.push(self.text.len());
+    }
+
+    /// Returns the index of the token whose text is at `offset`. After the author's code, that is past the last one.
+    pub fn token_at(&self, offset: usize) -> usize {
+        self.token_ends.partition_point(|end| *end <= offset)
+    }
+
+    /// Returns an offset inside the text of the token at `index`.
+    pub fn offset_of(&self, index: usize) -> usize {
+        self.token_ends[index].saturating_sub(1)
+    }
+
+    /// Returns the offset at which the author's code ends.
+    pub fn authors_end(&self) -> usize {
+        self.token_ends.last().copied().unwrap_or(0)
+    }
+
+    /// Makes the error for a shader that stops in the middle of something.
+    pub fn ends_too_early(&self) -> Diagnostic {
+        let end = self.map.end_of_token_before(self.authors_end());
+        Diagnostic::error("the shader ends too early").label(end, "a `}`, `)` or `;` is missing")
     }
 
     /// Returns the offset of each line's first byte.

@@ -7,13 +7,14 @@ use std::collections::HashSet;
 
 use super::WgslRewrite;
 use super::syntax::{Item, ItemKind};
+use crate::base::diagnostic::Diagnostic;
 use crate::shader::ir::{DERIVE_FUNCTION, HostVariable, Role};
 use crate::shader::text::text_at;
 
 /// The constant that holds an override's default is named with this.
 const DEFAULT_PREFIX: &str = "wetpaint_default_";
 
-pub fn make_private(rewrite: &mut WgslRewrite) {
+pub fn make_private(rewrite: &mut WgslRewrite) -> Result<(), Diagnostic> {
     let tokens = &rewrite.unit.tokens;
     let syntax = rewrite.syntax;
     let sizes = overrides_that_size(rewrite);
@@ -25,6 +26,10 @@ pub fn make_private(rewrite: &mut WgslRewrite) {
         }
         let formula = read_defaults(rewrite, item, &sizes);
         if sizes.contains(&item.name) {
+            if item.initialiser.is_none() {
+                let message = "an override that sizes a workgroup or its memory needs a default";
+                return Err(rewrite.unit.files.error(&tokens[item.name], message));
+            }
             replace_keyword(rewrite, item, "const ");
             continue;
         }
@@ -45,6 +50,7 @@ pub fn make_private(rewrite: &mut WgslRewrite) {
         let header = format!("var wetpaint_i = 0; wetpaint_i < {}; wetpaint_i++", derivations.len());
         rewrite.append(format!("fn {DERIVE_FUNCTION}() {{ for ({header}) {{ {} }} }}", derivations.join(" ")), None);
     }
+    Ok(())
 }
 
 /// Returns the names of the overrides that size a workgroup or its memory. Those can only be constants.

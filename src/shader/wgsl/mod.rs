@@ -3,10 +3,11 @@
 //! [`syntax`] finds the declarations and what each name means, and [`outline`] reports them to the loader. Then the
 //! tokens are rewritten, in this order:
 //!
-//! 1. [`controls`] makes private variables of uniforms and overrides, so that wetpaint can fill them.
-//! 2. [`built_ins`] declares what the shader uses and does not declare, and writes any missing entry point.
-//! 3. [`copies`] follows each local with a copy of it, but only for a probe.
-//! 4. [`WgslRewrite::write`] moves the directives to the front.
+//! 1. [`workarounds`] rewrites what naga wrongly refuses. It is first, because the next step copies initialisers.
+//! 2. [`controls`] makes private variables of uniforms and overrides, so that wetpaint can fill them.
+//! 3. [`built_ins`] declares what the shader uses and does not declare, and writes any missing entry point.
+//! 4. [`copies`] follows each local with a copy of it, but only for a probe.
+//! 5. [`WgslRewrite::write`] moves the directives to the front.
 //!
 //! As in GLSL, every decision goes by a token's meaning in its scope, and never by its spelling alone.
 
@@ -17,8 +18,9 @@ mod outline;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod workarounds;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use naga::front::wgsl::ParseError;
 use naga::{Module, ShaderStage};
@@ -31,9 +33,6 @@ use super::text::{Draft, GeneratedText, Token, TranslationUnit};
 use super::{Entry, Options};
 use crate::base::diagnostic::Diagnostic;
 use syntax::ItemKind;
-
-/// naga has subgroups without being asked for them, and refuses to be asked.
-const REFUSED_DIRECTIVE: &str = "enable subgroups ;";
 
 /// Text that wetpaint adds to the author's.
 struct Addition {
@@ -57,8 +56,6 @@ struct WgslRewrite<'a> {
 /// The text that naga is given.
 struct NagaInput {
     generated: GeneratedText,
-    /// The offset at which the author's code ends.
-    authors_end: usize,
     variables: Vec<HostVariable>,
 }
 
@@ -68,8 +65,7 @@ pub fn parse(
     syntax: &WgslSyntax,
     options: &Options,
 ) -> Result<(Parsed, Option<Parsed>), Diagnostic> {
-    let input = rewrite(unit, syntax, options);
-    let module = naga::front::wgsl::parse_str(&input.generated.text).map_err(|error| parse_error(&error, &input))?;
+    let (input, module) = run_naga(unit, syntax, options)?;
     let stage = |stage: ShaderStage| {
         let entry = module
             .entry_points
@@ -83,7 +79,30 @@ pub fn parse(
     Ok((main, stage(ShaderStage::Vertex)))
 }
 
-fn rewrite(unit: &TranslationUnit, syntax: &WgslSyntax, options: &Options) -> NagaInput {
+/// Returns the text that naga was last given, and what it made of that.
+fn run_naga(unit: &TranslationUnit, syntax: &WgslSyntax, options: &Options) -> Result<(NagaInput, Module), Diagnostic> {
+    let mut refused_swizzles = BTreeSet::new();
+    loop {
+        let input = rewrite(unit, syntax, options, &refused_swizzles)?;
+        let error = match naga::front::wgsl::parse_str(&input.generated.text) {
+            Ok(module) => return Ok((input, module)),
+            Err(error) => error,
+        };
+        let offset = error.labels().next().and_then(|(span, _)| span.to_range()).map_or(0, |bytes| bytes.start);
+        let is_new_swizzle =
+            workarounds::swizzles::is_refusal(&error) && refused_swizzles.insert(input.generated.token_at(offset));
+        if !is_new_swizzle {
+            return Err(parse_error(&error, &input.generated));
+        }
+    }
+}
+
+fn rewrite(
+    unit: &TranslationUnit,
+    syntax: &WgslSyntax,
+    options: &Options,
+    refused_swizzles: &BTreeSet<usize>,
+) -> Result<NagaInput, Diagnostic> {
     let mut rewrite = WgslRewrite {
         unit,
         syntax,
@@ -92,12 +111,15 @@ fn rewrite(unit: &TranslationUnit, syntax: &WgslSyntax, options: &Options) -> Na
         appendix: Vec::new(),
         variables: Vec::new(),
     };
-    controls::make_private(&mut rewrite);
+    workarounds::drop_enable_subgroups(&mut rewrite);
+    workarounds::constant_calls::expand(&mut rewrite);
+    workarounds::swizzles::split_assignments(&mut rewrite, refused_swizzles);
+    controls::make_private(&mut rewrite)?;
     built_ins::declare(&mut rewrite, options);
     if options.probe.is_some() {
         copies::copy_locals(&mut rewrite);
     }
-    rewrite.write()
+    Ok(rewrite.write())
 }
 
 impl WgslRewrite<'_> {
@@ -112,9 +134,7 @@ impl WgslRewrite<'_> {
         for item in self.syntax.items.iter().filter(|item| item.kind == ItemKind::Directive) {
             let directive = self.draft.join(item.start..item.end + 1);
             self.draft.remove(item.start..item.end + 1);
-            if directive != REFUSED_DIRECTIVE {
-                generated.push_line(&directive, Some(&tokens[item.name]));
-            }
+            generated.push_line(&directive, Some(&tokens[item.name]));
         }
         let add = |generated: &mut GeneratedText, additions: &[Addition]| {
             for addition in additions {
@@ -133,10 +153,10 @@ impl WgslRewrite<'_> {
             if let Some(additions) = self.insertions.get(&index) {
                 add(&mut generated, additions);
             }
+            generated.end_token();
         }
-        let authors_end = generated.text.len();
         add(&mut generated, &self.appendix);
-        NagaInput { generated, authors_end, variables: self.variables }
+        NagaInput { generated, variables: self.variables }
     }
 }
 
@@ -146,18 +166,17 @@ fn are_joined(left: &Token, right: &Token) -> bool {
     is_same_file && left.spelled_at.end == right.spelled_at.start && !right.follows_space
 }
 
-fn parse_error(error: &ParseError, input: &NagaInput) -> Diagnostic {
-    let map = &input.generated.map;
+fn parse_error(error: &ParseError, generated: &GeneratedText) -> Diagnostic {
     let labels: Vec<_> = error.labels().filter_map(|(span, text)| Some((span.to_range()?, text))).collect();
-    let is_past_the_end = labels.first().is_none_or(|(bytes, _)| bytes.start >= input.authors_end);
+    let is_past_the_end = labels.first().is_none_or(|(bytes, _)| bytes.start >= generated.authors_end());
     if error.message().starts_with("expected") && is_past_the_end {
-        return map.ends_too_early(input.authors_end);
+        return generated.ends_too_early();
     }
     // Quoted code has a line end wherever the author had a space.
     let one_line = |text: &str| text.replace('\n', " ");
     let mut fault = Diagnostic::error(one_line(error.message()));
     for (bytes, text) in labels {
-        fault = map.label(fault, bytes, &one_line(text));
+        fault = generated.map.label(fault, bytes, &one_line(text));
     }
     for note in error.notes() {
         fault = fault.note(one_line(note));

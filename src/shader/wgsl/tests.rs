@@ -11,7 +11,7 @@ fn in_main(statements: &str) -> String {
 /// Returns `text` and what naga is given for it, after checking that naga can read that.
 fn rewritten(text: &str, options: &Options) -> String {
     let unit = read("a.wgsl", text).unit;
-    let input = rewrite(&unit, &analyse(&unit.tokens), options);
+    let input = rewrite(&unit, &analyse(&unit.tokens), options, &BTreeSet::new()).unwrap();
     naga::front::wgsl::parse_str(&input.generated.text).unwrap();
     let variables: Vec<_> = input.variables.iter().map(|variable| variable.name.as_str()).collect();
     format!("{text}\n-- variables: {}\n{}", variables.join(", "), tidy(&input.generated.text))
@@ -73,16 +73,13 @@ fn the_outline_goes_by_scope() {
 }
 
 #[test]
-fn naga_still_refuses_to_be_asked_for_subgroups() {
-    assert!(naga::front::wgsl::parse_str(REFUSED_DIRECTIVE).is_err(), "the directive need not be dropped now");
-}
-
-#[test]
 fn errors_are_in_the_authors_words() {
     let alone = [
         in_main("return vec4f(iTme);"),
         in_main("let a = 1.0\n    return vec4f(a);"),
         in_main("if p.x > 0 {"),
+        in_main("var v = p;\n    v.xx = p;\n    return v.xyxy;"),
+        "override side: u32;\n@compute @workgroup_size(side) fn main() {}".into(),
         "fn mainImage() -> vec4f { return vec4f(); }".into(),
     ];
     let mut errors = Vec::from_iter(alone.iter().map(|text| compile("image.wgsl", text).unwrap_err().to_string()));

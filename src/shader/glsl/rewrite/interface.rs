@@ -6,6 +6,7 @@ use naga::ShaderStage;
 
 use super::ScopedTokens;
 use super::respell::is_declared_too_late;
+use crate::shader::glsl::functions::DESKTOP_ONLY;
 use crate::shader::glsl::spelling::mark;
 use crate::shader::glsl::syntax::{Declaration, Declarator, Members, QualifiedType};
 use crate::shader::glsl::version::Profile;
@@ -28,7 +29,9 @@ pub struct Interface {
 
 pub fn lift(scoped: &ScopedTokens, draft: &mut Draft) -> Interface {
     let is_compute = scoped.stage == ShaderStage::Compute;
-    let profile = if is_compute { Profile::Desktop } else { Profile::of(scoped.unit.version) };
+    let calls_desktop_built_in = DESKTOP_ONLY.iter().any(|name| scoped.syntax.scopes.lacks(name));
+    let profile =
+        if is_compute || calls_desktop_built_in { Profile::Desktop } else { Profile::of(scoped.unit.version) };
     let mut interface = Interface { variables: Vec::new(), declarations: Vec::new(), profile, bindings_given: 0 };
     if scoped.entry != Entry::Main {
         interface.declare(COLOR, "vec4", Role::Color);

@@ -73,20 +73,6 @@ pub struct RewrittenGlsl<'a> {
     pub profile: Profile,
 }
 
-/// The text that glslang is given.
-pub struct GlslangInput {
-    pub generated: GeneratedText,
-    /// The offset at which the text of each token ends. That of a removed token is the one before it.
-    pub token_ends: Vec<usize>,
-}
-
-impl GlslangInput {
-    /// Returns the offset at which the author's code ends.
-    pub fn authors_end(&self) -> usize {
-        self.token_ends.last().copied().unwrap_or(0)
-    }
-}
-
 pub fn rewrite<'a>(
     unit: &'a TranslationUnit,
     syntax: &'a GlslSyntax,
@@ -120,23 +106,23 @@ pub fn rewrite<'a>(
 }
 
 impl RewrittenGlsl<'_> {
-    pub fn write(&self, profile: Profile) -> GlslangInput {
+    /// Returns the text that glslang is given.
+    pub fn write(&self, profile: Profile) -> GeneratedText {
         let tokens = &self.unit.tokens;
         let mut generated = GeneratedText::new(&self.unit.files);
         generated.push_line(profile.header(), None);
         for declaration in self.declarations.iter().chain(&self.entry.prototype) {
             generated.push_line(declaration, None);
         }
-        let mut token_ends = Vec::with_capacity(tokens.len());
         for (index, token) in tokens.iter().enumerate() {
             if !self.draft.text(index).is_empty() {
                 generated.push_line(self.draft.text(index), Some(token));
             }
-            token_ends.push(generated.text.len());
+            generated.end_token();
         }
         if let Some(epilogue) = &self.entry.epilogue {
             generated.push_line(epilogue, self.entry.definition.map(|index| &tokens[index]));
         }
-        GlslangInput { generated, token_ends }
+        generated
     }
 }

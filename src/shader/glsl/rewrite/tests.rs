@@ -10,7 +10,7 @@ fn rewritten_with(text: &str, stage: ShaderStage, options: &Options) -> String {
     let unit = read("a.glsl", text).unit;
     let syntax = syntax::parse(&unit.tokens);
     let rewritten = rewrite(&unit, &syntax, stage, options);
-    let output = rewritten.write(rewritten.profile).generated.text;
+    let output = rewritten.write(rewritten.profile).text;
     let variables: Vec<_> = rewritten.variables.iter().map(|it| format!("{} ({:?})", it.name, it.role)).collect();
     let code = tidy(output.strip_prefix(rewritten.profile.header()).unwrap());
     format!("{text}\n-- {:?}; variables: {}\n{code}\n", rewritten.profile, variables.join(", "))
