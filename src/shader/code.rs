@@ -108,3 +108,6 @@ impl Code {
 pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|_| Diagnostic::error("the shader compiler failed on this code"))
 }
+
+#[cfg(test)]
+mod tests;

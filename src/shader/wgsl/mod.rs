@@ -88,6 +88,9 @@ fn run_naga(unit: &TranslationUnit, syntax: &WgslSyntax, options: &Options) -> R
             Ok(module) => return Ok((input, module)),
             Err(error) => error,
         };
+        if error.labels().len() == 0 {
+            return Err(workarounds::placeless::locate(error.message(), &input.generated, unit, syntax));
+        }
         let offset = error.labels().next().and_then(|(span, _)| span.to_range()).map_or(0, |bytes| bytes.start);
         let is_new_swizzle =
             workarounds::swizzles::is_refusal(&error) && refused_swizzles.insert(input.generated.token_at(offset));

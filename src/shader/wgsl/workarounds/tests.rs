@@ -38,3 +38,18 @@ fn naga_still_refuses_assignments_to_swizzles() {
         "var s: S; s.rgb = 1.0; s.at.rgb = v.rgb; v.rgb = s.at.rgb;",
     );
 }
+
+#[test]
+fn naga_still_gives_no_place_for_an_operator_on_a_struct() {
+    let text = "struct Hit { depth: f32 }
+        fn mainImage(p: vec2f) -> vec4f { return vec4f(depth(Hit(p.x))); }
+        fn depth(hit: Hit) -> f32 { var sum = 0.0;
+            for (var i = 0; i < 2; i++) { switch i { default { sum += 1.0; } }
+                if hit > 1.0 { return 0.0; } }
+            return later(); }
+        fn later() -> f32 { return 1.0; }";
+    assert_eq!(naga::front::wgsl::parse_str(text).unwrap_err().labels().len(), 0, "naga gives a place now");
+    let fault = compile("a.wgsl", text).unwrap_err();
+    assert_eq!(fault.message, "Incompatible operands");
+    assert_eq!(fault.place().unwrap().text(), "if hit > 1.0");
+}
