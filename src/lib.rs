@@ -9,7 +9,12 @@
 //!
 //! GLSL is compiled in the calling process, so a hostile shader can exhaust it. The `wetpaint` command isolates that.
 
-pub use runtime::player::{Error, Picture, Player};
+pub use base::diagnostic::{Diagnostic, Severity};
+pub use project::params::Style;
+pub use runtime::input::Action;
+pub use runtime::live::Live;
+pub use runtime::player::{Error, Options, Parameter, Picture, Player};
+pub use wgpu;
 
 // The rest is public for the binary and the tests, and may change. docs/architecture.md explains it.
 #[doc(hidden)]
@@ -26,3 +31,13 @@ pub mod runtime;
 pub mod shader;
 #[doc(hidden)]
 pub mod studio;
+
+// The unit tests share the integration tests' scratch sketch, which names this crate as they do.
+#[cfg(test)]
+extern crate self as wetpaint;
+#[cfg(test)]
+#[path = "../tests/wetpaint/support.rs"]
+#[allow(dead_code, clippy::unwrap_used, reason = "some of it is for the integration tests alone")]
+mod testing;
+#[cfg(test)]
+mod tests;

@@ -10,4 +10,5 @@ pub mod diagnostic;
 pub mod files;
 pub mod interrupt;
 pub mod medium;
+pub mod panics;
 mod source;

@@ -21,9 +21,10 @@ use crate::base::diagnostic::Diagnostic;
 use crate::project::params::Params;
 use crate::project::plan::Extent;
 use crate::project::sketch::settings::Blend;
-use crate::runtime::engine::{Build, Engine};
+use crate::runtime::build::BuiltSketch;
 use crate::runtime::input::clock::Script;
-use crate::runtime::render::{Gpu, Plane, Readback};
+use crate::runtime::player::{Playback, Player};
+use crate::runtime::render::{Gpu, Plane, Readback, Subframe, Tile};
 use exposure::Exposure;
 
 /// Tiles or frames that may be drawn ahead of the one being written.
@@ -118,7 +119,7 @@ pub fn cancelled() -> Diagnostic {
 /// Does `job`, and returns any warnings. A file is only ever seen whole, even after a failure.
 pub fn run(
     gpu: &Gpu,
-    build: Build,
+    build: BuiltSketch,
     params: Params,
     job: &Job,
     watcher: Watcher,
@@ -133,7 +134,7 @@ pub fn run(
     }
     job.destination.prepare()?;
     let mut shoot = Shoot::new(gpu, build, params, job)?;
-    let (sounds, path) = (shoot.engine.sounds().0, job.destination.path(0));
+    let (sounds, path) = (shoot.player.playback.mix().sounds, job.destination.path(0));
     if job.destination.file_type == FileType::Wav {
         return sound::write(&path, &sounds, job, watcher).map(|()| Vec::new());
     }
@@ -163,13 +164,13 @@ pub fn run(
         let drawn = shoot.draw(written, sender, watcher);
         drawn.and(writer.join().unwrap_or_else(|_| Err(Diagnostic::error("the encoder failed"))))
     })?;
-    Ok(shoot.engine.warnings())
+    Ok(shoot.player.playback.warnings())
 }
 
 /// The drawing half of an export.
 struct Shoot<'a> {
     job: &'a Job,
-    engine: Engine,
+    player: Player,
     exposure: Exposure,
     /// Of what is written, as are the tiles' origins, which count from the bottom left.
     size_px: [u32; 2],
@@ -177,27 +178,31 @@ struct Shoot<'a> {
 }
 
 impl<'a> Shoot<'a> {
-    fn new(gpu: &Gpu, build: Build, params: Params, job: &'a Job) -> Result<Self, Diagnostic> {
-        let (plan, shown) = (build.program.plan.clone(), build.program.shown);
+    fn new(gpu: &Gpu, build: BuiltSketch, params: Params, job: &'a Job) -> Result<Self, Diagnostic> {
+        let (plan, shown) = (build.program().plan.clone(), build.program().shown);
         let pass = plan.passes.get(shown).filter(|_| job.input.is_none());
-        let follows_picture = pass.is_some_and(|pass| !matches!(pass.target.extent, Extent::Fixed(_)));
+        let follows_picture = pass.is_some_and(|pass| !matches!(pass.extent, Extent::Fixed(_)));
         let across = if follows_picture { job.supersample } else { 1 };
-        let mut engine = Engine::new(gpu.clone(), job.size_px.map(|side| side * across));
-        let tile_px = pass.map(|_| tiles::tile_px(gpu, &plan, shown, engine.size_px(), across)).transpose()?.flatten();
-        engine.lens().tile = tile_px.map(|tile_px| (shown, tile_px));
-        *engine.params_mut() = params;
-        engine.reload(build)?;
+        let picture_px = job.size_px.map(|side| side * across);
+        let tile_px = pass.map(|_| tiles::tile_px(gpu, &plan, shown, picture_px, across)).transpose()?.flatten();
+        let mut playback = Playback::new(gpu.clone(), picture_px, tile_px.map(|size_px| Tile { pass: shown, size_px }));
+        playback.params = params;
+        playback.timeline.engine.may_redraw = job.motion_blur > 1;
+        let mut player = Player::playing(playback, build)?;
+        player.script = job.script.clone();
 
-        let drawn_px = engine.named_or_shown(job.input.as_deref())?.texture.plane(0, 0).size_px();
-        let [whole_px, tile_px] = [tile_px.map_or(drawn_px, |_| engine.size_px()), drawn_px]
-            .map(|size| size.map(|side| (side / across).max(1)));
+        let drawn_px = player.stored_texture(job.input.as_deref())?.plane(0, 0).size_px();
+        let [whole_px, tile_px] =
+            [tile_px.map_or(drawn_px, |_| picture_px), drawn_px].map(|size| size.map(|side| (side / across).max(1)));
         let starts = |axis: usize| (0..whole_px[axis]).step_by(tile_px[axis] as usize);
-        let is_premultiplied = pass.is_some_and(|pass| matches!(pass.draw.blend, Blend::Alpha | Blend::Premultiplied));
+        let is_premultiplied = pass
+            .and_then(|pass| pass.draw())
+            .is_some_and(|draw| matches!(draw.blend, Blend::Alpha | Blend::Premultiplied));
         Ok(Self {
             exposure: Exposure::new(gpu, job.channels(), tile_px, [across, job.motion_blur], is_premultiplied),
             origins: starts(1).flat_map(|y| starts(0).map(move |x| [x, y])).collect(),
             size_px: whole_px,
-            engine,
+            player,
             job,
         })
     }
@@ -208,29 +213,31 @@ impl<'a> Shoot<'a> {
         tiles: mpsc::SyncSender<Readback>,
         watcher: Watcher,
     ) -> Result<(), Diagnostic> {
-        let Self { job, engine, exposure, origins, .. } = self;
-        let leading = if engine.carries_state() { f64::from(written.start) } else { 0.0 };
+        let Self { job, player, exposure, origins, .. } = self;
+        let leading = if player.playback.plan().carries_state() { f64::from(written.start) } else { 0.0 };
         let all_draws = leading + written.len() as f64 * f64::from(job.motion_blur) * origins.len() as f64;
         for frame in 0..written.start {
             keep_going(watcher, f64::from(frame).min(leading) / all_draws)?;
-            engine.pass_over(&job.script.frame(frame))?;
+            player.step_unseen()?;
         }
         let mut draws = leading;
         for input in written.map(|frame| job.script.frame(frame)) {
-            let mut unstepped = Some(&input);
+            let mut has_stepped = false;
             for origin in &*origins {
-                engine.lens().origin_px = origin.map(|axis| axis * exposure.across);
+                let origin_px = origin.map(|axis| axis * exposure.across);
                 // The last sample is at the frame's own time, so feedback goes on as it would with no blur.
                 for sample in (0..job.motion_blur).rev() {
                     keep_going(watcher, draws / all_draws)?;
                     let early_secs =
                         job.shutter * input.moment.delta_secs * f64::from(sample) / f64::from(job.motion_blur);
-                    engine.lens().early_secs = early_secs.min(input.moment.time_secs.abs());
-                    match unstepped.take() {
-                        Some(input) => engine.step(input)?,
-                        None => engine.redraw(&[])?,
+                    let early_secs = early_secs.min(input.moment.time_secs.abs());
+                    let subframe = Subframe { origin_px, early_secs, ..Subframe::default() };
+                    if std::mem::replace(&mut has_stepped, true) {
+                        player.draw_subframe(subframe)?;
+                    } else {
+                        player.step_subframe(subframe)?;
                     }
-                    exposure.add(&engine.named_or_shown(job.input.as_deref())?.texture.plane(0, 0));
+                    exposure.add(&player.stored_texture(job.input.as_deref())?.plane(0, 0));
                     draws += 1.0;
                 }
                 // The writer has its own reason to report.

@@ -9,7 +9,9 @@ mod devices;
 pub mod ffmpeg;
 pub mod microphone;
 pub mod pixels;
+pub mod sources;
 pub mod speaker;
+mod stand_in;
 pub mod text;
 pub mod track;
 

@@ -1,13 +1,11 @@
 //! Parameters: the uniforms that the host does not feed, their current values, and saving them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::base::diagnostic::{Diagnostic, quoted_list};
 use crate::project::plan::Pass;
 use crate::project::sketch::Sketch;
 use crate::project::sketch::settings::numbers;
-use crate::runtime::input::Setting;
-use crate::runtime::input::recording::Recording;
 use crate::shader::{Number, Provider, Shape};
 
 /// One control. Uniforms of the same name in several passes share it.
@@ -181,19 +179,6 @@ impl Params {
         if let Some(param) = self.find(name).filter(|param| param.shape.components() == value.len()).cloned() {
             self.moved.insert(name.into(), (param, value));
         }
-    }
-
-    /// A warning for each name that `recording` sets in vain.
-    pub fn misfits(&self, recording: &Recording) -> impl Iterator<Item = Diagnostic> {
-        let fits =
-            |(name, value): &Setting| self.find(name).is_some_and(|param| param.shape.components() == value.len());
-        let names: BTreeSet<&str> =
-            recording.settings.iter().filter(|(_, setting)| !fits(setting)).map(|(_, (name, _))| &**name).collect();
-        names.into_iter().map(|name| {
-            Diagnostic::warning(format!(
-                "the recording sets `{name}`, but the sketch has no such parameter of that size"
-            ))
-        })
     }
 
     pub fn has_pressed_trigger(&self) -> bool {

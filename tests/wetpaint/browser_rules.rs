@@ -1,7 +1,5 @@
 //! GLSL that naga or glslang alone would refuse or get wrong.
 
-use wetpaint::shader::translate_for_all_backends;
-
 use crate::support::*;
 
 #[test]
@@ -11,11 +9,10 @@ fn each_rule_gives_the_browsers_value_and_translates_for_every_backend() {
     for section in sections {
         let (heading, code) = section.split_once('\n').unwrap();
         let expected: f32 = heading.split(':').next().unwrap().parse().unwrap();
-        let mut player =
-            Folder::new(&[("image.glsl", &(code.to_owned() + &glsl("result(step(0.0, p.x))")))]).play([1, 1]);
-        let actual = player.step(1).pixel(0, 0)[0];
+        let folder = Folder::new(&[("image.glsl", &(code.to_owned() + &glsl("result(step(0.0, p.x))")))]);
+        let actual = folder.play([1, 1]).advance(1).pixel(0, 0)[0];
         assert!((actual - expected).abs() < 1e-3, "{heading}: {actual}");
-        translate_for_all_backends(&player.engine.program().plan.passes[0].shader).unwrap();
+        folder.succeed("check --all-backends .");
     }
 }
 
@@ -31,9 +28,9 @@ fn a_fetch_outside_a_texture_is_zero() {
 #[test]
 fn a_failed_assertion_paints_its_colour() {
     let source = "void mainImage(out vec4 c, in vec2 p) { c = vec4(0.5); st_assert(p.x > 1.0); if (p.x > 1.0) st_assert(p.x > 4.0, int(p.x)); }";
-    let picture = Folder::new(&[("image.glsl", source)]).play([5, 1]).step(1).picture();
+    let picture = Folder::new(&[("image.glsl", source)]).play([5, 1]).advance(1).shown();
     let expected = [[1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0], [0.0, 0.0, 1.0, 1.0], [1.0, 1.0, 0.0, 1.0], [0.5; 4]];
-    assert_eq!(picture.values().collect::<Vec<_>>(), expected);
+    assert_eq!(picture.values.into_iter().collect::<Vec<_>>(), expected);
 }
 
 #[test]

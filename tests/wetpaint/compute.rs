@@ -1,9 +1,5 @@
 //! Compute passes, and the buffers and textures that passes share.
 
-use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
-use wetpaint::runtime::inspect::{Spot, Tracer};
-use wetpaint::shader::probe::Probe;
-
 use crate::support::*;
 
 const COUNT: &str = "var<storage, read_write> tally: array<atomic<u32>, 4>;
@@ -21,12 +17,12 @@ fn a_buffer_persists_and_is_shared_between_languages_with_atomics_counts_and_rep
         let settings = "pass.zcount = { count = 80, repeat = 3 }\nstorage.tally.count = 4";
         let folder = Folder::new(&[pass, ("image.glsl", &showing_tally()), ("sketch.toml", settings)]);
         let mut player = folder.play([2, 2]);
-        assert_eq!(player.step(2).pixel(0, 0), [480.0, 480.0, 0.0, 4.0]);
+        assert_eq!(player.advance(2).pixel(0, 0), [480.0, 480.0, 0.0, 4.0]);
         folder.write("sketch.toml", settings.replace("count = 80, repeat = 3", "groups = [1, 2, 1]"));
         player.reload().unwrap();
-        assert_eq!(player.step(1).pixel(0, 0)[0], 488.0);
-        player.engine.restart();
-        assert_eq!(player.step(1).pixel(0, 0)[0], 8.0);
+        assert_eq!(player.advance(1).pixel(0, 0)[0], 488.0);
+        player.restart(0.0, 60.0).unwrap();
+        assert_eq!(player.advance(1).pixel(0, 0)[0], 8.0);
         folder.succeed("check --all-backends .");
     }
 }
@@ -43,9 +39,9 @@ fn a_storage_texture_is_the_picture_is_read_by_name_and_can_be_sampled_as_it_is_
     for (name, source) in passes {
         let folder = Folder::new(&[(name, source)]);
         let mut player = folder.play([20, 10]);
-        assert_eq!(player.step(3).pixel(19, 9), [19.0, 9.0, 20.0, 3.0]);
-        player.engine.resize([30, 10]).unwrap();
-        assert_eq!((player.step(1).pixel(19, 9)[3], player.pixel(29, 9)[3]), (4.0, 1.0));
+        assert_eq!(player.advance(3).pixel(19, 9), [19.0, 9.0, 20.0, 3.0]);
+        player.resize([30, 10]).unwrap();
+        assert_eq!((player.advance(1).pixel(19, 9)[3], player.pixel(29, 9)[3]), (4.0, 1.0));
 
         let folder = Folder::new(&[
             (
@@ -55,7 +51,7 @@ fn a_storage_texture_is_the_picture_is_read_by_name_and_can_be_sampled_as_it_is_
             ("view.glsl", &reading("ink", "at(ink)")),
             ("sketch.toml", "storage.ink.scale = 2"),
         ]);
-        assert_eq!(folder.play([4, 4]).step(2).pixel(1, 2), [1.0, 2.0, 8.0, 2.0]);
+        assert_eq!(folder.play([4, 4]).advance(2).pixel(1, 2), [1.0, 2.0, 8.0, 2.0]);
     }
 }
 
@@ -68,28 +64,26 @@ fn functions_run_in_order_over_a_buffers_elements_and_once_means_once() {
         + &wgsl("cells[11]");
     let folder = Folder::new(&[("a.wgsl", &source), ("sketch.toml", "pass.'a/seed'.once = true")]);
     let mut player = folder.play([1, 1]);
-    assert_eq!((player.step(3).pixel(0, 0)[0], player.pass_names()), (88.0, vec!["a/seed", "a/double", "a"]));
+    assert_eq!((player.advance(3).pixel(0, 0)[0], player.target_names()), (88.0, vec!["a".to_owned()]));
     folder.write("a.wgsl", source.replace("*= 2.0", "*= 3.0"));
     player.reload().unwrap();
-    assert_eq!(player.step(1).pixel(0, 0)[0], 264.0);
+    assert_eq!(player.advance(1).pixel(0, 0)[0], 264.0);
     folder.write("a.wgsl", source.replace("f32(id.x)", "1.0"));
     player.reload().unwrap();
-    assert_eq!(player.step(2).pixel(0, 0)[0], 4.0);
+    assert_eq!(player.advance(2).pixel(0, 0)[0], 4.0);
 }
 
 #[test]
-fn looking_redrawing_and_going_back_leave_a_buffer_as_it_was() {
+fn redrawing_and_going_back_leave_a_buffer_as_it_was() {
     let counts_pixels =
         "buffer tally { uint counts[4]; };\n".to_owned() + &glsl("counts[0], atomicAdd(counts[2], 1u), 0, 0");
     let folder = Folder::new(&[("add.wgsl", COUNT), ("image.glsl", &counts_pixels)]);
-    let mut player = folder.play([1, 1]);
-    player.engine.history = Some(History::new(DEFAULT_BUDGET_BYTES));
-    player.step(3);
-    Tracer::new(Probe::Trace).trace(&mut player.engine, Spot { pass: 1, face: 0, pixel: [0, 0] }).unwrap();
-    (0..3).for_each(|_| player.engine.redraw(&[]).unwrap());
-    assert_eq!(player.step(1).pixel(0, 0), [16.0, 3.0, 0.0, 0.0]);
-    player.engine.seek(2, None).unwrap();
-    assert_eq!(player.step(1).pixel(0, 0), [12.0, 2.0, 0.0, 0.0]);
+    let mut player = folder.play_with_history([1, 1]);
+    player.advance(3);
+    (0..3).for_each(|_| player.redraw().unwrap());
+    assert_eq!(player.advance(1).pixel(0, 0), [16.0, 3.0, 0.0, 0.0]);
+    player.seek(1).unwrap();
+    assert_eq!(player.advance(1).pixel(0, 0), [12.0, 2.0, 0.0, 0.0]);
 }
 
 #[test]
@@ -102,7 +96,7 @@ fn a_vertex_shader_reads_a_buffer_and_a_rate_steps_its_writer() {
         ("image.wgsl", points),
         ("sketch.toml", "rate = 120\npass.image = { mode = 'points', count = 1 }"),
     ]);
-    assert_eq!(folder.play([8, 1]).step(3).lit(), [[5, 0]]);
+    assert_eq!(folder.play([8, 1]).advance(3).lit(), [[5, 0]]);
 }
 
 #[test]

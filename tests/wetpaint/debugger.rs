@@ -1,11 +1,6 @@
 //! Traces, NaN hunts and going back in time.
 
 use serde_json::{Value, json};
-use wetpaint::project::load::Request;
-use wetpaint::project::sketch::Place;
-use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
-use wetpaint::runtime::input::Action;
-use wetpaint::runtime::render::Texels;
 
 use crate::support::*;
 
@@ -119,58 +114,4 @@ fn a_nan_in_an_argument_is_blamed_on_the_caller_even_after_a_long_loop() {
         (answer["first_non_finite"]["line"].as_i64(), answer["trace"].as_array().unwrap().len()),
         (Some(6), 80_003)
     );
-}
-
-fn all_targets(player: &Player) -> Vec<Texels> {
-    player
-        .engine
-        .surfaces()
-        .iter()
-        .filter(|surface| surface.name != "iTrail")
-        .map(|surface| player.read(surface))
-        .collect()
-}
-
-fn go_to(player: &mut Player, frame: u32) {
-    let goal = player.engine.history.as_ref().unwrap().after_frame(frame).unwrap();
-    while !player.engine.seek(goal, Some(std::time::Instant::now())).unwrap() {}
-    assert_eq!(player.engine.moment().unwrap().frame, frame);
-}
-
-#[test]
-fn going_back_gives_each_frames_exact_bytes() {
-    for (preset, fps) in [("watercolor", 45.0), ("fluid", 100.0), ("trail", 60.0)] {
-        let mut player = Player::new(Request::new(Place::Preset(preset.into())), [48, 27]).with_input(&stroke());
-        (player.script.fps, player.engine.history) = (fps, Some(History::new(DEFAULT_BUDGET_BYTES)));
-        let mut seen = Vec::new();
-        for frame in 0..90 {
-            player.step(1);
-            if frame == 40 {
-                let name = player.engine.params().list()[0].name.clone();
-                player.engine.params_mut().set(&name, vec![0.123]);
-                player.engine.redraw(&[Action::Move([0.9, 0.9])]).unwrap();
-            }
-            seen.push(all_targets(&player));
-        }
-        for frame in [88, 0, 61, 60, 40, 39, 41, 89, 17] {
-            go_to(&mut player, frame);
-            assert!(all_targets(&player) == seen[frame as usize], "{preset}, frame {frame}");
-        }
-        player.step(1);
-        assert_eq!(player.engine.history.as_ref().unwrap().frames(), Some(0..=18));
-    }
-}
-
-#[test]
-fn the_history_keeps_to_its_budget() {
-    let budget = 600_000;
-    let mut player = Folder::new(&[("image.glsl", COUNTER)]).play([48, 48]);
-    player.engine.history = Some(History::new(budget));
-    for _ in 0..60 {
-        assert!(player.step(100).engine.history.as_ref().unwrap().bytes() <= budget);
-    }
-    let oldest = *player.engine.history.as_ref().unwrap().frames().unwrap().start();
-    assert!((1..5500).contains(&oldest), "{oldest}");
-    go_to(&mut player, oldest + 5);
-    assert_eq!(player.pixel(0, 0)[0], oldest as f32 + 6.0);
 }

@@ -122,7 +122,7 @@ fn supersampling_and_motion_blur_average_light() {
 
 #[test]
 fn a_picture_beyond_the_devices_limit_is_drawn_in_tiles() {
-    let long = GPU.device.limits().max_texture_dimension_2d + 101;
+    let long = DEVICE.device.limits().max_texture_dimension_2d + 101;
     let folder = Folder::new(&[("a.glsl", &glsl(DETAILED)), ("fed.glsl", COUNTER)]);
     for (width, height) in [(long, 3), (3, long)] {
         folder.succeed(&format!("render a.glsl --size {width}x{height} -o a.png"));

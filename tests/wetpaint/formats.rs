@@ -120,9 +120,9 @@ fn the_files_of_0_1_open_whole() {
     let top_red = image::RgbImage::from_fn(1, 2, |_, y| [if y == 0 { 255 } else { 0 }, 0, 0].into());
     ["textures/grain.png", "own.png"].iter().for_each(|name| top_red.save(folder.path(name)).unwrap());
     let mut player = folder.play([20, 10]).with_input(RECORDING_0_1);
-    let picture = player.step(61).picture();
+    let picture = player.advance(61).shown();
     assert_eq!(
-        picture.values().take(4).collect::<Vec<_>>(),
+        picture.values.into_iter().take(4).collect::<Vec<_>>(),
         [[4.0, 1.0, 0.5, 0.0], [131.0, 1.0, 4.0, 10.0], [0.0, 1.0, 32.0, 16.0], [14.0, 6.0, 1.0, 64.0]]
     );
 }
@@ -135,6 +135,8 @@ fn the_files_of_0_2_open_whole() {
     let image = row(&format!("readonly {cells}"), &["speed, tint", "values[2], values[3], values.length(), 0"]);
     let folder = Folder::new(&[("sketch.toml", SETTINGS_0_2), ("fill.comp", &fill), ("image.glsl", &image)]);
     let mut player = folder.play([2, 1]).with_input(RECORDING_0_2);
-    assert_eq!(player.step(61).picture().values().collect::<Vec<_>>(), [[3.0, 0.0, 0.0, 1.0], [2.0, 0.0, 5.0, 0.0]]);
-    assert_eq!(player.engine.program().sketch.settings.controls.len(), 2);
+    assert_eq!(
+        player.advance(61).shown().values.into_iter().collect::<Vec<_>>(),
+        [[3.0, 0.0, 0.0, 1.0], [2.0, 0.0, 5.0, 0.0]]
+    );
 }

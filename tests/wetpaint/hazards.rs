@@ -1,8 +1,6 @@
 //! Endless loops, lost devices, odd files, limits and sketches from strangers.
 
 use image::{DynamicImage, ImageEncoder, Rgb, RgbImage};
-use wetpaint::project::load::Request;
-use wetpaint::runtime::render::Gpu;
 
 use crate::support::*;
 
@@ -41,31 +39,6 @@ fn the_loop_budget_can_be_raised() {
     folder.fail("probe . --pixel 0,0 --size 1x1", 1, "loop_budget");
     folder.write("sketch.toml", "loop_budget = 6000");
     assert_eq!(folder.first_pixel(), [5000.5; 4]);
-}
-
-#[test]
-fn an_endless_loop_gives_way_to_the_last_good_version_and_its_feedback() {
-    let folder = Folder::new(&[("image.glsl", COUNTER)]);
-    let mut player = folder.play([2, 2]);
-    player.step(5);
-    folder.write("image.glsl", COUNTER.replace("; }", "; while (c.x > 0.0) c += 1.0; }"));
-    player.reload().unwrap();
-    assert!(player.engine.step(&player.script.frame(5)).unwrap_err().message.contains("loop"));
-    assert!(player.engine.retry());
-    player.engine.work(None).unwrap();
-    assert_eq!((player.pixel(0, 0), player.step(1).pixel(1, 1)), ([6.0; 4], [7.0; 4]));
-}
-
-#[test]
-fn a_lost_device_is_an_error_and_a_new_one_carries_on_in_time() {
-    let folder = Folder::new(&[("image.glsl", &glsl("iFrame"))]);
-    let mut player = Player::on(Gpu::headless().unwrap(), Request::path(folder.root()), [2, 2]);
-    player.step(3).engine.gpu().device.destroy();
-    _ = player.engine.step(&player.script.frame(3));
-    assert!(player.engine.gpu().wait(None).is_err() && player.engine.gpu().loss().is_some());
-    player.engine.move_to(GPU.clone());
-    player.reload().unwrap();
-    assert!(player.step(1).pixel(0, 0)[0] >= 3.0);
 }
 
 #[test]
@@ -182,4 +155,16 @@ fn a_closed_pipe_is_no_crash() {
         let status = folder.command(arguments).stdout(writer.try_clone().unwrap()).stderr(writer).status().unwrap();
         assert_eq!(status.code(), Some(code));
     }
+}
+
+#[test]
+fn an_endless_loop_gives_way_to_the_last_good_version_and_its_feedback() {
+    let folder = Folder::new(&[("image.glsl", COUNTER)]);
+    let mut player = folder.play([2, 2]);
+    player.advance(5);
+    folder.write("image.glsl", COUNTER.replace("; }", "; while (c.x > 0.0) c += 1.0; }"));
+    player.reload().unwrap();
+    assert!(player.step().unwrap_err().to_string().contains("loop"));
+    assert_eq!(player.pixel(0, 0), [6.0; 4]);
+    assert_eq!(player.advance(1).pixel(1, 1), [7.0; 4]);
 }

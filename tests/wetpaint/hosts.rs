@@ -1,5 +1,7 @@
 //! Each other host's orientation, pointer, feedback timing and colours, on small shaders of our own.
 
+use wetpaint::Player;
+
 use crate::support::*;
 
 /// The pointer is held a quarter of the way across and three quarters of the way up.
@@ -10,6 +12,10 @@ fn flag(folder: &Folder, name: &str) {
     image::RgbImage::from_fn(1, 2, |_, y| image::Rgb(if y == 0 { [255, 0, 0] } else { [128; 3] }))
         .save(folder.path(name))
         .unwrap();
+}
+
+fn last_bytes(player: &Player) -> [u8; 4] {
+    player.shown().values[7].map(|value| (255.0 * value).round() as u8)
 }
 
 fn bytes(player: &Player, x: u32, y: u32) -> [u8; 3] {
@@ -31,20 +37,20 @@ fn isf_inputs_become_controls_and_images_are_upright() {
     let folder = Folder::new(&[("filter.fs", source)]);
     flag(&folder, "inputImage.png");
     let mut player = folder.play([2, 2]);
-    player.step(1);
+    player.advance(1);
     assert_eq!(
         [[0, 1], [0, 0], [1, 0], [1, 1]].map(|[x, y]| bytes(&player, x, y)),
         [[255, 0, 0], [128; 3], [128, 4, 128], [0, 128, 0]]
     );
     let styles: Vec<String> =
-        player.engine.params().list().iter().map(|param| format!("{:?} {:?}", param.range, param.style)).collect();
+        player.parameters().iter().map(|param| format!("{:?} {:?}", param.range, param.style)).collect();
     assert_eq!(
         styles,
         [
-            "Some([-1.0, 2.0]) Plain",
-            r#"None Choice([(2.0, "Few  or  none"), (4.0, "Many")])"#,
-            "None Color",
-            "None Trigger"
+            "[-1.0, 2.0] Plain",
+            r#"[0.0, 10.0] Choice([(2.0, "Few  or  none"), (4.0, "Many")])"#,
+            "[0.0, 1.0] Color",
+            "[0.0, 10.0] Trigger"
         ]
     );
 
@@ -67,9 +73,9 @@ fn isf_passes_read_this_frame_persist_and_follow_their_size_formulas() {
     let vertex =
         "varying float side; void main() { isf_vertShaderInit(); side = clamp(isf_FragNormCoord.x, 0.0, 1.0); }";
     let mut player = Folder::new(&[("a.fs", source), ("a.vs", vertex)]).play([8, 2]);
-    assert_eq!(bytes(player.step(3), 7, 0), [7, 4, 150]);
-    player.engine.params_mut().set("cells", vec![3.0]);
-    assert_eq!(bytes(player.step(1), 7, 0), [9, 2, 150]);
+    assert_eq!(bytes(player.advance(3), 7, 0), [7, 4, 150]);
+    player.set("cells", "3.0").unwrap();
+    assert_eq!(bytes(player.advance(1), 7, 0), [9, 2, 150]);
 }
 
 #[test]
@@ -114,8 +120,8 @@ fn glsl_sandbox_centres_its_surface_and_its_mouse_and_feeds_back_bytes() {
         void main() { gl_FragColor = vec4(surfacePosition * vec2(0.5, 1), texture2D(bb, vec2(0.5)).b + 1.4 / 255.0, mouse.y); }";
     let folder = Folder::new(&[("a.frag", source)]);
     let mut player = folder.play([4, 2]).with_input(DRAG);
-    assert!(matches!(player.step(2).picture().bytes[28..], [96, 64, 2, 127 | 128]));
-    assert_eq!(player.step(3).picture().bytes[28..], [96, 64, 5, 191]);
+    assert!(matches!(last_bytes(player.advance(2)), [96, 64, 2, 127 | 128]));
+    assert_eq!(last_bytes(player.advance(3)), [96, 64, 5, 191]);
     folder.write("sketch.toml", "host = 'wetpaint'");
     assert_eq!(folder.first_pixel()[3], 0.0);
 }
@@ -132,7 +138,7 @@ fn twigl_runs_in_each_style() {
     for source in styles {
         let mut player = Folder::new(&[("a.frag", source)]).play([2, 2]).with_input(DRAG);
         assert_eq!(
-            (player.step(3).pixel(0, 1), &player.engine.warnings()[..]),
+            (player.advance(3).pixel(0, 1), &player.diagnostics()[..]),
             ([0.75, 0.25, 3.0, 4.5], &[][..]),
             "{source}"
         );
@@ -164,9 +170,9 @@ fn bonzomatic_has_its_spectra_its_pictures_its_last_frame_and_its_compute_textur
     flag(&folder, "art.png");
     folder.tool("sox", "-n -r 44100 -b 16 song.wav synth 2 sine 2002.6 vol 0.25");
     let mut player = folder.play([2, 2]);
-    player.script.start_secs = 1.0;
-    assert_eq!([[0, 0], [0, 1]].map(|[x, y]| bytes(player.step(1), x, y)), [[255, 0, 0], [55; 3]]);
-    assert_near(player.step(1).pixel(1, 0), [4.0, 0.6, 1.0 + 2.0 / 60.0, 0.0]);
+    player.restart(1.0, 60.0).unwrap();
+    assert_eq!([[0, 0], [0, 1]].map(|[x, y]| bytes(player.advance(1), x, y)), [[255, 0, 0], [55; 3]]);
+    assert_near(player.advance(1).pixel(1, 0), [4.0, 0.6, 1.0 + 2.0 / 60.0, 0.0]);
     assert_near(player.pixel(1, 1).map(|value| (value * 100.0).round()), [50.0, 20.0 + 32.0 + 39.0, 200.0, 200.0]);
 }
 
@@ -188,19 +194,15 @@ fn compute_toys_runs_from_the_top_left_in_linear_light() {
     let project =
         r#"{"body": {"uniforms": [{"name": "A", "value": 1}], "textures": [{"img": "/textures/blank.png"}]}}"#;
     let folder = Folder::new(&[("7.wgsl", source), ("7.json", project), ("lib/std/half.wgsl", "const HALF = 0.5;")]);
-    let request = wetpaint::project::load::Request {
-        includes: vec![folder.path("lib")],
-        ..wetpaint::project::load::Request::path(folder.root())
-    };
-    let mut player = Player::new(request, [4, 4]).with_input(DRAG);
-    assert_eq!([3, 0].map(|y| bytes(player.step(2), 0, y)), [[188, 255, 0], [188, 255, 255]]);
-    assert_eq!(player.target("7/screen").get([3, 0]), Some([112.0, 12.0, 1.0, 0.0]));
+    let mut player = folder.play_with([4, 4], options().include_folder(folder.path("lib"))).with_input(DRAG);
+    assert_eq!([3, 0].map(|y| bytes(player.advance(2), 0, y)), [[188, 255, 0], [188, 255, 255]]);
+    assert_eq!(player.read("7/screen").get([3, 0]), Some([112.0, 12.0, 1.0, 0.0]));
     folder.write("7.wgsl", source.replace("dispatch.id", "oops"));
     assert!(player.reload().unwrap_err().to_string().contains("7.wgsl:9:"));
     folder.write("7.wgsl", source);
     folder.write("lib/std/half.wgsl", "const HALF = 0.0;");
     player.reload().unwrap();
-    assert_eq!(bytes(player.step(1), 0, 0), [0, 255, 255]);
+    assert_eq!(bytes(player.advance(1), 0, 0), [0, 255, 255]);
 }
 
 #[test]
@@ -209,7 +211,7 @@ fn wgpu_shadertoy_has_its_own_names() {
         return vec4(textureSample(i_channel0, sampler0, p / i_resolution.xy).g, f32(i_frame), i_mouse.y, i_channel_resolution[0].y); }";
     let folder = Folder::new(&[("a.wgsl", source), ("sketch.toml", "inputs.iChannel0 = 'flag'")]);
     flag(&folder, "flag.png");
-    assert_near(folder.play([2, 2]).with_input(DRAG).step(3).pixel(0, 1), [0.0, 2.0, 1.0, 2.0]);
+    assert_near(folder.play([2, 2]).with_input(DRAG).advance(3).pixel(0, 1), [0.0, 2.0, 1.0, 2.0]);
 }
 
 #[test]
@@ -223,9 +225,9 @@ fn vertex_art_has_its_history_depth_blending_and_smooth_edges_and_imports() {
     let art = serde_json::json!({"name": "Mine", "username": "me", "settings": {"num": 6, "mode": "TRIANGLES", "backgroundColor": [0, 0, 1, 1], "shader": shader}});
     let folder = Folder::new(&[("art.json", &art.to_string())]);
     let mut player = folder.play([4, 4]).with_input(DRAG);
-    assert!(matches!(bytes(player.step(3), 0, 0), [127 | 128, 0, 51]));
+    assert!(matches!(bytes(player.advance(3), 0, 0), [127 | 128, 0, 51]));
     assert!(matches!(
-        [[0, 0], [3, 3], [1, 2]].map(|[x, y]| bytes(player.step(1), x, y)),
+        [[0, 0], [3, 3], [1, 2]].map(|[x, y]| bytes(player.advance(1), x, y)),
         [[_, 127 | 128, 51], [0, 0, 255], [20..=110, _, 90..=220]]
     ));
     folder.succeed("import art.json copy");
@@ -233,7 +235,7 @@ fn vertex_art_has_its_history_depth_blending_and_smooth_edges_and_imports() {
     assert_eq!(folder.probe("copy --pixel 1,2 --size 4x4"), folder.probe("art.json --pixel 1,2 --size 4x4"));
     let mut as_text = art.clone();
     as_text["settings"]["backgroundColor"] = ["0", "0", "1", "1"].into();
-    assert_eq!(bytes(Folder::new(&[("art.json", &as_text.to_string())]).play([4, 4]).step(1), 3, 3), [0, 0, 255]);
+    assert_eq!(bytes(Folder::new(&[("art.json", &as_text.to_string())]).play([4, 4]).advance(1), 3, 3), [0, 0, 255]);
 }
 
 #[test]

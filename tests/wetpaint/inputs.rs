@@ -1,7 +1,5 @@
 //! Entry points, and the value of each built-in input in both languages.
 
-use wetpaint::project::load::Request;
-
 use crate::support::*;
 
 const DRAG: &str = r#"{"t": 0.0, "pointer": [0.1, 0.1]}
@@ -26,10 +24,9 @@ fn each_uniform_has_its_value() {
         for (name, source) in
             [("a.glsl", glsl(&color.replace("FLOAT", "float"))), ("a.wgsl", wgsl(&color.replace("FLOAT", "f32")))]
         {
-            let mut player = Folder::new(&[(name, &source)]).play([100, 40]).with_input(DRAG);
-            (player.script.fps, player.script.start_secs) = (10.0, 2.5);
-            player.script.date = "2024-03-09T00:01:00".parse().unwrap();
-            assert_near(player.step(3).pixel(0, 0), expected);
+            let folder = Folder::new(&[(name, &source), ("in.jsonl", DRAG)]);
+            let answer = folder.probe(". --size 100x40 --pixel 0,0 --input in.jsonl --fps 10 --time 2.5 --frames 3 --date 2024-03-09T00:01:00");
+            assert_near([0, 1, 2, 3].map(|channel| answer["value"][channel].as_f64().unwrap() as f32), expected);
         }
     }
 }
@@ -37,7 +34,7 @@ fn each_uniform_has_its_value() {
 #[test]
 fn mouse_signs_follow_press_hold_release_and_a_click_in_place() {
     let mut player = Folder::new(&[("a.glsl", &glsl("iMouse"))]).play([100, 40]).with_input(DRAG);
-    player.script.fps = 10.0;
+    player.restart(0.0, 10.0).unwrap();
     let frames = [
         [0, 0, 0, 0],
         [25, 20, 25, 20],
@@ -48,7 +45,7 @@ fn mouse_signs_follow_press_hold_release_and_a_click_in_place() {
         [90, 10, -90, -10],
     ];
     for expected in frames {
-        assert_eq!(player.step(1).pixel(0, 0), expected.map(|value| value as f32));
+        assert_eq!(player.advance(1).pixel(0, 0), expected.map(|value| value as f32));
     }
 }
 
@@ -59,9 +56,9 @@ fn the_keyboard_has_held_pressed_and_toggled_rows() {
     let mut player = Folder::new(&[("a.glsl", &glsl(&format!("{}, {}, {}, 0", row(0), row(1), row(2))))])
         .play([1, 1])
         .with_input(keys);
-    player.script.fps = 1.0;
+    player.restart(0.0, 1.0).unwrap();
     for expected in [[0u8, 0, 0, 0], [1, 1, 1, 0], [1, 0, 1, 0], [0, 0, 1, 0], [1, 1, 0, 0]] {
-        assert_eq!(player.step(1).pixel(0, 0), expected.map(f32::from));
+        assert_eq!(player.advance(1).pixel(0, 0), expected.map(f32::from));
     }
 }
 
@@ -90,7 +87,7 @@ fn every_entry_point_has_its_origin_at_the_bottom_left() {
         ),
     ];
     for (name, source) in forms {
-        assert_near(Folder::new(&[(name, &source)]).play([4, 8]).step(1).pixel(1, 6), [0.375, 0.8125, 0.0, 1.0]);
+        assert_near(Folder::new(&[(name, &source)]).play([4, 8]).advance(1).pixel(1, 6), [0.375, 0.8125, 0.0, 1.0]);
     }
 }
 
@@ -110,7 +107,7 @@ fn a_webgl_tutorial_runs_unchanged() {
         void main() { vUv = uv; vUnused = normal; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
     let folder = Folder::new(&[("image.frag", fragment), ("image.vert", vertex), ("texture.wgsl", &wgsl("0.25"))]);
     let mut player = folder.play([4, 8]);
-    assert_near(player.step(3).pixel(3, 6), [0.75, 0.8125, 8.0, 104.0]);
+    assert_near(player.advance(3).pixel(3, 6), [0.75, 0.8125, 8.0, 104.0]);
     assert_eq!(player.lit().len(), 32);
 }
 
@@ -132,10 +129,10 @@ fn the_authors_own_definitions_win() {
 fn uniforms_in_structs_and_blocks_are_fed_by_their_names() {
     let source = "struct U { resolution: vec2f, frame: u32 }\n@group(0) @binding(0) var<uniform> u: U;\n".to_owned()
         + &wgsl("u.resolution, f32(u.frame), 0");
-    assert_eq!(Folder::new(&[("a.wgsl", &source)]).play([3, 5]).step(3).pixel(0, 0), [3.0, 5.0, 2.0, 0.0]);
+    assert_eq!(Folder::new(&[("a.wgsl", &source)]).play([3, 5]).advance(3).pixel(0, 0), [3.0, 5.0, 2.0, 0.0]);
     let source = "layout(std140) uniform A { vec2 resolution; }; uniform B { int frame; } b;\n".to_owned()
         + &glsl("resolution, b.frame, 0");
-    assert_eq!(Folder::new(&[("a.glsl", &source)]).play([3, 5]).step(3).pixel(0, 0), [3.0, 5.0, 2.0, 0.0]);
+    assert_eq!(Folder::new(&[("a.glsl", &source)]).play([3, 5]).advance(3).pixel(0, 0), [3.0, 5.0, 2.0, 0.0]);
 }
 
 #[test]
@@ -188,10 +185,10 @@ fn a_two_event_stroke_leaves_no_gap_and_then_nothing() {
     ]);
     for seconds in [0.016, 0.4] {
         let events = format!("{{\"t\": 0, \"pointer\": [0, 0.25]}}\n{{\"t\": {seconds}, \"pointer\": [1, 0.25]}}");
-        let mut player = Player::new(Request::path(folder.root()), [200, 100]).with_input(&events);
-        let picture = player.step((60.0 * (seconds + 0.1)) as u32).picture();
+        let mut player = play(folder.root(), [200, 100]).with_input(&events);
+        let picture = player.advance((60.0 * (seconds + 0.1)) as u32).shown();
         assert!((0..200).all(|x| picture.get([x, 25]).unwrap()[0] > 0.9 && picture.get([x, 75]).unwrap()[0] == 0.0));
-        assert_eq!(player.step(27).lit().len(), 0);
+        assert_eq!(player.advance(27).lit().len(), 0);
     }
 }
 
@@ -206,8 +203,8 @@ fn simulation_steps_have_their_own_time_and_pointer() {
     for fps in [2, 10, 50] {
         let mut player =
             folder.play([1, 1]).with_input("{\"t\": 0.25, \"pointer\": [1, 0]}\n{\"t\": 0.45, \"pointer\": [0, 0]}");
-        player.script.fps = fps.into();
-        assert_near(player.step(fps + 1).pixel(0, 0), [2.0, 1.0, 10.0, fps as f32]);
-        assert_eq!(player.target("sim").get([0, 0]).unwrap()[3], 0.1);
+        player.restart(0.0, fps.into()).unwrap();
+        assert_near(player.advance(fps + 1).pixel(0, 0), [2.0, 1.0, 10.0, fps as f32]);
+        assert_eq!(player.read("sim").get([0, 0]).unwrap()[3], 0.1);
     }
 }

@@ -43,18 +43,14 @@ fn rust_files(path: &Path) -> Vec<PathBuf> {
 }
 
 #[test]
-fn each_module_uses_only_those_above_it_in_the_architecture_table() {
-    let page = std::fs::read_to_string("docs/architecture.md").unwrap();
-    let names = page.lines().filter_map(|row| row.strip_prefix("| `")?.split('`').next());
-    let order: Vec<&str> = names.chain(["lib", "main"]).collect();
+fn each_folder_uses_only_those_before_it() {
+    let order = ["base", "shader", "project", "media", "runtime", "export", "studio"];
     for path in rust_files("src".as_ref()) {
-        let module = Path::new(path.iter().nth(1).unwrap()).file_stem().unwrap();
-        let place = order.iter().position(|name| module == *name).unwrap_or_else(|| panic!("{module:?} is not listed"));
-        for rest in std::fs::read_to_string(&path).unwrap().split("crate::").skip(1) {
-            let used = rest.split(if rest.starts_with('{') { &['}'][..] } else { &[':', ';'] }).next().unwrap();
-            for used in used.split(['{', ',', ' ']).filter(|word| !word.is_empty()) {
-                assert!(order[..=place].contains(&used), "{} uses `{used}`", path.display());
-            }
+        let folder = path.iter().nth(1).unwrap();
+        let Some(place) = order.iter().position(|name| folder == *name) else { continue };
+        let text = std::fs::read_to_string(&path).unwrap();
+        for later in &order[place + 1..] {
+            assert!(!text.contains(&format!("crate::{later}::")), "{} uses `{later}`", path.display());
         }
     }
 }

@@ -10,7 +10,6 @@ mod corpus;
 mod debugger;
 #[cfg(target_os = "linux")]
 mod docs;
-mod editing;
 mod errors;
 mod exports;
 mod formats;
@@ -23,16 +22,15 @@ mod linking;
 mod loop_budget;
 mod media;
 mod mutations;
-mod panels;
 mod params;
 mod presets;
 mod reloads;
 #[cfg(target_os = "linux")]
 mod saves;
 mod shadertoy;
-mod shortcuts;
 mod support;
 mod textures;
+mod timeline;
 mod vertices;
 #[cfg(target_os = "linux")]
 mod window;

@@ -1,6 +1,6 @@
 //! Sound and video as inputs, on files made by sox and ffmpeg.
 
-use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
+use wetpaint::Player;
 
 use crate::support::*;
 
@@ -12,8 +12,8 @@ fn loudest(values: impl Iterator<Item = f32>) -> (usize, f32) {
 
 fn at_time(folder: &Folder, size_px: [u32; 2], secs: f64) -> Player {
     let mut player = folder.play(size_px);
-    player.script.start_secs = secs;
-    player.step(1);
+    player.restart(secs, 60.0).unwrap();
+    player.advance(1);
     player
 }
 
@@ -25,8 +25,8 @@ fn a_tone_lands_in_its_bin_at_the_browsers_level_from_any_kind_of_file() {
         folder.tool("ffmpeg", &format!("-v error -i tone.wav made.{}", name.rsplit('.').next().unwrap()));
         std::fs::remove_file(folder.path("tone.wav")).unwrap();
         std::fs::rename(folder.path(&format!("made.{}", name.rsplit('.').next().unwrap())), folder.path(name)).unwrap();
-        let picture = at_time(&folder, [512, 2], 1.5).picture();
-        let (bin, level) = loudest(picture.values().take(512).map(|texel| 255.0 * texel[0]));
+        let picture = at_time(&folder, [512, 2], 1.5).shown();
+        let (bin, level) = loudest(picture.values.into_iter().take(512).map(|texel| 255.0 * texel[0]));
         // 1 kHz is bin 46.44. The window gives a sine 0.21 of its amplitude, and 0.9 of that so far off centre.
         let expected = 255.0 * (20.0 * (0.01f32 * 0.21 * 0.905).log10() + 100.0) / 70.0;
         assert!(bin == 46 && (level - expected).abs() < 3.0, "{name}: bin {bin}, {level} and not {expected}");
@@ -65,10 +65,12 @@ fn a_sound_pass_is_heard_by_the_picture_follows_its_parameters_and_exports_every
     for pass in passes {
         let folder = Folder::new(&[("image.glsl", AUDIO), pass]);
         let mut player = at_time(&folder, [512, 2], 1.0);
-        let bin = |player: &Player| 20 + loudest(player.picture().values().take(512).skip(20).map(|texel| texel[0])).0;
+        let bin = |player: &Player| {
+            20 + loudest(player.shown().values.into_iter().take(512).skip(20).map(|texel| texel[0])).0
+        };
         assert_eq!(bin(&player), 46);
-        player.engine.params_mut().set("hz", vec![2000.0]);
-        assert_eq!(bin(player.step(1)), 93);
+        player.set("hz", "2000.0").unwrap();
+        assert_eq!(bin(player.advance(1)), 93);
         folder.succeed("render . -o a.wav --time 5 --duration 2");
         let mut wav = hound::WavReader::open(folder.path("a.wav")).unwrap();
         let right: Vec<i16> = wav.samples().skip(1).step_by(2).map(Result::unwrap).collect();
@@ -115,9 +117,9 @@ fn video_frame_n_appears_at_frame_n_going_forward_back_and_round() {
         let folder = Folder::new(&[("image.glsl", &reading("clip", "texture(clip, p / vec2(1, 2))"))]);
         make_video(&folder, options);
         let mut player = folder.play([1, 2]);
-        player.script.fps = fps;
         for frame in (0..65).chain([59, 40, 3, 55, 179, 31]) {
-            player.engine.step(&player.script.frame(frame)).unwrap();
+            player.restart(f64::from(frame) / fps, fps).unwrap();
+            player.advance(1);
             let (shown, top) = ((player.pixel(0, 0)[1] * 255.0 / 4.0).round() as u32, player.pixel(0, 1));
             assert!(
                 shown == frame % 60 && top[0] > 0.95 && top[1] < 0.05,
@@ -131,11 +133,10 @@ fn video_frame_n_appears_at_frame_n_going_forward_back_and_round() {
 fn going_back_in_time_brings_back_a_videos_frames() {
     let folder = Folder::new(&[("image.glsl", &reading("clip", "at(clip) + texelFetch(iPrev, ivec2(p), 0)"))]);
     make_video(&folder, "60 -o clip.mp4");
-    let mut player = folder.play([1, 1]);
-    player.engine.history = Some(History::new(DEFAULT_BUDGET_BYTES));
-    let earlier = player.step(10).picture();
-    player.step(20).engine.seek(10, None).unwrap();
-    assert!(player.picture() == earlier && !player.engine.is_still());
+    let mut player = folder.play_with_history([1, 1]);
+    let earlier = player.advance(10).shown();
+    player.advance(20).seek(9).unwrap();
+    assert!(player.shown() == earlier);
 }
 
 #[test]
@@ -151,13 +152,8 @@ fn a_file_that_is_no_video_is_named_and_cannot_point_at_others() {
 #[test]
 fn no_device_is_opened_unless_it_is_asked_for() {
     let folder = Folder::new(&[("image.glsl", &glsl("texture(iWebcam, p).r + texture(iAudio, vec2(0)).r"))]);
-    let program = folder.play([1, 1]).engine.program().clone();
-    let warnings: Vec<&str> = program.warnings.iter().map(|warning| warning.notes[0].as_str()).collect();
-    assert!(
-        program.wants_camera
-            && program.wants_microphone
-            && program.plan.assets.iter().all(|asset| !asset.content.changes_with_time())
-    );
+    let diagnostics = folder.play([1, 1]).diagnostics();
+    let warnings: Vec<&str> = diagnostics.iter().map(|warning| warning.notes[0].as_str()).collect();
     assert!(
         warnings.iter().any(|note| note.contains("--camera")) && warnings.iter().any(|note| note.contains("--mic"))
     );

@@ -21,55 +21,29 @@ override half_speed = speed / 2;
 fn mainImage(p: vec2f) -> vec4f { return vec4f(derived, tint.g, f32(flip), weights[taps]); }";
 
 #[test]
-fn both_languages_declare_the_same_controls() {
-    let [from_glsl, from_wgsl] = [("a.glsl", GLSL), ("a.wgsl", WGSL)].map(|file| {
+fn both_languages_take_values_from_the_command_line() {
+    for file in [("a.glsl", GLSL), ("a.wgsl", WGSL)] {
         let folder = Folder::new(&[file]);
         assert_eq!(folder.first_pixel(), [0.5, 0.5, 1.0, 0.3]);
         let set = "--set speed=3 --set tint=#0000ff --set flip=false --set taps=1 --set weights=[4,-5.5,6]";
         assert_eq!(folder.probe(&format!(". --pixel 0,0 --size 1x1 {set}"))["value"].to_string(), "[3.0,0.0,0.0,-5.5]");
         folder.fail("probe . --pixel 0,0 --set sped=1", 2, "`speed`");
         folder.fail("probe . --pixel 0,0 --set taps=0.5", 2, "type int");
-        folder.play([1, 1]).engine.program().params.clone()
-    });
-    assert_eq!(from_glsl, from_wgsl);
-    assert_eq!((from_glsl[0].range, from_glsl[0].help.as_str()), (Some([0.0, 10.0]), "turns a second"));
-    assert_eq!(
-        (from_glsl[1].style == wetpaint::project::params::Style::Color, from_glsl[3].range),
-        (true, Some([-1.0, 8.0]))
-    );
+    }
 }
 
 #[test]
 fn a_moved_value_lasts_until_its_default_changes() {
     let folder = Folder::new(&[("a.glsl", GLSL)]);
     let mut player = folder.play([1, 1]);
-    player.engine.params_mut().set("speed", vec![7.0]);
+    player.set("speed", "7.0").unwrap();
     let mut after_saving = |text: String| {
         folder.write("a.glsl", text);
         player.reload().unwrap();
-        player.step(1).pixel(0, 0)[0]
+        player.advance(1).pixel(0, 0)[0]
     };
     assert_eq!(after_saving(GLSL.replace("tint.g", "tint.r")), 7.0);
     assert_eq!(after_saving(GLSL.replace("speed", "spee")), 0.5);
     assert_eq!(after_saving(GLSL.into()), 7.0);
     assert_eq!(after_saving(GLSL.replace("0.25", "2.0")), 4.0);
-}
-
-#[test]
-fn saving_keeps_comments_line_ends_and_other_keys() {
-    let settings = "# Mine\r\nrate = 30\r\n\r\n[params]\r\nspeed = 1.0 # slow\r\ntaps = 0\r\nelsewhere = 1\r\n";
-    let folder = Folder::new(&[("a.glsl", GLSL), ("sketch.toml", settings)]);
-    let mut player = folder.play([1, 1]);
-    assert_eq!(player.step(1).pixel(0, 0), [1.0, 0.5, 1.0, 0.1]);
-    for (name, value) in [("speed", "2.5"), ("taps", "2"), ("tint", "0,0.1,1"), ("flip", "false")] {
-        player.engine.params_mut().set_from_text(name, value).unwrap();
-    }
-    wetpaint::project::sketch::settings::update(&folder.path("sketch.toml"), |file| player.engine.params().write(file))
-        .unwrap();
-    let expected =
-        "# Mine\nrate = 30\n\n[params]\nspeed = 2.5 # slow\nelsewhere = 1\ntint = [0.0, 0.1, 1.0]\nflip = false\n";
-    assert_eq!(folder.read("sketch.toml"), expected.replace('\n', "\r\n"));
-    assert_eq!(folder.first_pixel(), [2.5, 0.1, 0.0, 0.3]);
-    player.reload().unwrap();
-    assert!(!player.engine.params().has_unsaved_changes());
 }

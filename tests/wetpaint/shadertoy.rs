@@ -1,7 +1,6 @@
 //! Shadertoy's JSON, channels and stock media.
 
 use serde_json::{Value, json};
-use wetpaint::project::load::Request;
 
 use crate::support::*;
 
@@ -24,7 +23,7 @@ fn api(passes: &[Value]) -> Folder {
 }
 
 fn pixel(folder: &Folder, frames: u32) -> [f32; 4] {
-    Player::new(Request::path(folder.path("toy.json")), [4, 4]).step(frames).pixel(0, 0)
+    play(folder.path("toy.json"), [4, 4]).advance(frames).pixel(0, 0)
 }
 
 /// Buffer B comes first in the file, so it sees A's last frame although A does not read it.

@@ -1,17 +1,55 @@
 //! A scratch sketch, and ways to run it through the library and the binary.
+//!
+//! The unit tests share this file, as `crate::testing`. They have no binary to run.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use wetpaint::base::diagnostic::{Faults, SourceFile};
-use wetpaint::project::load::{Loader, Request};
-use wetpaint::runtime::engine::{Builder, Engine};
-use wetpaint::runtime::input::clock::Script;
-use wetpaint::runtime::input::recording;
-use wetpaint::runtime::render::{Gpu, Haste, Readback, Surface, Texels};
+use wetpaint::{Options, Picture, Player, wgpu};
 
-pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().expect("the tests need a graphics adapter"));
+/// Opening a device is slow, so the tests share one.
+pub static DEVICE: LazyLock<Device> = LazyLock::new(|| Device::open(&instance(), Options::FEATURES));
+
+/// This is a graphics device as another program would have it.
+pub struct Device {
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    /// These open a sketch on the device.
+    pub options: Options,
+}
+
+impl Device {
+    pub fn open(instance: &wgpu::Instance, wanted: wgpu::Features) -> Self {
+        let adapter = pollster::block_on(instance.request_adapter(&Default::default()));
+        let adapter = adapter.expect("the tests need a graphics adapter");
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features: adapter.features() & wanted,
+            required_limits: adapter.limits(),
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+        Self { options: Options::default().device(&adapter, &device, &queue), device, queue }
+    }
+}
+
+pub fn instance() -> wgpu::Instance {
+    let descriptor = wgpu::InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    };
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+pub fn options() -> Options {
+    DEVICE.options.clone()
+}
+
+pub const HISTORY_BYTES: u64 = 512 << 20;
+
+pub fn play(path: impl AsRef<Path>, size_px: [u32; 2]) -> Player {
+    Player::open_with(path, size_px, options()).unwrap()
+}
 
 /// A GLSL pass that paints `color`, with the pixel in `p`.
 pub fn glsl(color: &str) -> String {
@@ -40,7 +78,9 @@ pub struct Ran {
 impl Folder {
     pub fn new(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::Builder::new().prefix("sketch").tempdir().unwrap());
-        files.iter().for_each(|(name, text)| folder.write(name, text));
+        for (name, text) in files {
+            folder.write(name, text);
+        }
         folder
     }
 
@@ -66,17 +106,25 @@ impl Folder {
     }
 
     pub fn play(&self, size_px: [u32; 2]) -> Player {
-        Player::new(Request::path(self.root()), size_px)
+        play(self.root(), size_px)
+    }
+
+    pub fn play_with(&self, size_px: [u32; 2], options: Options) -> Player {
+        Player::open_with(self.root(), size_px, options).unwrap()
+    }
+
+    pub fn play_with_history(&self, size_px: [u32; 2]) -> Player {
+        self.play_with(size_px, options().history_bytes(HISTORY_BYTES))
     }
 
     /// The first frame's bottom left pixel.
     pub fn first_pixel(&self) -> [f32; 4] {
-        self.play([4, 4]).step(1).pixel(0, 0)
+        self.play([4, 4]).advance(1).pixel(0, 0)
     }
 
     /// Why the sketch does not load, with paths from the folder.
     pub fn faults(&self) -> String {
-        let faults = Loader::default().load(&Request::path(self.root())).expect_err("the sketch loads");
+        let faults = Player::open_with(self.root(), [16, 9], options()).map(drop).expect_err("the sketch loads");
         faults
             .to_string()
             .replace(&format!("{}{}", self.root().display(), std::path::MAIN_SEPARATOR), "")
@@ -84,7 +132,8 @@ impl Folder {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_wetpaint"));
+        let mut command =
+            Command::new(option_env!("CARGO_BIN_EXE_wetpaint").unwrap_or("only integration tests have a binary"));
         command
             .args(arguments.split_whitespace())
             .current_dir(self.root())
@@ -125,77 +174,58 @@ impl Folder {
     }
 }
 
-pub struct Player {
-    pub engine: Engine,
-    pub script: Script,
-    pub request: Request,
-    builder: Builder,
+/// These are short ways to say what most tests do with a player.
+pub trait Playing: Sized {
+    fn player(&self) -> &Player;
+
+    fn player_mut(&mut self) -> &mut Player;
+
+    fn with_input(mut self, lines: &str) -> Self {
+        let folder = Folder::new(&[("input.jsonl", lines)]);
+        self.player_mut().play_recording(folder.path("input.jsonl")).unwrap();
+        self
+    }
+
+    fn advance(&mut self, frames: u32) -> &mut Self {
+        for _ in 0..frames {
+            self.player_mut().step().unwrap();
+        }
+        self
+    }
+
+    fn shown(&self) -> Picture {
+        self.player().picture().unwrap()
+    }
+
+    fn read(&self, name: &str) -> Picture {
+        self.player().target(name).unwrap()
+    }
+
+    fn pixel(&self, x: u32, y: u32) -> [f32; 4] {
+        self.shown().get([x, y]).unwrap()
+    }
+
+    /// Returns the pixels that have any red.
+    fn lit(&self) -> Vec<[u32; 2]> {
+        let picture = self.shown();
+        let lit = (0..).zip(&picture.values).filter(|(_, value)| value[0] > 0.0);
+        lit.map(|(index, _)| [index % picture.size_px[0], index / picture.size_px[0]]).collect()
+    }
+
+    /// Returns the bits of every target, which compare equal even where they are NaN.
+    fn all_bits(&self) -> Vec<(String, Vec<[u32; 4]>)> {
+        let bits = |name: &str| self.read(name).values.iter().map(|value| value.map(f32::to_bits)).collect();
+        self.player().target_names().iter().map(|name| (name.clone(), bits(name))).collect()
+    }
 }
 
-impl Player {
-    pub fn new(request: Request, size_px: [u32; 2]) -> Self {
-        Self::on(GPU.clone(), request, size_px)
-    }
-
-    pub fn on(gpu: Gpu, request: Request, size_px: [u32; 2]) -> Self {
-        let request = Request { picture_px: size_px, ..request };
-        let mut player =
-            Self { engine: Engine::new(gpu, size_px), script: Script::default(), request, builder: Builder::default() };
-        player.reload().unwrap_or_else(|faults| panic!("{faults}"));
-        player
-    }
-
-    /// Returns whether anything changed.
-    pub fn reload(&mut self) -> Result<bool, Faults> {
-        self.reload_with(Haste::Compile)
-    }
-
-    pub fn reload_with(&mut self, haste: Haste) -> Result<bool, Faults> {
-        let program = self.builder.load(&self.request)?;
-        let build = self.builder.build(program, self.engine.gpu(), haste)?;
-        Ok(self.engine.reload(build)?)
-    }
-
-    pub fn with_input(mut self, lines: &str) -> Self {
-        self.script.recording = recording::parse(&SourceFile::new("input.jsonl", lines.into())).unwrap();
+impl Playing for Player {
+    fn player(&self) -> &Player {
         self
     }
 
-    pub fn step(&mut self, frames: u32) -> &mut Self {
-        let first = self.engine.moment().map_or(0, |moment| moment.frame + 1);
-        (first..first + frames).for_each(|frame| self.engine.step(&self.script.frame(frame)).unwrap());
+    fn player_mut(&mut self) -> &mut Player {
         self
-    }
-
-    pub fn read(&self, surface: &Surface) -> Texels {
-        Readback::whole(self.engine.gpu(), &surface.texture.plane(0, 0)).wait(self.engine.gpu()).unwrap()
-    }
-
-    pub fn surface(&self, name: &str) -> Surface {
-        self.engine.surfaces().into_iter().find(|surface| surface.name == name).unwrap()
-    }
-
-    pub fn target(&self, name: &str) -> Texels {
-        self.read(&self.surface(name))
-    }
-
-    pub fn picture(&self) -> Texels {
-        self.read(&self.engine.shown().unwrap())
-    }
-
-    pub fn pixel(&self, x: u32, y: u32) -> [f32; 4] {
-        self.picture().get([x, y]).unwrap()
-    }
-
-    /// The pixels that have any red.
-    pub fn lit(&self) -> Vec<[u32; 2]> {
-        let picture = self.picture();
-        let lit = (0..).zip(picture.values()).filter(|(_, value)| value[0] > 0.0);
-        lit.map(|(index, _)| [index % picture.size[0], index / picture.size[0]]).collect()
-    }
-
-    pub fn pass_names(&self) -> Vec<&str> {
-        self.engine.program().plan.passes.iter().map(|pass| pass.name.as_str()).collect()
     }
 }
 
@@ -206,10 +236,11 @@ pub fn assert_near(actual: [f32; 4], expected: [f32; 4]) {
 }
 
 /// The mean difference of red, green and blue as the screen shows them, out of 255.
-pub fn mean_difference(a: &Texels, b: &Texels) -> f32 {
+pub fn mean_difference(a: &Picture, b: &Picture) -> f32 {
     let differences: Vec<f32> = a
-        .values()
-        .zip(b.values())
+        .values
+        .iter()
+        .zip(&b.values)
         .flat_map(|(a, b)| [0, 1, 2].map(|c| (a[c].clamp(0.0, 1.0) - b[c].clamp(0.0, 1.0)).abs()))
         .collect();
     255.0 * differences.iter().sum::<f32>() / differences.len() as f32
@@ -227,4 +258,33 @@ pub fn stroke() -> String {
         )
     };
     (0..=100).map(line).collect()
+}
+
+/// Other people's shaders are in this folder when `./dev score` runs the tests that need them.
+pub fn corpus_folder() -> PathBuf {
+    std::env::var_os("WETPAINT_CORPUS").expect("WETPAINT_CORPUS names no folder").into()
+}
+
+/// Returns the corpus's shaders that have a browser's picture, in a fixed order.
+pub fn corpus_with_pictures() -> Vec<PathBuf> {
+    let paths = corpus_folder().join("shadertoy").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let pictures = paths.filter(|path| path.extension().is_some_and(|extension| extension == "png"));
+    let mut shaders: Vec<PathBuf> = pictures.map(|picture| picture.with_extension("json")).collect();
+    shaders.sort();
+    shaders
+}
+
+/// Returns the code of each of those shaders that is one pass with no inputs.
+pub fn corpus_lone_passes() -> Vec<String> {
+    let mut sources = Vec::new();
+    for path in corpus_with_pictures() {
+        let file: serde_json::Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+        let shader = file.get("Shader").unwrap_or(&file);
+        if let [pass] = &shader["renderpass"].as_array().unwrap()[..]
+            && pass["inputs"].as_array().unwrap().is_empty()
+        {
+            sources.push(pass["code"].as_str().unwrap().to_owned());
+        }
+    }
+    sources
 }

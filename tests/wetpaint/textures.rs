@@ -74,7 +74,7 @@ fn ink(line: &str, size_px: [u32; 2]) -> ([u32; 2], [u32; 2], usize) {
         ("sketch.toml", &format!("[[text.sign.line]]\n{line}")),
     ]);
     folder.write("own.ttf", epaint_default_fonts::HACK_REGULAR);
-    let lit = folder.play(size_px).step(1).lit();
+    let lit = folder.play(size_px).advance(1).lit();
     let bound =
         |pick: fn(u32, u32) -> u32| lit.iter().copied().reduce(|a, b| [pick(a[0], b[0]), pick(a[1], b[1])]).unwrap();
     (bound(u32::min), bound(u32::max), lit.len())
@@ -102,7 +102,7 @@ fn text_is_upright_and_in_its_colour() {
     let settings = "[[text.sign.line]]\ntext = \"T\"\nsize = 1\nweight = 800\ncolor = \"#ff8000\"";
     let folder = Folder::new(&[("image.glsl", &reading("sign", "at(sign)")), ("sketch.toml", settings)]);
     let mut player = folder.play([64, 64]);
-    let lit = player.step(1).lit();
+    let lit = player.advance(1).lit();
     assert!(lit.iter().filter(|[_, y]| *y > 40).count() > lit.iter().filter(|[_, y]| *y < 24).count() * 3 / 2);
     assert_eq!(player.pixel(32, 32), [1.0, 128.0 / 255.0, 0.0, 1.0]);
 }

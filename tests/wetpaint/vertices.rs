@@ -1,5 +1,7 @@
 //! Vertex passes.
 
+use wetpaint::Player;
+
 use crate::support::*;
 
 const WHITE: &str = "precision mediump float; void main() { gl_FragColor = vec4(1); }";
@@ -11,7 +13,7 @@ fn draw(vertex: &str, fragment: &str, settings: &str, size_px: [u32; 2]) -> Play
         ("sketch.toml", &format!("[pass.image]\n{settings}")),
     ]);
     let mut player = folder.play(size_px);
-    player.step(1);
+    player.advance(1);
     player
 }
 
@@ -23,7 +25,7 @@ fn a_five_pixel_point_covers_25_pixels_in_both_languages() {
     let source = "@vertex fn v() -> @builtin(position) vec4f { iPointSize = 5.0; return vec4f(vec2f(8.5, 24.5) / iResolution.xy * 2 - 1, 0, 1); }
         @fragment fn f() -> @location(0) vec4f { return vec4f(1, iPointCoord, 1); }";
     let mut from_wgsl = Folder::new(&[("image.wgsl", source)]).play([64, 32]);
-    for player in [&from_glsl, from_wgsl.step(1)] {
+    for player in [&from_glsl, from_wgsl.advance(1)] {
         assert_eq!(player.lit(), expected);
         assert_near(player.pixel(6, 26), [1.0, 0.1, 0.1, 1.0]);
     }
@@ -71,19 +73,19 @@ fn instances_blend_test_depth_and_clear() {
     assert_near(pixel("blend = \"add\"\nclear = [10, 0, 0, 0]"), [16.0, 3.0, 3.0, 1.5]);
     assert_near(pixel("blend = \"alpha\""), [2.125, 0.875, 0.875, 0.875]);
     let mut kept = draw(vertex, fragment, "blend = \"add\"\nclear = false", [2, 2]);
-    kept.step(3).engine.redraw(&[]).unwrap();
+    kept.advance(3).redraw().unwrap();
     assert_eq!(kept.pixel(0, 0)[0], 4.0);
 }
 
 #[test]
 fn a_million_points_all_land() {
     let vertex = "void main() { gl_PointSize = 1.0; gl_Position = vec4((vec2(gl_VertexID % 100, gl_VertexID / 10000) + 0.5) / 50.0 - 1.0, 0, 1); }";
-    let picture = draw(vertex, WHITE, "count = 1000000\nblend = \"add\"", [100, 100]).picture();
-    assert!(picture.values().all(|value| value == [100.0; 4]));
+    let picture = draw(vertex, WHITE, "count = 1000000\nblend = \"add\"", [100, 100]).shown();
+    assert!(picture.values.into_iter().all(|value| value == [100.0; 4]));
 }
 
 #[test]
 fn a_shader_that_sets_no_position_draws_nothing() {
     let folder = Folder::new(&[("image.vert", "void main() {}"), ("image.frag", &glsl("1"))]);
-    assert!(folder.play([4, 4]).step(1).lit().is_empty());
+    assert!(folder.play([4, 4]).advance(1).lit().is_empty());
 }

@@ -7,7 +7,7 @@ use super::Round;
 use super::passes::Found;
 use super::wiring::{Origin, Wiring};
 use crate::base::diagnostic::{Diagnostic, Faults};
-use crate::project::plan::{Pass, Read, Sampling, Store, StoreKind, Wire};
+use crate::project::plan::{Cadence, Pass, PassId, PassKind, Read, Sampling, Store, StoreId, StoreKind, TiVec, Wire};
 use crate::project::sketch::settings::Fallback;
 use crate::shader::{Binding, Dimension, Provider, Shader, Uniform, names};
 
@@ -18,21 +18,25 @@ struct Sources<'a> {
     stores: HashMap<&'a str, (Wire, Option<Dimension>)>,
 }
 
+type Described = (TiVec<PassId, Pass>, TiVec<StoreId, Store>);
+
 impl Round<'_> {
-    pub(super) fn describe(
-        &mut self,
-        found: &[Found],
-        shaders: Vec<Arc<Shader>>,
-    ) -> Result<(Vec<Pass>, Vec<Store>), Faults> {
+    pub(super) fn describe(&mut self, found: &[Found], shaders: Vec<Arc<Shader>>) -> Result<Described, Faults> {
         let (stores, uses) = self.stores(found, &shaders)?;
         let unwired = found.iter().zip(shaders).zip(uses).map(|((pass, shader), uses)| {
             let (dispatch, covered) = pass.dispatch(&shader, &uses, &stores).unzip();
+            let (target, extent) = pass.target(covered.flatten());
+            let kind = match dispatch {
+                Some(dispatch) => PassKind::Compute(dispatch),
+                None => PassKind::Render { target, draw: pass.draw(&shader)? },
+            };
             Ok::<_, Diagnostic>(Pass {
                 name: pass.name().clone(),
                 code: pass.code(),
-                target: pass.target(covered.flatten()),
-                draw: pass.draw(&shader)?,
-                dispatch,
+                kind,
+                extent,
+                has_feedback: false,
+                cadence: Cadence::EveryFrame,
                 formula: pass.scanned.settings.formula.clone(),
                 reads: BTreeMap::new(),
                 samplers: BTreeMap::new(),
@@ -41,16 +45,19 @@ impl Round<'_> {
             })
         });
         let (mut passes, mut sources) = (Faults::gather(unwired)?, Sources::default());
-        let of_store = |index: usize| {
+        let of_store = |index: StoreId| {
             (Wire::Store(index), if let StoreKind::Texture(_, shape) = stores[index].kind { Some(shape) } else { None })
         };
-        sources.stores.extend(stores.iter().enumerate().map(|(index, store)| (store.name.as_str(), of_store(index))));
+        sources.stores.extend(stores.iter_enumerated().map(|(index, store)| (store.name.as_str(), of_store(index))));
         for (index, (pass, found)) in passes.iter().zip(found).enumerate() {
-            let shown = pass.dispatch.map(|dispatch| dispatch.shown.map_or((Wire::Nothing, None), of_store));
-            sources.passes.insert(found.name(), shown.unwrap_or((Wire::Pass(index), Some(pass.target.dimension))));
+            let source = match pass.kind {
+                PassKind::Compute(dispatch) => dispatch.shown.map_or((Wire::Nothing, None), of_store),
+                PassKind::Render { target, .. } => (Wire::Pass(index.into()), Some(target.dimension)),
+            };
+            sources.passes.insert(found.name(), source);
         }
         Faults::gather(passes.iter_mut().zip(found).map(|(pass, found)| self.connect(pass, found, &sources)))?;
-        Ok((passes, stores))
+        Ok((passes.into(), stores))
     }
 
     fn connect(&mut self, pass: &mut Pass, found: &Found, sources: &Sources) -> Result<(), Diagnostic> {
@@ -73,8 +80,6 @@ impl Round<'_> {
                 }
                 Origin::Pass(name) => sources.passes.get(name.as_str()).copied().unwrap_or((Wire::Nothing, declared)),
                 Origin::Store(name) => sources.stores.get(name.as_str()).copied().unwrap_or((Wire::Nothing, declared)),
-                Origin::Trail => (Wire::Trail, Some(Dimension::Flat)),
-                Origin::Keyboard => (Wire::Keyboard, Some(Dimension::Flat)),
                 _ => (self.asset_wire(&wiring)?, Some(wiring.dimension)),
             };
             if declared.is_some() && declared != shape {
@@ -118,8 +123,7 @@ impl Round<'_> {
             return Ok(*wire);
         }
         let asset = self.asset(wiring)?;
-        let wire = if asset.is_some() { Wire::Asset(self.plan_assets.len()) } else { Wire::Nothing };
-        self.plan_assets.extend(asset);
+        let wire = asset.map_or(Wire::Nothing, |asset| Wire::Asset(self.plan_assets.push_and_get_key(asset)));
         self.loaded.insert(wiring.asset_key(), wire);
         Ok(wire)
     }

@@ -4,7 +4,7 @@ mod assets;
 mod choose;
 mod describe;
 mod media;
-mod memo;
+pub mod memo;
 mod passes;
 mod request;
 mod scan;
@@ -19,14 +19,13 @@ use rayon::prelude::*;
 
 pub use request::{Choice, Request};
 
-use crate::base::diagnostic::{Diagnostic, Faults};
+use crate::base::diagnostic::{Diagnostic, Faults, Span};
 use crate::base::files::Files;
 use crate::project::params::{self, Param};
-use crate::project::plan::{Asset, Plan, Voice, Wire};
+use crate::project::plan::{Asset, AssetId, PassId, Plan, SoundSource, TiVec, Wire};
 use crate::project::sketch::{Sketch, file_of};
 use crate::shader::{Code, Shader, names};
-use assets::{AssetCache, AssetKey};
-use media::MediaCache;
+use assets::AssetKey;
 use memo::Memo;
 use passes::Found;
 use scan::{Family, Scanned, Scanner};
@@ -49,13 +48,21 @@ pub fn with_deep_stack<T: Send>(job: impl FnOnce() -> T + Send) -> T {
     }
 }
 
+/// A voice is a sound that the sketch plays.
+#[derive(Debug)]
+pub struct Voice {
+    pub source: SoundSource,
+    /// A fault in opening it points here.
+    pub span: Option<Span>,
+}
+
 /// One whole, valid version of a sketch.
 #[derive(Debug, Default)]
 pub struct Program {
     pub sketch: Sketch,
     pub plan: Arc<Plan>,
-    /// The index of the pass to show.
-    pub shown: usize,
+    /// This pass is the picture.
+    pub shown: PassId,
     pub params: Vec<Param>,
     pub warnings: Vec<Diagnostic>,
     /// What plays.
@@ -74,8 +81,6 @@ pub struct Loader {
     files: Files,
     scanner: Scanner,
     shaders: Memo<String, Code, Arc<Shader>>,
-    assets: AssetCache,
-    media: MediaCache,
 }
 
 impl Loader {
@@ -83,15 +88,13 @@ impl Loader {
         self.files.begin();
         self.files.drafts.clone_from(&request.drafts);
         let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files)?;
-        let Self { files, scanner, shaders, assets, media } = self;
+        let Self { files, scanner, shaders } = self;
         let (families, loaded, plan_assets, warnings, voices) = Default::default();
         let mut round = Round {
             request,
             sketch: &sketch,
             files,
             scanner,
-            assets,
-            media,
             families,
             loaded,
             plan_assets,
@@ -115,9 +118,12 @@ impl Loader {
 
         self.scanner.sweep();
         self.shaders.sweep();
-        self.assets.sweep();
-        self.media.sweep();
         Ok(Program { sketch, ..program })
+    }
+
+    /// Media is read through these files, so that it is found in a preset and counts among the dependencies.
+    pub fn files(&mut self) -> &mut Files {
+        &mut self.files
     }
 
     /// The files and folders whose change could alter the outcome of the last load.
@@ -149,11 +155,9 @@ struct Round<'a> {
     sketch: &'a Sketch,
     files: &'a mut Files,
     scanner: &'a mut Scanner,
-    assets: &'a mut AssetCache,
-    media: &'a mut MediaCache,
     families: HashMap<String, Result<Option<Arc<Family>>, Diagnostic>>,
     loaded: HashMap<AssetKey, Wire>,
-    plan_assets: Vec<Asset>,
+    plan_assets: TiVec<AssetId, Asset>,
     warnings: Vec<Diagnostic>,
     voices: Vec<Voice>,
     /// The sound pass that is among the voices, and whether it is what is being loaded now.
@@ -169,17 +173,18 @@ impl Round<'_> {
         found.sort_by_cached_key(|pass| rank(pass).unwrap_or(settings.order.len()));
         let compiled = compile(&found, shaders)?;
         let (passes, stores) = self.describe(&found, compiled)?;
-        let keep_order = |a: usize, b: usize| {
+        let keep_order = |a: PassId, b: PassId| {
+            let (a, b) = (usize::from(a), usize::from(b));
             file_of(found[a].name()) == file_of(found[b].name()) || rank(&found[a]).and(rank(&found[b])).is_some()
         };
         let (assets, loaded) = (std::mem::take(&mut self.plan_assets), std::mem::take(&mut self.loaded));
-        let plan = Plan::new(passes, keep_order, (assets, stores), settings.rate.map(|rate| rate.0), settings.trail);
+        let plan = Plan::new(passes, keep_order, assets, stores, settings.rate.map(|rate| rate.0), settings.trail);
         let uses_size = found
             .iter()
             .any(|pass| self.family(file_of(pass.name())).is_ok_and(|it| it.is_some_and(|family| family.uses_size)));
         Ok(Program {
             compiled_for_px: uses_size.then_some(self.request.picture_px),
-            shown: plan.passes.iter().position(|pass| pass.name == roots[0]).unwrap_or_default(),
+            shown: plan.pass_named(&roots[0]).unwrap_or_default(),
             params: params::collect(&plan.passes, self.sketch)?,
             plan: Arc::new(plan),
             wants_microphone: loaded.keys().any(|(origin, ..)| matches!(origin, Origin::Audio(_))),

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::scan::Scanned;
 use super::wiring::Wiring;
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{Dispatch, Draw, Extent, Ground, Reach, Store, StoreKind, StoreUse, Target};
+use crate::project::plan::{
+    Background, Dispatch, Draw, Extent, Invocations, Store, StoreId, StoreKind, StoreUse, Target, TiVec,
+};
 use crate::project::sketch::settings::{Blend, Clear, Format, Mode, PassSettings};
 use crate::shader::{self, Code, Dimension, Entry, Options, Shader, names};
 
@@ -40,7 +42,7 @@ impl Found {
     }
 
     /// `covered` is the extent of the store that a compute pass runs over.
-    pub fn target(&self, covered: Option<Extent>) -> Target {
+    pub fn target(&self, covered: Option<Extent>) -> (Target, Extent) {
         let PassSettings { format, scale, size, start, resize, antialias, .. } = self.scanned.settings;
         let extent = Extent::from_settings(scale, size).or(covered);
         let (dimension, usual_format, extent) = match (self.scanned.entry, extent) {
@@ -57,29 +59,29 @@ impl Found {
                 extent.unwrap_or(Extent::Scaled(1.0)),
             ),
         };
-        Target {
+        let target = Target {
             dimension,
             format: format.unwrap_or(usual_format),
-            extent,
             start: start.map_or([0.0; 4], |color| color.0),
             resize,
-        }
+        };
+        (target, extent)
     }
 
     pub fn draw(&self, shader: &Shader) -> Result<Draw, Diagnostic> {
         let PassSettings { mode, count, instances, blend, depth, clear, antialias, start, .. } = self.scanned.settings;
         let (blend, antialias) = (blend.unwrap_or_default(), antialias == Some(true));
-        let ground = match clear {
-            Some(Clear::To(color)) => Ground::Cleared(color.0),
+        let background = match clear {
+            Some(Clear::To(color)) => Background::Cleared(color.0),
             Some(Clear::Enabled(false)) if antialias => {
                 return Err(Diagnostic::error(format!(
                     "`{}` cannot have both `antialias` and `clear = false`",
                     self.name()
                 )));
             }
-            Some(Clear::Enabled(false)) => Ground::PreviousFrame,
-            None if shader.vertex.is_none() && blend == Blend::None => Ground::Untouched,
-            _ => Ground::Cleared(start.map_or([0.0; 4], |color| color.0)),
+            Some(Clear::Enabled(false)) => Background::PreviousFrame,
+            None if shader.vertex.is_none() && blend == Blend::None => Background::Untouched,
+            _ => Background::Cleared(start.map_or([0.0; 4], |color| color.0)),
         };
         if shader.vertex.is_none() {
             return Ok(Draw {
@@ -89,7 +91,7 @@ impl Found {
                 blend,
                 depth: false,
                 antialias: false,
-                ground,
+                background,
             });
         }
         let mode = mode.unwrap_or(if shader.sized_points { Mode::Points } else { Mode::Triangles });
@@ -99,7 +101,7 @@ impl Found {
             _ => 6,
         };
         let (count, instances) = (count.map_or(usual_count, |count| count.0), instances.map_or(1, |count| count.0));
-        Ok(Draw { mode, count, instances, blend, depth: depth == Some(true), antialias, ground })
+        Ok(Draw { mode, count, instances, blend, depth: depth == Some(true), antialias, background })
     }
 
     /// Workgroups that are a row run over the first buffer that the pass writes, and others over its first texture.
@@ -107,11 +109,12 @@ impl Found {
         &self,
         shader: &Shader,
         uses: &BTreeMap<String, StoreUse>,
-        stores: &[Store],
+        stores: &TiVec<StoreId, Store>,
     ) -> Option<(Dispatch, Option<Extent>)> {
         let ([_, height, _], settings) = (shader.workgroup()?, &self.scanned.settings);
-        let written: Vec<usize> = shader.storage().filter(|it| it.is_written).map(|it| uses[&it.name].store).collect();
-        let is_texture = |store: &usize| matches!(stores[*store].kind, StoreKind::Texture(..));
+        let written: Vec<StoreId> =
+            shader.storage().filter(|it| it.is_written).map(|it| uses[&it.name].store).collect();
+        let is_texture = |store: &StoreId| matches!(stores[*store].kind, StoreKind::Texture(..));
         let own = written.iter().copied().find(|store| stores[*store].name == *self.name());
         let (texture, buffer) = (
             own.into_iter().chain(written.iter().copied()).find(is_texture),
@@ -119,14 +122,15 @@ impl Found {
         );
         let has_extent = settings.scale.is_some() || settings.size.is_some();
         let slices = texture.filter(|store| matches!(stores[*store].kind, StoreKind::Texture(_, Dimension::Volume)));
-        let reach = match (settings.groups, settings.count, buffer) {
-            (Some(groups), ..) => Reach::Groups(groups),
-            (_, Some(count), _) => Reach::Count(count.0),
-            (.., Some(buffer)) if height == 1 && !has_extent => Reach::Elements(buffer),
-            _ => Reach::Pixels(slices.map_or(1, |store| stores[store].layers)),
+        let invocations = match (settings.groups, settings.count, buffer) {
+            (Some(groups), ..) => Invocations::Groups(groups),
+            (_, Some(count), _) => Invocations::Count(count.0),
+            (.., Some(buffer)) if height == 1 && !has_extent => Invocations::Elements(buffer),
+            _ => Invocations::Pixels(slices.map_or(1, |store| stores[store].layers)),
         };
         let repeat = settings.repeat.map_or(1, |repeat| repeat.0);
-        let dispatch = Dispatch { reach, repeat, once: settings.once == Some(true), shown: texture.or(own).or(buffer) };
+        let dispatch =
+            Dispatch { invocations, repeat, once: settings.once == Some(true), shown: texture.or(own).or(buffer) };
         Some((dispatch, texture.or(buffer.filter(|_| height > 1)).map(|store| stores[store].extent)))
     }
 }

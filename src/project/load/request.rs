@@ -1,6 +1,6 @@
 //! What to load, and from where.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use crate::base::files::Drafts;
@@ -31,6 +31,8 @@ pub struct Request {
     pub stand_ins: bool,
     /// Files that feed the textures of these names, in place of whatever did.
     pub textures: BTreeMap<String, PathBuf>,
+    /// The program that embeds the sketch supplies the textures of these names.
+    pub outside_textures: BTreeSet<String>,
     /// Takes the place of recognising each file's host.
     pub host: Option<Host>,
     /// Where else to look for included files.
@@ -57,6 +59,7 @@ impl Request {
             media: None,
             stand_ins: false,
             textures: BTreeMap::new(),
+            outside_textures: BTreeSet::new(),
             host: None,
             includes: Vec::new(),
             picture_px: [1280, 720],

@@ -7,7 +7,7 @@ use super::Round;
 use super::passes::Found;
 use super::scan::Scanned;
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{Extent, Store, StoreKind, StoreUse};
+use crate::project::plan::{Extent, Store, StoreId, StoreKind, StoreUse, TiVec};
 use crate::project::sketch::file_of;
 use crate::shader::Shader;
 use crate::shader::storage::{Storage, StorageKind};
@@ -46,19 +46,16 @@ impl Round<'_> {
         &mut self,
         found: &[Found],
         shaders: &[Arc<Shader>],
-    ) -> Result<(Vec<Store>, Vec<Uses>), Diagnostic> {
-        let (mut stores, mut uses): (Vec<Store>, _) = (Vec::new(), vec![BTreeMap::new(); found.len()]);
+    ) -> Result<(TiVec<StoreId, Store>, Vec<Uses>), Diagnostic> {
+        let (mut stores, mut uses): (TiVec<StoreId, Store>, _) = (TiVec::new(), vec![BTreeMap::new(); found.len()]);
         let mut declared: Vec<(usize, &Storage)> =
             shaders.iter().enumerate().flat_map(|(pass, shader)| shader.storage().map(move |it| (pass, it))).collect();
         declared.sort_by_key(|(_, storage)| !storage.is_written);
         for (pass, storage) in declared {
             let name = found[pass].scanned.store_name(&storage.name);
-            let store = match stores.iter().position(|store| store.name == name) {
+            let store = match stores.position(|store| store.name == name) {
                 Some(known) => known,
-                None => {
-                    stores.push(self.new_store(name, storage)?);
-                    stores.len() - 1
-                }
+                None => stores.push_and_get_key(self.new_store(name, storage)?),
             };
             match (&mut stores[store].kind, &storage.kind) {
                 (StoreKind::Buffer { layouts, .. }, StorageKind::Buffer(layout)) => layouts.push(layout.clone()),

@@ -6,8 +6,7 @@ use super::scan::Scanned;
 use super::{Round, scan};
 use crate::base::diagnostic::{Diagnostic, Span, quoted_list};
 use crate::base::files::named_from;
-use crate::media::analysis::Layout;
-use crate::project::plan::Sampling;
+use crate::project::plan::{AudioLayout as Layout, Sampling};
 use crate::project::sketch::settings::{Fallback, InputTable};
 use crate::project::sketch::{Medium, stock};
 use crate::shader::names::{self, HostTexture};
@@ -28,6 +27,7 @@ pub enum Origin {
     Synth(String),
     Audio(Layout),
     Webcam,
+    Outside(String),
     Unwired,
 }
 
@@ -74,6 +74,7 @@ impl Round<'_> {
             stated => stated.unwrap_or(hosts),
         };
         let origin = match (given, &table) {
+            _ if self.request.outside_textures.contains(texture) => Origin::Outside(texture.into()),
             (Some(file), _) => Origin::File(file.clone()),
             (_, InputTable { stock: Some(name), .. }) => Origin::Stock(stock::file_name(name)),
             (_, InputTable { source: Some(source), .. }) => self.source(&pass.name, source, &span)?,

@@ -1,237 +1,142 @@
-//! A frame as data: which passes run in what order, what each reads, and how large their targets are.
+//! The plan says, as plain data, which passes run in what order, what each reads, and how large their targets are.
+//!
+//! These rules hold for every plan:
+//!
+//! - It describes its sources and opens none. It holds no decoder, device, process or GPU object.
+//! - Passes, assets and stores are named by typed ids, which are only valid in the plan that they came from.
+//! - Passes stand in running order. A read of a pass that does not come earlier gives that pass's previous frame.
 
+mod asset;
 mod order;
+mod pass;
 mod stores;
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+pub use asset::{Asset, AudioLayout, ImageFile, Pattern, SoundSource, StandIn, TextureSource};
+pub use pass::{Background, Cadence, Draw, Pass, PassKind, Read, Sampling, Target};
+pub use stores::{Dispatch, Invocations, Store, StoreKind, StoreUse};
+pub use typed_index_collections::TiVec;
 
-pub use stores::{Dispatch, Reach, Store, StoreKind, StoreUse};
+use crate::project::sketch::settings::{Count, Filter, Positive, TrailSettings};
 
-use crate::media::analysis::Layout;
-use crate::media::pixels::Pixels;
-use crate::media::text::Sheet;
-use crate::media::{Sound, Video};
-use crate::project::sketch::formula::SizeFormula;
-use crate::project::sketch::settings::{Blend, Count, Filter, Format, Mode, Positive, Resize, TrailSettings, Wrap};
-use crate::shader::{Code, Dimension, Shader};
+macro_rules! typed_id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(usize);
 
-/// How large a texture is.
+        impl From<usize> for $name {
+            fn from(index: usize) -> Self {
+                Self(index)
+            }
+        }
+
+        impl From<$name> for usize {
+            fn from(id: $name) -> Self {
+                id.0
+            }
+        }
+    };
+}
+
+typed_id!(
+    /// This names one of [`Plan::passes`]. Ids compare in running order.
+    PassId
+);
+typed_id!(
+    /// This names one of [`Plan::assets`].
+    AssetId
+);
+typed_id!(
+    /// This names one of [`Plan::stores`].
+    StoreId
+);
+
+/// A wire leads from a texture's name in a shader to the part of the plan that it reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wire {
+    Pass(PassId),
+    Asset(AssetId),
+    Store(StoreId),
+    /// The texture reads opaque black.
+    Nothing,
+}
+
+impl Wire {
+    pub fn pass(self) -> Option<PassId> {
+        match self {
+            Self::Pass(pass) => Some(pass),
+            _ => None,
+        }
+    }
+}
+
+/// An extent says how large a texture is.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extent {
-    /// A multiple of the picture's size.
+    /// The texture is a multiple of the picture's size.
     Scaled(f64),
     Fixed([u32; 2]),
 }
 
 impl Extent {
+    /// A stated size wins over a stated scale.
     pub fn from_settings(scale: Option<Positive<16>>, size: Option<[Count<65_536>; 2]>) -> Option<Self> {
-        size.map(|size| Self::Fixed(size.map(|side| side.0))).or(scale.map(|scale| Self::Scaled(scale.0)))
+        match size {
+            Some([width, height]) => Some(Self::Fixed([width.0, height.0])),
+            None => scale.map(|scale| Self::Scaled(scale.0)),
+        }
     }
 
     pub fn size_px(self, picture_px: [u32; 2]) -> [u32; 2] {
         match self {
             Self::Scaled(scale) => picture_px.map(|side| ((f64::from(side) * scale).round() as u32).max(1)),
-            Self::Fixed(size) => size,
+            Self::Fixed(size_px) => size_px,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Target {
-    pub dimension: Dimension,
-    pub format: Format,
-    pub extent: Extent,
-    pub start: [f64; 4],
-    pub resize: Resize,
-}
-
-/// What a pass draws. One that has no vertex shader draws a triangle over its whole target.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Draw {
-    pub mode: Mode,
-    pub count: u32,
-    pub instances: u32,
-    pub blend: Blend,
-    pub depth: bool,
-    pub antialias: bool,
-    pub ground: Ground,
-}
-
-/// What a target holds when its pass starts to draw.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ground {
-    /// Whatever it has: the pass covers it.
-    Untouched,
-    Cleared([f64; 4]),
-    PreviousFrame,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Sampling {
-    pub filter: Filter,
-    pub wrap: Wrap,
-}
-
-/// What a texture name is wired to. Indices count the plan's passes, assets and stores.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wire {
-    Pass(usize),
-    Asset(usize),
-    Store(usize),
-    Trail,
-    Keyboard,
-    /// Reads opaque black.
-    Nothing,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Read {
-    pub wire: Wire,
-    pub sampling: Sampling,
-    /// It gives a pass's last frame: by request, or because that pass is the reader or comes after it.
-    pub previous: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Pass {
-    pub name: String,
-    pub code: Code,
-    pub shader: Arc<Shader>,
-    pub target: Target,
-    pub draw: Draw,
-    /// Present in a compute pass, which draws nothing.
-    pub dispatch: Option<Dispatch>,
-    /// Takes the place of the target's extent.
-    pub formula: Option<Arc<SizeFormula>>,
-    /// These three go by the names that the shader uses.
-    pub reads: BTreeMap<String, Read>,
-    pub samplers: BTreeMap<String, Sampling>,
-    pub stores: BTreeMap<String, StoreUse>,
-}
-
-/// The shader follows from the code.
-impl PartialEq for Pass {
-    fn eq(&self, other: &Self) -> bool {
-        self.code == other.code && self.is_wired_as(other)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Content {
-    Pixels(Arc<Pixels>),
-    Text(Arc<Sheet>, Extent),
-    Video(Arc<dyn Video>),
-    Audio(Voice, Layout),
-}
-
-impl Content {
-    pub fn changes_with_time(&self) -> bool {
-        matches!(self, Self::Video(_) | Self::Audio(..))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Voice {
-    Recorded(Arc<dyn Sound>),
-    /// The sketch's sound pass, which cannot be heard until there is a device to draw it.
-    Synth,
-}
-
-impl PartialEq for Voice {
-    fn eq(&self, other: &Self) -> bool {
-        matches!((self, other), (Self::Synth, Self::Synth))
-            || matches!((self, other), (Self::Recorded(a), Self::Recorded(b)) if Arc::ptr_eq(a, b))
-    }
-}
-
-/// By address: an asset is only made again when its files change.
-impl PartialEq for Content {
-    fn eq(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Pixels(a), Self::Pixels(b)) => Arc::ptr_eq(a, b),
-            (Self::Text(a, a_extent), Self::Text(b, b_extent)) => Arc::ptr_eq(a, b) && a_extent == b_extent,
-            (Self::Video(a), Self::Video(b)) => Arc::ptr_eq(a, b),
-            (Self::Audio(a, a_layout), Self::Audio(b, b_layout)) => (a, a_layout) == (b, b_layout),
-            _ => false,
-        }
-    }
-}
-
-/// A texture that no pass draws.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Asset {
-    pub name: String,
-    pub content: Content,
-    /// Shadertoy gives its stock cube maps an `iChannelResolution` of zero.
-    pub hides_size: bool,
-}
-
+/// A plan is one frame of a sketch, as data.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
-    /// In the order that they run.
-    pub passes: Vec<Pass>,
-    pub assets: Vec<Asset>,
-    pub stores: Vec<Store>,
-    /// For each pass, whether its last frame is read, so that it needs a second texture.
-    pub feedback: Vec<bool>,
-    /// For each pass, whether it advances at `rate` and not once a frame.
-    pub simulated: Vec<bool>,
+    pub passes: TiVec<PassId, Pass>,
+    pub assets: TiVec<AssetId, Asset>,
+    pub stores: TiVec<StoreId, Store>,
+    /// The simulated passes take this many steps a second.
     pub rate: Option<f64>,
     pub trail: TrailSettings,
-    /// Every read of every pass.
+    /// Each wire that some pass reads is listed here, so that asking about one does not visit every pass.
     reads: Vec<Read>,
 }
 
 impl Plan {
-    /// Orders `passes`, which come by preference. Those for which `keep_order` holds do so whichever reads the other.
+    /// Puts `passes`, which come by preference, in running order, and works out their feedback and their cadence.
+    ///
+    /// Two passes for which `keep_order` holds stay in the given order, whichever reads the other.
     pub fn new(
-        passes: Vec<Pass>,
-        keep_order: impl Fn(usize, usize) -> bool,
-        (assets, stores): (Vec<Asset>, Vec<Store>),
+        passes: TiVec<PassId, Pass>,
+        keep_order: impl Fn(PassId, PassId) -> bool,
+        assets: TiVec<AssetId, Asset>,
+        stores: TiVec<StoreId, Store>,
         rate: Option<f64>,
         trail: TrailSettings,
     ) -> Self {
-        let waits = dependencies(&passes, stores.len()).filter(|(.., previous)| !previous);
-        let order = order::run_order(passes.len(), keep_order, waits.map(|(reader, writer, _)| (reader, writer)));
-        let mut places = vec![0; order.len()];
-        order.iter().enumerate().for_each(|(place, pass)| places[*pass] = place);
-        let mut passes: Vec<Pass> = order.iter().map(|pass| passes[*pass].clone()).collect();
-        let mut feedback: Vec<bool> = passes.iter().map(|pass| pass.draw.ground == Ground::PreviousFrame).collect();
-        let mut stateful: Vec<usize> = (0..passes.len())
-            .filter(|pass| feedback[*pass] || passes[*pass].written_stores().next().is_some())
-            .collect();
-        for (reader, read) in passes
-            .iter_mut()
-            .enumerate()
-            .flat_map(|(reader, pass)| pass.reads.values_mut().map(move |read| (reader, read)))
-        {
-            let Wire::Pass(writer) = &mut read.wire else { continue };
-            *writer = places[*writer];
-            read.previous |= *writer >= reader;
-            if read.previous {
-                feedback[*writer] = true;
-                stateful.extend([reader, *writer]);
-            }
-        }
-
-        let mut simulated = vec![false; passes.len()];
-        while let Some(pass) = stateful.pop().filter(|_| rate.is_some()) {
-            if !std::mem::replace(&mut simulated[pass], true) {
-                stateful.extend(passes[pass].reads.values().filter_map(|read| read.wire.pass()));
-            }
+        let mut passes = in_running_order(&passes, stores.len(), keep_order);
+        let stateful = mark_feedback(&mut passes);
+        if rate.is_some() {
+            mark_simulated(&mut passes, stateful);
         }
         let reads = passes.iter().flat_map(|pass| pass.reads.values().copied()).collect();
-        Self { passes, assets, stores, feedback, simulated, rate, trail, reads }
+        Self { passes, assets, stores, rate, trail, reads }
     }
 
-    /// Whether the two differ in their shaders at most.
+    /// Returns whether the two plans differ in their shaders at most.
     pub fn is_wired_as(&self, other: &Self) -> bool {
-        let same_passes = self.passes.len() == other.passes.len()
-            && self.passes.iter().zip(&other.passes).all(|(a, b)| a.is_wired_as(b));
-        same_passes
-            && (&self.assets, &self.stores, self.rate, self.trail)
-                == (&other.assets, &other.stores, other.rate, other.trail)
+        self.passes.len() == other.passes.len()
+            && self.passes.iter().zip(&other.passes).all(|(ours, theirs)| ours.is_wired_as(theirs))
+            && self.assets == other.assets
+            && self.stores == other.stores
+            && self.rate == other.rate
+            && self.trail == other.trail
     }
 
     pub fn is_read(&self, wire: Wire) -> bool {
@@ -242,55 +147,103 @@ impl Plan {
         self.reads.iter().any(|read| read.wire == wire && read.sampling.filter == Filter::Mipmap)
     }
 
-    pub fn trail_size_px(&self, [width, height]: [u32; 2]) -> [u32; 2] {
-        let across = self.trail.size.0;
-        [across, ((f64::from(across) * f64::from(height) / f64::from(width)).round() as u32).clamp(1, 8192)]
+    /// Returns whether any asset comes from `source`.
+    pub fn has_source(&self, source: &TextureSource) -> bool {
+        self.assets.iter().any(|asset| asset.source == *source)
+    }
+
+    pub fn pass_named(&self, name: &str) -> Option<PassId> {
+        self.passes.position(|pass| pass.name == name)
+    }
+
+    /// Returns whether a frame can depend on what earlier frames drew.
+    pub fn carries_state(&self) -> bool {
+        !self.stores.is_empty() || self.passes.iter().any(Pass::carries_state)
+    }
+
+    /// The passes that write stores all have this cadence.
+    pub fn stateful_cadence(&self) -> Cadence {
+        if self.rate.is_some() { Cadence::Simulated } else { Cadence::EveryFrame }
     }
 }
 
-impl Pass {
-    pub fn has_wire(&self, wire: Wire) -> bool {
-        self.reads.values().any(|read| read.wire == wire)
+/// Sorts the passes so that each follows those that it depends on, and renumbers the wires between them.
+fn in_running_order(
+    passes: &TiVec<PassId, Pass>,
+    store_count: usize,
+    keep_order: impl Fn(PassId, PassId) -> bool,
+) -> TiVec<PassId, Pass> {
+    let mut writers: TiVec<StoreId, Vec<PassId>> = vec![Vec::new(); store_count].into();
+    for (id, pass) in passes.iter_enumerated() {
+        for store in pass.written_stores() {
+            writers[store].push(id);
+        }
     }
 
-    fn is_wired_as(&self, other: &Self) -> bool {
-        (&self.name, self.target, self.draw, self.dispatch, &self.formula)
-            == (&other.name, other.target, other.draw, other.dispatch, &other.formula)
-            && (&self.reads, &self.samplers, &self.stores) == (&other.reads, &other.samplers, &other.stores)
+    let mut dependencies = Vec::new();
+    for (reader, pass) in passes.iter_enumerated() {
+        let read_passes = pass.reads.values().filter(|read| !read.previous).filter_map(|read| read.wire.pass());
+        let store_writers = pass.used_stores().flat_map(|store| writers[store].iter().copied());
+        for writer in read_passes.chain(store_writers) {
+            dependencies.push((reader.0, writer.0));
+        }
     }
+    let keeps_order = |first, second| keep_order(PassId(first), PassId(second));
+    let order = order::run_order(passes.len(), keeps_order, dependencies.into_iter());
 
-    pub fn written_stores(&self) -> impl Iterator<Item = usize> {
-        self.stores.values().filter(|used| used.is_written).map(|used| used.store)
+    let mut new_ids: TiVec<PassId, PassId> = passes.keys().collect();
+    for (place, old_index) in order.iter().enumerate() {
+        new_ids[PassId(*old_index)] = PassId(place);
     }
-
-    pub fn writes(&self, store: usize) -> bool {
-        self.written_stores().any(|written| written == store)
+    let mut ordered = TiVec::new();
+    for old_index in order {
+        let mut pass = passes[PassId(old_index)].clone();
+        for read in pass.reads.values_mut() {
+            if let Wire::Pass(writer) = &mut read.wire {
+                *writer = new_ids[*writer];
+            }
+        }
+        ordered.push(pass);
     }
-
-    /// The stores that it declares or samples.
-    pub fn used_stores(&self) -> impl Iterator<Item = usize> {
-        let sampled =
-            self.reads.values().filter_map(|read| if let Wire::Store(store) = read.wire { Some(store) } else { None });
-        self.stores.values().map(|used| used.store).chain(sampled)
-    }
+    ordered
 }
 
-impl Wire {
-    pub fn pass(self) -> Option<usize> {
-        if let Self::Pass(index) = self { Some(index) } else { None }
+/// Marks the reads that give a previous frame, and the passes that must keep one.
+///
+/// Returns the passes that hold or read state from an earlier frame.
+fn mark_feedback(passes: &mut TiVec<PassId, Pass>) -> Vec<PassId> {
+    let mut fed_back = Vec::new();
+    let mut stateful = Vec::new();
+    for (id, pass) in passes.iter_mut_enumerated() {
+        if pass.draw().is_some_and(|draw| draw.background == Background::PreviousFrame) {
+            fed_back.push(id);
+        }
+        if pass.writes_stores() {
+            stateful.push(id);
+        }
+        for read in pass.reads.values_mut() {
+            let Wire::Pass(writer) = read.wire else { continue };
+            read.previous |= writer >= id;
+            if read.previous {
+                fed_back.push(writer);
+                stateful.push(id);
+            }
+        }
     }
+    for id in &fed_back {
+        passes[*id].has_feedback = true;
+    }
+    stateful.extend(fed_back);
+    stateful
 }
 
-/// Each reader, a pass that it depends on, and whether that is for its last frame.
-fn dependencies(passes: &[Pass], store_count: usize) -> impl Iterator<Item = (usize, usize, bool)> {
-    let (mut writers, mut all) = (vec![Vec::new(); store_count], Vec::new());
-    passes
-        .iter()
-        .enumerate()
-        .for_each(|(index, pass)| pass.written_stores().for_each(|store| writers[store].push(index)));
-    for (reader, pass) in passes.iter().enumerate() {
-        all.extend(pass.reads.values().filter_map(|read| Some((reader, read.wire.pass()?, read.previous))));
-        all.extend(pass.used_stores().flat_map(|store| &writers[store]).map(|writer| (reader, *writer, false)));
+/// A step of a simulation runs the stateful passes, and every pass that they read.
+fn mark_simulated(passes: &mut TiVec<PassId, Pass>, mut waiting: Vec<PassId>) {
+    while let Some(id) = waiting.pop() {
+        let pass = &mut passes[id];
+        if pass.cadence != Cadence::Simulated {
+            pass.cadence = Cadence::Simulated;
+            waiting.extend(pass.reads.values().filter_map(|read| read.wire.pass()));
+        }
     }
-    all.into_iter()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Extent;
+use super::{Extent, StoreId};
 use crate::shader::Dimension;
 use crate::shader::storage::{BufferLayout, Format};
 
@@ -52,30 +52,30 @@ impl Store {
     }
 }
 
-/// A store that a pass declares. The index counts the plan's.
+/// A store that a pass declares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct StoreUse {
-    pub store: usize,
+    pub store: StoreId,
     pub is_written: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Dispatch {
-    pub reach: Reach,
+    pub invocations: Invocations,
     pub repeat: u32,
     /// It runs on the first frame, and again only when it or its stores are new.
     pub once: bool,
     /// The store that stands for the pass, which has no target of its own.
-    pub shown: Option<usize>,
+    pub shown: Option<StoreId>,
 }
 
 /// How many invocations run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
+pub enum Invocations {
     Groups([u32; 3]),
     Count(u32),
     /// One for each element of this buffer.
-    Elements(usize),
+    Elements(StoreId),
     /// One for each pixel of the pass's extent, in this many slices.
     Pixels(u32),
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Medium;
 use crate::base::diagnostic::Diagnostic;
-use crate::media::pixels::Pixels;
+use crate::project::plan::{Pattern, StandIn};
 use crate::shader::Dimension;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -66,62 +66,32 @@ pub fn missing(name: &str, cube: bool, beside: Option<&Path>) -> Diagnostic {
         .note(format!("put it in {}, or name its folder with --media", places.join(" or ")))
 }
 
-/// A texture of the same size and kind: white noise for noise, and a soft pattern for a picture.
-pub fn stand_in(name: &str, cube: bool) -> Pixels {
+/// Describes a texture of the same size and kind: white noise for noise, and a soft pattern for a picture.
+pub fn stand_in(name: &str, cube: bool) -> StandIn {
     let is_volume = Medium::of(name) == Some(Medium::Volume);
-    let ([width, height], content) =
-        describe(name).unwrap_or(if is_volume { ([32; 2], Content::Noise) } else { ([256; 2], Content::Picture) });
+    let usual = if is_volume { ([32; 2], Content::Noise) } else { ([256; 2], Content::Picture) };
+    let ([width, height], content) = describe(name).unwrap_or(usual);
     let (size, dimension) = match (cube, is_volume) {
         (true, _) => ([width, width, 6], Dimension::Cube),
         (_, true) => ([width; 3], Dimension::Volume),
         _ => ([width, height, 1], Dimension::Flat),
     };
-    let pixels = Pixels::from_fn(size, dimension, |[x, y, z]| match content {
-        Content::Noise | Content::GreyNoise => noise([x, y, z]),
-        Content::Picture | Content::GreyPicture => {
-            let [u, v] = [x as f32 / width as f32, y as f32 / height as f32].map(|share| share * std::f32::consts::TAU);
-            let veins = (3.0 * u + 2.0 * (2.0 * v).sin()).sin() * (4.0 * v + 1.5 * (5.0 * u).cos()).cos();
-            [140.0 + 70.0 * veins, 125.0 + 60.0 * veins, 110.0 + 45.0 * veins, 255.0].map(|channel| channel as u8)
-        }
-    });
-    if has_one_channel(name) { pixels.red_only() } else { pixels }
+    let pattern = match content {
+        Content::Noise | Content::GreyNoise => Pattern::Noise,
+        Content::Picture | Content::GreyPicture => Pattern::Veins,
+    };
+    StandIn { pattern, size, dimension, top_row_first: false, is_srgb: false, is_red_only: has_one_channel(name) }
 }
 
-fn noise([x, y, z]: [u32; 3]) -> [u8; 4] {
-    let mix = |bits: u32| (bits ^ bits >> 15).wrapping_mul(0x9e37_79b1);
-    mix(mix(mix(1 + x + (y << 10) + (z << 20)))).to_be_bytes()
-}
-
-/// For another host's picture that is not there: noise or a chequerboard if its name says so, and otherwise a
-/// landscape, which has flat colours, edges and a right way up for a filter to work on.
-pub fn picture_for(name: &str, top_row_first: bool) -> Pixels {
-    const SIZE: [u32; 3] = [640, 360, 1];
+/// Describes a stand-in for another host's picture: noise or a chequerboard if its name says so, or else a landscape.
+pub fn picture_for(name: &str, top_row_first: bool, is_srgb: bool) -> StandIn {
     let name = name.to_lowercase();
-    if name.contains("noise") {
-        return Pixels::from_fn([256, 256, 1], Dimension::Flat, noise);
-    }
-    if name.contains("checker") {
-        return Pixels::from_fn([256, 256, 1], Dimension::Flat, |[x, y, _]| {
-            if (x ^ y) & 32 == 0 { [255; 4] } else { [0, 0, 0, 255] }
-        });
-    }
-    Pixels::from_fn(SIZE, Dimension::Flat, |[x, y, _]| {
-        let [u, v] = [x, if top_row_first { SIZE[1] - 1 - y } else { y }].map(|at| at as f32 / SIZE[1] as f32);
-        let over = |under: [f32; 3], color: [f32; 3], inside: f32| {
-            [0, 1, 2].map(|channel| under[channel] + (color[channel] - under[channel]) * inside.clamp(0.0, 1.0))
-        };
-        let ridge = |height: f32, pace: f32| {
-            300.0 * (height + 0.07 * (pace * u).sin() + 0.025 * (2.7 * pace * u + 1.0).sin() - v)
-        };
-        let mut color = over([255.0, 170.0, 110.0], [40.0, 90.0, 190.0], 2.0 * v - 0.8);
-        color = over(color, [255.0, 245.0, 200.0], 300.0 * (0.13 - (u - 1.2).hypot(v - 0.66)));
-        color = over(color, [120.0, 70.0, 130.0], ridge(0.47, 5.0));
-        color = over(color, [30.0, 120.0 + 40.0 * (60.0 * (v + 0.3 * u)).sin(), 80.0], ridge(0.28, 3.0));
-        color = over(
-            color,
-            [200.0, 30.0, 40.0],
-            300.0 * (0.07 - (u - 0.45).abs()).min(v - 0.2).min(0.42 - v - (u - 0.45).abs()),
-        );
-        [color[0] as u8, color[1] as u8, color[2] as u8, 255]
-    })
+    let (pattern, size) = if name.contains("noise") {
+        (Pattern::Noise, [256, 256, 1])
+    } else if name.contains("checker") {
+        (Pattern::Chequerboard, [256, 256, 1])
+    } else {
+        (Pattern::Landscape, [640, 360, 1])
+    };
+    StandIn { pattern, size, dimension: Dimension::Flat, top_row_first, is_srgb, is_red_only: false }
 }

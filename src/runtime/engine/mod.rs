@@ -1,9 +1,12 @@
-//! One running sketch: [`Engine::reload`] as a transaction, and [`Engine::step`] as the one way to draw a frame.
+//! Turns frames into draws, and works through them as far as a deadline allows.
+//!
+//! A [`Draw`] holds everything that one run of some passes depends on, apart from what earlier draws left behind. So
+//! the same draws always give the same bytes, which is what makes going back in time, and every export, exact.
 
-mod build;
-mod frames;
-mod history;
-mod media;
+mod draw;
+mod feeds;
+mod input_state;
+mod schedule;
 mod simulation;
 mod synth;
 
@@ -11,366 +14,335 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use build::{Build, Builder};
-pub use history::{DEFAULT_BUDGET_BYTES, History};
+pub use draw::{Draw, DrawKind};
+pub use feeds::{MediaFeeds, Mix};
+pub use input_state::InputState;
+pub use schedule::{Scheduler, StepLimit};
+pub use synth::Synth;
 
-use crate::base::diagnostic::{Diagnostic, Faults};
-use crate::project::load::{Program, Request};
-use crate::project::params::Params;
-use crate::project::plan::Wire;
-use crate::runtime::input::{Devices, Event, Moment, Signals};
-use crate::runtime::render::{Cadence, Gpu, Lens, ProbeDraw, Renderer, Surface, Texture, TextureDesc};
-use simulation::Simulation;
+use crate::base::diagnostic::Diagnostic;
+use crate::project::plan::Cadence;
+use crate::runtime::render::{
+    BuiltPlan, LoopReports, ParamValues, Renderer, SideDraw, Step, StepKind, Texture, TextureDesc,
+};
 
-/// The pointer and keys as the passes of one cadence see them.
-#[derive(Clone, Debug, Default)]
-struct Lane {
-    devices: Devices,
-    last: Option<(Signals, Arc<Params>)>,
+/// This says why drawing stopped.
+pub struct DrawFailure {
+    pub fault: Diagnostic,
+    pub damage: Damage,
 }
 
-/// Everything outside the GPU that the next frame depends on.
-#[derive(Clone, Debug, Default)]
-struct Progress {
-    frames: Lane,
-    steps: Lane,
-    simulation: Simulation,
-}
-
-impl Progress {
-    fn lane(&mut self, cadence: Cadence) -> &mut Lane {
-        if cadence == Cadence::Simulated { &mut self.steps } else { &mut self.frames }
+impl DrawFailure {
+    /// This is for a failure that came before anything was drawn.
+    pub fn before_drawing(fault: Diagnostic) -> Self {
+        Self { fault, damage: Damage::Undone(Vec::new()) }
     }
 }
 
-/// One run of the passes of a cadence. Repeating the same draws repeats the same bytes.
-#[derive(Clone, Debug)]
-struct Draw {
-    /// The shown frame that it is part of.
-    frame: u32,
-    cadence: Cadence,
-    /// Absent to use the last draw's time, pointer and keys.
-    moment: Option<Moment>,
-    advance: bool,
-    events: Vec<Event>,
-    params: Arc<Params>,
-    simulation: Simulation,
+/// The damage is what a failure did to the state of the sketch.
+pub enum Damage {
+    /// The draw was undone. It is listed here with those that were to follow it.
+    Undone(Vec<Draw>),
+    /// The failure was only seen some frames later, so the state is spoilt from this frame on.
+    SpoiltFrom(u32),
 }
 
+/// This is the draw that the GPU is part of the way through.
+struct ActiveDraw {
+    draw: Draw,
+    /// The input goes back to this if the draw fails.
+    input_before: InputState,
+    phase: Phase,
+}
+
+enum Phase {
+    NotBegun,
+    Running(Step),
+    /// A new version took over, so the draw must start again from the same previous frame.
+    Interrupted,
+}
+
+/// This says when the loop guard's reports are read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Checking {
+    /// The code or a parameter has changed. Each draw waits for its reports, so that it can still be undone.
+    AtOnce,
+    /// The sketch is running steadily, so the reports are read whenever they arrive.
+    Later,
+}
+
+/// An engine executes draws, in order, on one renderer.
 pub struct Engine {
-    renderer: Renderer,
-    build: Build,
-    size_px: [u32; 2],
-    progress: Progress,
-    params: Arc<Params>,
-    revision: u64,
-    /// Present to keep the past, so that it can be gone back to. A reload or a resize starts it again.
-    pub history: Option<History>,
+    pub renderer: Renderer,
+    pub feeds: Arc<MediaFeeds>,
+    pub input: InputState,
+    /// Turning this off saves copying the stores before each frame. A frame can then not be drawn again in full.
+    pub may_redraw: bool,
     queue: VecDeque<Draw>,
-    active: Option<frames::Active>,
-    /// What was left of the queue when a draw failed.
-    failed: VecDeque<Draw>,
-    /// The queue's draws come from the history.
-    is_replaying: bool,
-    /// The last version that drew a whole frame, and whether another is running.
-    proven: Option<Build>,
-    is_candidate: bool,
-    /// A copy of the picture, to show while the next is part drawn, and whether that is now.
-    held: Option<Texture>,
-    is_holding: bool,
-    drew_something: bool,
+    active: Option<ActiveDraw>,
+    checking: Checking,
+    /// These reports are on their way, each with the number of its frame.
+    unread_reports: VecDeque<(u32, LoopReports)>,
     loop_warning: Option<Diagnostic>,
+    revision: u64,
+    has_drawn_something: bool,
 }
 
 impl Engine {
-    /// An engine with no sketch yet.
-    pub fn new(gpu: Gpu, size_px: [u32; 2]) -> Self {
+    pub fn new(renderer: Renderer) -> Self {
         Self {
-            renderer: Renderer::new(gpu),
-            build: Build::default(),
-            size_px,
-            progress: Progress::default(),
-            params: Arc::default(),
-            revision: 0,
-            history: None,
+            renderer,
+            feeds: Arc::default(),
+            input: InputState::default(),
+            may_redraw: true,
             queue: VecDeque::new(),
             active: None,
-            failed: VecDeque::new(),
-            is_replaying: false,
-            proven: None,
-            is_candidate: false,
-            held: None,
-            is_holding: false,
-            drew_something: true,
+            checking: Checking::AtOnce,
+            unread_reports: VecDeque::new(),
             loop_warning: None,
+            revision: 0,
+            has_drawn_something: true,
         }
     }
 
-    /// Loads a sketch and readies it to be drawn with no window.
-    pub fn open(request: &Request, size_px: [u32; 2]) -> Result<Self, Faults> {
-        let (gpu, build) = Build::headless(&Request { picture_px: size_px, ..request.clone() })?;
-        let mut engine = Self::new(gpu, size_px);
-        engine.reload(build)?;
-        Ok(engine)
-    }
-
-    /// Carries time, input and parameters over to a new device. The sketch must be reloaded, and its targets start again.
-    pub fn move_to(&mut self, gpu: Gpu) {
-        *self = Self {
-            progress: std::mem::take(&mut self.progress),
-            params: self.params.clone(),
-            ..Self::new(gpu, self.size_px)
-        };
-    }
-
-    /// A copy with targets of its own, which can go anywhere in the history and leave this one as it is.
-    pub fn fork(&self) -> Result<Self, Diagnostic> {
-        let mut fork = Self::new(self.gpu().clone(), self.size_px);
-        fork.reload(self.build.clone())?;
-        fork.renderer.restore(&self.renderer.save(true)?);
-        Ok(Self { progress: self.progress.clone(), params: self.params.clone(), history: self.history.clone(), ..fork })
-    }
-
-    pub fn gpu(&self) -> &Gpu {
-        &self.renderer.gpu
-    }
-
-    pub fn program(&self) -> &Arc<Program> {
-        &self.build.program
-    }
-
-    pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.build.warnings().chain(self.loop_warning.clone()).collect()
-    }
-
-    /// See [`crate::runtime::render::Version::is_interim`].
-    pub fn is_interim(&self) -> bool {
-        self.build.version.is_interim()
-    }
-
-    pub fn params(&self) -> &Params {
-        &self.params
-    }
-
-    pub fn params_mut(&mut self) -> &mut Params {
-        Arc::make_mut(&mut self.params)
-    }
-
-    pub fn lens(&mut self) -> &mut Lens {
-        &mut self.renderer.lens
-    }
-
-    pub fn size_px(&self) -> [u32; 2] {
-        self.size_px
-    }
-
-    /// The time of the last frame drawn.
-    pub fn moment(&self) -> Option<Moment> {
-        self.progress.frames.last.as_ref().map(|(signals, _)| signals.moment)
-    }
-
-    /// Changes whenever a target may have.
+    /// The revision changes whenever a target may have.
     pub fn revision(&self) -> u64 {
         self.revision
     }
 
-    /// Switches to `build`, keeping time, feedback and moved parameters. A failure changes nothing.
-    ///
-    /// Returns whether it draws anything differently.
-    pub fn reload(&mut self, build: Build) -> Result<bool, Diagnostic> {
-        let differs = !build.version.draws_the_same_as(&self.build.version);
-        let mut params = Params::clone(&self.params);
-        params.reload(&build.program.params);
-        if differs {
-            self.configure(&build, self.size_px, &params)?;
-            (self.is_candidate, self.loop_warning) = (true, None);
-        } else {
-            self.renderer.relabel(build.version.clone());
-        }
-        let address = |build: &Build| build.synth.as_ref().map(Arc::as_ptr);
-        let inputs_differ = build.program.params != self.params.list() || address(&build) != address(&self.build);
-        (self.build, self.params) = (build, Arc::new(params));
-        Ok(differs || inputs_differ)
+    pub fn loop_warning(&self) -> Option<&Diagnostic> {
+        self.loop_warning.as_ref()
     }
 
-    pub fn resize(&mut self, size_px: [u32; 2]) -> Result<(), Diagnostic> {
-        if size_px == self.size_px {
-            Ok(())
-        } else {
-            self.configure(&self.build.clone(), size_px, &self.params.clone())
-        }
+    /// Returns whether a draw is queued or part done.
+    pub fn is_busy(&self) -> bool {
+        self.active.is_some() || !self.queue.is_empty()
     }
 
-    /// Follows the parameters that size a target. A size that the device refuses leaves the old one.
-    fn refit(&mut self) {
-        if !self.renderer.fits(&self.params) {
-            _ = self.configure(&self.build.clone(), self.size_px, &self.params.clone());
-        }
+    pub fn has_unread_reports(&self) -> bool {
+        !self.unread_reports.is_empty()
     }
 
-    fn configure(&mut self, build: &Build, size_px: [u32; 2], params: &Params) -> Result<(), Diagnostic> {
-        if let Some(step) = self.active.as_mut().and_then(|active| active.step.as_mut()) {
-            self.renderer.flush(step);
+    /// Returns whether the draws that were queued last changed any target.
+    pub fn has_drawn_something(&self) -> bool {
+        self.has_drawn_something
+    }
+
+    /// Runs `built` at this size from now on, and in the draws that are waiting. A failure changes nothing.
+    pub fn switch(
+        &mut self,
+        built: &Arc<BuiltPlan>,
+        picture_px: [u32; 2],
+        values: &ParamValues,
+    ) -> Result<(), Diagnostic> {
+        let is_change = picture_px != self.renderer.picture_px() || !built.draws_the_same_as(self.renderer.built());
+        self.flush();
+        self.renderer.configure(built.clone(), picture_px, values)?;
+        let active_draw = self.active.as_mut().map(|active| &mut active.draw);
+        for draw in self.queue.iter_mut().chain(active_draw) {
+            draw.built = built.clone();
+            draw.picture_px = picture_px;
         }
-        self.renderer.configure(build.version.clone(), size_px, params)?;
-        self.active.iter_mut().for_each(|active| active.step = None);
-        (self.size_px, self.drew_something) = (size_px, true);
-        self.forget_past();
+        if is_change {
+            if let Some(ActiveDraw { phase: phase @ Phase::Running(_), .. }) = &mut self.active {
+                *phase = Phase::Interrupted;
+            }
+            self.checking = Checking::AtOnce;
+            self.unread_reports.clear();
+            self.loop_warning = None;
+            self.has_drawn_something = true;
+            self.revision += 1;
+        }
         Ok(())
     }
 
-    fn forget_past(&mut self) {
-        (self.revision, self.is_replaying) = (self.revision + 1, false);
-        self.history.iter_mut().for_each(History::clear);
+    pub fn queue(&mut self, draws: impl IntoIterator<Item = Draw>) {
+        self.queue.extend(draws);
+        self.has_drawn_something = false;
     }
 
-    /// Clears the targets and the trail. The next frame is the first.
-    pub fn restart(&mut self) {
-        if let Some(mut step) = self.active.take().and_then(|active| active.step) {
-            self.renderer.flush(&mut step);
-        }
+    /// Drops the draws that are waiting or part done. The targets are left as they happen to be.
+    pub fn abandon(&mut self) {
+        self.flush();
+        self.active = None;
         self.queue.clear();
-        self.renderer.restart();
-        let mut devices = std::mem::take(&mut self.progress).frames.devices;
-        devices.restart();
-        let lane = Lane { devices, last: None };
-        self.progress = Progress { frames: lane.clone(), steps: lane, simulation: Simulation::default() };
-        self.forget_past();
+        self.unread_reports.clear();
+        self.revision += 1;
     }
 
-    /// As [`Self::restart`], and lets go of the button and the keys as well.
-    pub fn start_afresh(&mut self) {
-        self.restart();
-        self.progress = Progress::default();
+    fn flush(&mut self) {
+        if let Some(ActiveDraw { phase: Phase::Running(step), .. }) = &mut self.active {
+            step.flush(&self.renderer.gpu);
+        }
     }
 
-    fn snapshot_if_due(&mut self) {
-        let Some(history) = &mut self.history else { return };
-        history.forget_future();
-        if history.make_room(self.renderer.saved_bytes()) {
-            self.renderer.settle_stores(true);
-            match self.renderer.save(false) {
-                Ok(targets) => history.add_snapshot(self.progress.clone(), targets),
-                // The device is out of memory, and the past is what can be spared.
-                Err(_) => history.clear(),
+    /// Works through the queue, and hands each draw to `finished` once it is whole.
+    ///
+    /// With a deadline, it stops soon after that, and a steady frame never waits for the GPU.
+    pub fn work(&mut self, deadline: Option<Instant>, finished: &mut dyn FnMut(Draw)) -> Result<(), DrawFailure> {
+        self.read_late_reports()?;
+        while let Some(mut active) = self.next_active(deadline.is_some()) {
+            match self.proceed(&mut active, deadline) {
+                Ok(true) => {
+                    self.revision += 1;
+                    finished(active.draw);
+                }
+                Ok(false) => {
+                    self.active = Some(active);
+                    return Ok(());
+                }
+                Err(fault) => return Err(self.undo(active, fault)),
+            }
+            if !self.is_busy() {
+                self.checking = Checking::Later;
+            } else if deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Ok(());
+            }
+        }
+        Ok(())
+    }
+
+    fn next_active(&mut self, is_live: bool) -> Option<ActiveDraw> {
+        if let Some(active) = self.active.take() {
+            return Some(active);
+        }
+        let draw = self.queue.pop_front()?;
+        let last = self.input.last(draw.cadence);
+        if is_live && last.is_some_and(|last| *last.values != *draw.values) {
+            // A parameter can make a loop any length.
+            self.checking = Checking::AtOnce;
+            self.renderer.forget_pace_of_guarded_passes();
+        }
+        let input_before = self.input.clone();
+        self.input.take(&draw);
+        Some(ActiveDraw { draw, input_before, phase: Phase::NotBegun })
+    }
+
+    /// Returns whether the draw is whole.
+    fn proceed(&mut self, active: &mut ActiveDraw, deadline: Option<Instant>) -> Result<bool, Diagnostic> {
+        let draw = &active.draw;
+        let kind = match (&active.phase, draw.kind) {
+            (Phase::Running(_), _) => None,
+            (Phase::Interrupted, _) | (Phase::NotBegun, DrawKind::Redraw) => Some(StepKind::Redraw),
+            (Phase::NotBegun, DrawKind::Advance(_)) => Some(self.kind_of_advance(draw.cadence)),
+        };
+        if kind.is_some() {
+            self.configure_for(draw)?;
+        }
+        // A redraw of passes that have never run has nothing to go on.
+        let Some(last) = self.input.last(draw.cadence) else { return Ok(true) };
+        if let Some(kind) = kind {
+            self.feeds.feed(&mut self.renderer, draw.cadence, last.inputs())?;
+            active.phase = Phase::Running(Step::begin(&mut self.renderer, draw.cadence, kind, last.inputs()));
+        }
+        let Phase::Running(step) = &mut active.phase else { return Ok(true) };
+        if !step.proceed(&mut self.renderer, last.inputs(), deadline)? {
+            return Ok(false);
+        }
+
+        self.has_drawn_something |= step.has_drawn();
+        if let Some(reports) = step.loop_reports(&self.renderer) {
+            if deadline.is_some() && self.checking == Checking::Later {
+                self.unread_reports.push_back((draw.frame, reports));
+            } else {
+                let warning = reports.wait(&self.renderer.gpu)?;
+                self.loop_warning = self.loop_warning.take().or(warning);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Only a frame's last step can be drawn again. Any step of untried code may have to be undone.
+    fn kind_of_advance(&self, cadence: Cadence) -> StepKind {
+        let is_last_step = self.queue.front().is_none_or(|next| next.cadence != cadence);
+        if self.may_redraw && (is_last_step || self.checking == Checking::AtOnce) {
+            StepKind::Advance
+        } else {
+            StepKind::AdvanceForGood
+        }
+    }
+
+    /// A draw from the past may be of another version or size, and a parameter may size a target.
+    fn configure_for(&mut self, draw: &Draw) -> Result<(), Diagnostic> {
+        let is_running =
+            Arc::ptr_eq(&draw.built, self.renderer.built()) && draw.picture_px == self.renderer.picture_px();
+        if is_running && self.renderer.fits(&draw.values) {
+            return Ok(());
+        }
+        let outcome = self.renderer.configure(draw.built.clone(), draw.picture_px, &draw.values);
+        // A parameter that asks for a size that the device refuses leaves the target as it was.
+        if is_running { Ok(()) } else { outcome }
+    }
+
+    fn undo(&mut self, active: ActiveDraw, fault: Diagnostic) -> DrawFailure {
+        let has_begun = !matches!(active.phase, Phase::NotBegun);
+        if has_begun && active.draw.is_advance() {
+            Step::undo_advance(&mut self.renderer, active.draw.cadence);
+        }
+        self.input = active.input_before;
+        self.queue.push_front(active.draw);
+        let undone = self.queue.drain(..).collect();
+        self.abandon();
+        self.checking = Checking::AtOnce;
+        DrawFailure { fault, damage: Damage::Undone(undone) }
+    }
+
+    fn read_late_reports(&mut self) -> Result<(), DrawFailure> {
+        while let Some((frame, reports)) = self.unread_reports.front()
+            && let Some(verdict) = reports.poll(&self.renderer.gpu)
+        {
+            match verdict {
+                Ok(warning) => self.loop_warning = self.loop_warning.take().or(warning),
+                Err(fault) => {
+                    let damage = Damage::SpoiltFrom(*frame);
+                    self.abandon();
+                    self.checking = Checking::AtOnce;
+                    return Err(DrawFailure { fault, damage });
+                }
+            }
+            self.unread_reports.pop_front();
+        }
+        Ok(())
+    }
+
+    /// Draws the passes that hold no state from their last input, to mend what a failed draw left in their targets.
+    pub fn show_state(&mut self) {
+        for cadence in [Cadence::Simulated, Cadence::EveryFrame] {
+            if let Some(last) = self.input.last(cadence) {
+                let mut step = Step::begin(&mut self.renderer, cadence, StepKind::ShowState, last.inputs());
+                // The failure that led here has been reported, and a second would add nothing.
+                _ = step.proceed(&mut self.renderer, last.inputs(), None);
             }
         }
     }
 
-    /// Moves towards a position in the history until `deadline`, and says whether there is nothing left to do.
-    pub fn seek(&mut self, goal: usize, deadline: Option<Instant>) -> Result<bool, Diagnostic> {
-        // With nothing carried from frame to frame, only the last draw shows.
-        let state_bytes = self.renderer.saved_bytes();
-        loop {
-            self.work(deadline)?;
-            if self.is_busy() {
-                return Ok(false);
-            }
-            self.is_replaying = false;
-            let Some(history) =
-                self.history.as_mut().filter(|history| history.positions().contains(&goal) && history.position != goal)
-            else {
-                return Ok(true);
-            };
-            if let Some(snapshot) = history.shortcut(goal) {
-                self.renderer.restore(&snapshot.targets);
-                (self.progress, history.position) = (snapshot.progress.clone(), snapshot.position);
-            } else if state_bytes > 0 && history.wants_foothold(goal, state_bytes) {
-                self.renderer
-                    .save(false)
-                    .into_iter()
-                    .for_each(|targets| history.add_snapshot(self.progress.clone(), targets));
-            }
-            let Some(draw) = history.next_draw().cloned() else { return Ok(true) };
-            if state_bytes == 0 && history.position + 1 < goal {
-                history.position += 1;
-                self.take_input(&draw);
-                continue;
-            }
-            self.queue.push_back(draw);
-            self.is_replaying = true;
-            if deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                return Ok(false);
-            }
-        }
-    }
-
-    /// Has the driver compile one live twin that has never drawn, by drawing a pixel of it aside. Returns whether there was one.
-    pub fn warm_up(&mut self) -> bool {
-        let cold = self.build.version.spares.iter().find(|(_, spare)| !spare.pipeline.has_drawn());
-        let Some((pass, spare)) = cold.filter(|_| !self.is_busy() && self.moment().is_some()).cloned() else {
+    /// Has the driver compile one variant with live numbers, by drawing a pixel of it aside. Returns whether there was one.
+    pub fn warm_up_a_variant(&mut self) -> bool {
+        let built = self.renderer.built().clone();
+        let Some((pass, variant)) = built.cold_variants.iter().find(|(_, variant)| !variant.pipeline.is_warm()) else {
             return false;
         };
-        let output = &Texture::new(self.gpu(), "warm-up", TextureDesc::flat([1, 1], spare.pipeline.key.format));
-        self.probe(&ProbeDraw {
-            pass,
+        let Some(format) = variant.pipeline.key.format() else { return false };
+        self.draw_aside(&SideDraw {
+            pass: *pass,
             face: 0,
-            shader: &spare.shader,
-            pipeline: &spare.pipeline,
+            shader: &variant.shader,
+            pipeline: &variant.pipeline,
             records: None,
             argument: [0; 3],
-            output,
-            scissor: Some([0, 0, 1, 1]),
+            output: &Texture::new(&self.renderer.gpu, "warm-up", TextureDesc::flat([1, 1], format)),
+            pixel: Some([0, 0]),
         });
-        spare.pipeline.has_drawn()
+        variant.pipeline.is_warm()
     }
 
-    /// Has every pass timed again, for when frames have become slow.
-    pub fn forget_pace(&mut self) {
-        self.renderer.forget_pace();
-    }
-
-    /// Draws an instrumented copy of a pass, from the same inputs as its last draw. No target changes.
-    pub fn probe(&mut self, probe: &ProbeDraw) {
-        let cadence = self.renderer.cadence(probe.pass);
-        // A fork has not drawn, so its textures are empty. A fault here has been met by a draw already.
-        _ = self.feed_media(cadence);
-        if let Some((signals, params)) = &self.progress.lane(cadence).last {
-            self.renderer.probe(probe, signals, params);
+    /// Runs another copy of a pass, from the same inputs as its last draw. No target changes.
+    pub fn draw_aside(&mut self, draw: &SideDraw) {
+        let cadence = self.renderer.plan().passes[draw.pass].cadence;
+        if let Some(last) = self.input.last(cadence) {
+            // A fork has not drawn, so its streams are empty. A fault here has been met by a draw already.
+            _ = self.feeds.feed(&mut self.renderer, cadence, last.inputs());
+            self.renderer.draw_aside(draw, last.inputs());
         }
-    }
-
-    pub fn renderer(&self) -> &Renderer {
-        &self.renderer
-    }
-
-    /// See [`Renderer::time_passes`].
-    pub fn time_passes(&mut self, timestamps: Option<wgpu::QuerySet>) {
-        self.renderer.time_passes(timestamps);
-    }
-
-    /// Every input, then every target in the order that they are drawn.
-    pub fn surfaces(&self) -> Vec<Surface> {
-        let mut surfaces = self.renderer.surfaces();
-        let shown = surfaces.iter_mut().find(|surface| surface.wire == Wire::Pass(self.program().shown));
-        if let Some((shown, held)) =
-            shown.zip(self.held.as_ref()).filter(|(shown, held)| self.is_holding && shown.texture.desc == held.desc)
-        {
-            shown.texture = held.clone();
-        }
-        surfaces
-    }
-
-    /// The target that is the sketch's picture.
-    pub fn shown(&self) -> Option<Surface> {
-        self.target(self.program().shown)
-    }
-
-    /// The input called `name`, or with none the sketch's picture.
-    pub fn named_or_shown(&self, name: Option<&str>) -> Result<Surface, Diagnostic> {
-        let found =
-            name.map_or_else(|| self.shown(), |name| self.surfaces().into_iter().find(|surface| surface.name == name));
-        match found {
-            Some(Surface { buffer: Some(_), name, .. }) => {
-                Err(Diagnostic::error(format!("`{name}` writes only buffers, so it has no picture")))
-            }
-            found => found.ok_or_else(|| {
-                Diagnostic::error(format!("no pass reads `{}`, so it is not drawn", name.unwrap_or_default()))
-            }),
-        }
-    }
-
-    pub fn target(&self, pass: usize) -> Option<Surface> {
-        self.surfaces().into_iter().find(|surface| surface.wire == Wire::Pass(pass))
     }
 }

@@ -5,14 +5,14 @@ use std::time::Instant;
 use jiff::civil::{DateTime, date};
 
 use super::recording::Recording;
-use super::{Action, Event, FrameInput, Moment, SAME_TIME_SECS, date_after};
+use super::{Action, Event, FrameInput, Moment, SAME_TIME_SECS, Setting, date_after};
 
 const USUAL_FPS: f64 = 60.0;
 /// A stall is not the sketch's time passing; Shadertoy uses the same cap.
 const MAX_DELTA_SECS: f64 = 0.5;
 const FPS_WINDOW_SECS: f64 = 0.5;
 
-/// A run that is the same every time.
+/// A script is a run that is the same every time.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Script {
     pub fps: f64,
@@ -34,12 +34,12 @@ impl Script {
         self.start_secs + f64::from(frame) / self.fps
     }
 
-    /// How many frames fill `secs`; at least one.
+    /// Returns how many frames fill `secs`, which is at least one.
     pub fn frames_in(&self, secs: f64) -> u32 {
         ((secs * self.fps).round() as u32).max(1)
     }
 
-    /// The part of `sorted` that falls after the frame before, and by `frame`.
+    /// Returns the part of `sorted` that falls after the frame before, and by `frame`.
     fn due<'a, T>(&self, sorted: &'a [T], frame: u32, time_secs: impl Fn(&T) -> f64) -> &'a [T] {
         let due_by =
             |frame: u32| sorted.partition_point(|item| time_secs(item) <= f64::from(frame) / self.fps + SAME_TIME_SECS);
@@ -48,7 +48,7 @@ impl Script {
 
     pub fn frame(&self, frame: u32) -> FrameInput {
         let events = self.due(&self.recording.events, frame, |event| event.time_secs);
-        let settings = self.due(&self.recording.settings, frame, |(time_secs, _)| *time_secs);
+        let settings = self.due(&self.recording.settings, frame, |setting| setting.time_secs);
         let time_secs = self.time_secs(frame);
         FrameInput {
             moment: Moment {
@@ -62,23 +62,28 @@ impl Script {
                 .iter()
                 .map(|event| Event { time_secs: self.start_secs + event.time_secs, ..*event })
                 .collect(),
-            settings: settings.iter().map(|(_, setting)| setting.clone()).collect(),
+            settings: settings
+                .iter()
+                .map(|setting| Setting { time_secs: self.start_secs + setting.time_secs, ..setting.clone() })
+                .collect(),
         }
     }
 }
 
-/// Follows the wall clock while it plays.
+/// This clock follows the wall clock while it plays.
 #[derive(Debug)]
 pub struct LiveClock {
-    /// When the last frame was taken; absent after a pause, when that says nothing about the next.
+    /// The last frame was taken then. A pause forgets it, since it then says nothing about the next.
     last_tick: Option<Instant>,
     frames_per_sec: f64,
-    counted: (u32, f64),
+    /// The frame rate is worked out afresh from these, twice a second.
+    counted_frames: u32,
+    counted_secs: f64,
 }
 
 impl Default for LiveClock {
     fn default() -> Self {
-        Self { last_tick: None, frames_per_sec: USUAL_FPS, counted: (0, 0.0) }
+        Self { last_tick: None, frames_per_sec: USUAL_FPS, counted_frames: 0, counted_secs: 0.0 }
     }
 }
 
@@ -92,32 +97,32 @@ impl LiveClock {
         self.frames_per_sec
     }
 
-    /// The frame after `last`. A window gets its events in a batch, so they are spread over the frame's time.
+    /// Returns the frame after `last`.
     pub fn tick(&mut self, now: Instant, last: Option<Moment>, actions: &[Action]) -> FrameInput {
         let elapsed_secs = self.last_tick.replace(now).map(|then| (now - then).as_secs_f64());
         if let Some(elapsed_secs) = elapsed_secs {
-            self.counted = (self.counted.0 + 1, self.counted.1 + elapsed_secs);
-            if self.counted.1 > FPS_WINDOW_SECS {
-                let (frames, secs) = std::mem::take(&mut self.counted);
-                self.frames_per_sec = f64::from(frames) / secs;
-            }
+            self.count_frame(elapsed_secs);
         }
         let delta_secs = elapsed_secs.unwrap_or(1.0 / USUAL_FPS).clamp(1e-4, MAX_DELTA_SECS);
-        let (frame, time_secs) = last.map_or((0, 0.0), |last| (last.frame + 1, last.time_secs + delta_secs));
-        let spread = |(index, action): (usize, &Action)| Event {
-            time_secs: time_secs - delta_secs * (1.0 - (index + 1) as f64 / actions.len() as f64),
-            action: *action,
+        let moment = Moment {
+            frame: last.map_or(0, |last| last.frame + 1),
+            time_secs: last.map_or(0.0, |last| last.time_secs + delta_secs),
+            delta_secs,
+            frames_per_sec: self.frames_per_sec,
+            date: jiff::Zoned::now().datetime(),
         };
-        FrameInput {
-            moment: Moment {
-                frame,
-                time_secs,
-                delta_secs,
-                frames_per_sec: self.frames_per_sec,
-                date: jiff::Zoned::now().datetime(),
-            },
-            events: actions.iter().enumerate().map(spread).collect(),
-            settings: Vec::new(),
+        let mut input = FrameInput::at(moment, &[]);
+        input.add_actions(actions);
+        input
+    }
+
+    fn count_frame(&mut self, secs: f64) {
+        self.counted_frames += 1;
+        self.counted_secs += secs;
+        if self.counted_secs > FPS_WINDOW_SECS {
+            self.frames_per_sec = f64::from(self.counted_frames) / self.counted_secs;
+            self.counted_frames = 0;
+            self.counted_secs = 0.0;
         }
     }
 }
@@ -130,7 +135,8 @@ mod tests {
 
     #[test]
     fn a_pause_adds_no_time_and_a_frame_never_takes_none() {
-        let (mut clock, start) = (LiveClock::default(), Instant::now());
+        let mut clock = LiveClock::default();
+        let start = Instant::now();
         let first = clock.tick(start, None, &[]).moment;
         let second = clock.tick(start, Some(first), &[]).moment;
         assert_eq!((first.frame, first.time_secs, second.frame), (0, 0.0, 1));

@@ -9,23 +9,54 @@ use crate::project::sketch::settings::TrailSettings;
 /// Columns are key codes; the rows are held, just pressed and toggled.
 pub const KEYBOARD_SIZE: [u32; 2] = [256, 3];
 
-/// What shaders can know of one moment. Positions run from 0 to 1.
+/// These are the states of the keys, by their codes.
+#[derive(Clone, Copy, Debug, Hash)]
+pub struct Keys {
+    held: [bool; 256],
+    just_pressed: [bool; 256],
+    toggled: [bool; 256],
+}
+
+impl Default for Keys {
+    fn default() -> Self {
+        Self { held: [false; 256], just_pressed: [false; 256], toggled: [false; 256] }
+    }
+}
+
+impl Keys {
+    /// Returns the rows of the keyboard's texture, from the bottom.
+    pub fn rows(&self) -> [[bool; 256]; 3] {
+        [self.held, self.just_pressed, self.toggled]
+    }
+
+    /// A key that repeats while it is held is pressed only once.
+    fn set(&mut self, code: u8, is_down: bool) {
+        let code = usize::from(code);
+        let is_new = is_down && !self.held[code];
+        self.held[code] = is_down;
+        self.just_pressed[code] = is_down && (is_new || self.just_pressed[code]);
+        self.toggled[code] ^= is_new;
+    }
+}
+
+/// The signals are what shaders can know of one moment. Positions run from 0 to 1.
 #[derive(Clone, Debug)]
 pub struct Signals {
     pub moment: Moment,
     pub hover: [f64; 2],
-    /// In picture sizes a second.
+    /// This is in picture sizes a second.
     pub velocity: [f64; 2],
-    /// Where the pointer last was with the button held.
+    /// The pointer was last here with the button held.
     pub drag: [f64; 2],
     pub press: [f64; 2],
     pub held: bool,
     pub just_pressed: bool,
-    pub keys: [[bool; 256]; 3],
+    pub keys: Keys,
     pub trail: Vec<Disc>,
 }
 
-#[derive(Clone, Debug)]
+/// This is the state of the pointer and the keyboard, with the events that its time has yet to reach.
+#[derive(Clone, Debug, Default)]
 pub struct Devices {
     waiting: VecDeque<Event>,
     hover: [f64; 2],
@@ -33,24 +64,8 @@ pub struct Devices {
     drag: [f64; 2],
     press: [f64; 2],
     held: bool,
-    keys: [[bool; 256]; 3],
+    keys: Keys,
     trail: Trail,
-}
-
-impl Default for Devices {
-    fn default() -> Self {
-        let (hover, drag, press) = Default::default();
-        Self {
-            waiting: VecDeque::new(),
-            hover,
-            is_over_picture: false,
-            drag,
-            press,
-            held: false,
-            keys: [[false; 256]; 3],
-            trail: Trail::default(),
-        }
-    }
 }
 
 impl Devices {
@@ -61,20 +76,28 @@ impl Devices {
     /// Time starts again. The pointer and the keys stay as they are, as on Shadertoy.
     pub fn restart(&mut self) {
         self.trail = Trail::default();
-        self.waiting.iter_mut().for_each(|event| event.time_secs = 0.0);
+        for event in &mut self.waiting {
+            event.time_secs = 0.0;
+        }
     }
 
-    /// `aspect` is the picture's width over its height.
+    pub fn heap_bytes(&self) -> usize {
+        self.waiting.len() * size_of::<Event>() + self.trail.heap_bytes()
+    }
+
+    /// Takes the events up to `moment`. `aspect` is the picture's width over its height.
     pub fn advance(&mut self, moment: Moment, trail: &TrailSettings, aspect: f64) -> Signals {
-        let (mut travel, mut just_pressed) = ([0.0; 2], false);
-        self.keys[1].fill(false);
-        while let Some(event) = self.waiting.pop_front_if(|event| event.time_secs <= moment.time_secs + SAME_TIME_SECS)
-        {
+        let mut travel = [0.0; 2];
+        let mut just_pressed = false;
+        self.keys.just_pressed.fill(false);
+        let is_due = |event: &mut Event| event.time_secs <= moment.time_secs + SAME_TIME_SECS;
+        while let Some(event) = self.waiting.pop_front_if(is_due) {
             match event.action {
                 Action::Move(to) => {
-                    if std::mem::replace(&mut self.is_over_picture, true) {
+                    if self.is_over_picture {
                         travel = [0, 1].map(|axis| travel[axis] + to[axis] - self.hover[axis]);
                     }
+                    self.is_over_picture = true;
                     self.hover = to;
                     self.trail.move_to(to, event.time_secs, trail, aspect);
                 }
@@ -84,15 +107,12 @@ impl Devices {
                 }
                 Action::Button { down } => {
                     if down && !self.held {
-                        (self.press, just_pressed) = (self.hover, true);
+                        self.press = self.hover;
+                        just_pressed = true;
                     }
                     self.held = down;
                 }
-                Action::Key { code, down } => {
-                    let [held, pressed, toggled] = self.keys.each_mut().map(|row| &mut row[usize::from(code)]);
-                    let is_new = down && !*held;
-                    (*held, *pressed, *toggled) = (down, down && (is_new || *pressed), *toggled ^ is_new);
-                }
+                Action::Key { code, down } => self.keys.set(code, down),
             }
             if self.held {
                 self.drag = self.hover;

@@ -1,4 +1,7 @@
 //! The clock, the pointer and the keyboard become one [`FrameInput`] for each frame.
+//!
+//! Every event and setting has a time of its own. So a simulation step meets it at the same moment, whatever the frame
+//! rate, and nothing after this folder needs to know whether the input is live or recorded.
 
 pub mod clock;
 mod devices;
@@ -8,63 +11,76 @@ mod trail;
 pub use devices::{Devices, KEYBOARD_SIZE, Signals};
 pub use trail::Disc;
 
-/// The time of one frame, or of one simulation step.
+/// A moment is the time of one frame, or of one simulation step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     pub frame: u32,
     pub time_secs: f64,
-    /// Never 0.
+    /// This is never 0.
     pub delta_secs: f64,
     pub frames_per_sec: f64,
     pub date: jiff::civil::DateTime,
 }
 
+/// An action is one thing that the user does with the pointer or the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
-    /// From 0 to 1, from the picture's bottom left.
+    /// The pointer moved here. Each axis runs from 0 to 1, from the picture's bottom left.
     Move([f64; 2]),
     /// The pointer left the picture, which ends its stroke.
     Leave,
-    Button {
-        down: bool,
-    },
-    /// By JavaScript's `keyCode`.
-    Key {
-        code: u8,
-        down: bool,
-    },
+    /// The pointer's button was pressed or released.
+    Button { down: bool },
+    /// A key was pressed or released. Its code is JavaScript's `keyCode`.
+    Key { code: u8, down: bool },
 }
 
+/// An event is an action at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Event {
     pub time_secs: f64,
     pub action: Action,
 }
 
-/// Everything from outside that a frame depends on. The same inputs give the same bytes.
+/// This is everything from outside that a frame depends on. The same inputs give the same bytes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrameInput {
     pub moment: Moment,
-    /// What happened since the last frame, oldest first.
+    /// The events and the settings have come since the last frame, and the oldest is first.
     pub events: Vec<Event>,
     pub settings: Vec<Setting>,
 }
 
 impl FrameInput {
-    /// With all of `actions` happening at `moment`.
+    /// Returns an input in which all of `actions` happen at `moment`.
     pub fn at(moment: Moment, actions: &[Action]) -> Self {
         let events = actions.iter().map(|action| Event { time_secs: moment.time_secs, action: *action }).collect();
         Self { moment, events, settings: Vec::new() }
     }
+
+    /// A program gets its input in batches, so the actions are spread evenly over the frame's time.
+    pub fn add_actions(&mut self, actions: &[Action]) {
+        let Moment { time_secs, delta_secs, .. } = self.moment;
+        for (index, action) in actions.iter().enumerate() {
+            let share_left = 1.0 - (index + 1) as f64 / actions.len() as f64;
+            self.events.push(Event { time_secs: time_secs - delta_secs * share_left, action: *action });
+        }
+        self.events.sort_by(|a, b| a.time_secs.total_cmp(&b.time_secs));
+    }
 }
 
-/// A parameter's name and its new value.
-pub type Setting = (String, Vec<f64>);
+/// A setting gives a parameter a new value at a time.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub time_secs: f64,
+    pub name: String,
+    pub value: Vec<f64>,
+}
 
 /// Times this close are the same: `n / fps` seldom lands exactly on a time written in decimal.
 pub const SAME_TIME_SECS: f64 = 1e-6;
 
-/// `date` some seconds later, or as it is if the calendar ends first.
+/// Returns `date` some seconds later, or as it is if the calendar ends first.
 pub fn date_after(date: jiff::civil::DateTime, secs: f64) -> jiff::civil::DateTime {
     jiff::SignedDuration::try_from_secs_f64(secs).and_then(|duration| date.checked_add(duration)).unwrap_or(date)
 }

@@ -1,14 +1,15 @@
 //! The `--input` format: JSON Lines of pointer, key and parameter events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Action, Event, FrameInput, Setting};
+use super::{Action, Event, FrameInput, SAME_TIME_SECS, Setting};
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
+use crate::project::params::{Params, Style};
 
 /// A drag may leave the picture, but not by this many times its size.
 const FARTHEST: f64 = 100.0;
@@ -17,12 +18,12 @@ const FARTHEST: f64 = 100.0;
 #[serde(deny_unknown_fields)]
 struct Line {
     t: f64,
-    /// `null` when the pointer leaves the picture.
+    /// This is `null` when the pointer leaves the picture.
     #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pointer: Option<Option<[f64; 2]>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     key: Option<u8>,
-    /// About the key if there is one, else about the button.
+    /// This is about the key if there is one, and otherwise about the button.
     #[serde(skip_serializing_if = "Option::is_none")]
     down: Option<bool>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -41,17 +42,58 @@ fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<[
     Option::deserialize(deserializer).map(Some)
 }
 
-/// Each list is in order of time, which counts from the first frame.
+/// A recording is a performance. Each list is in order of time, which counts from the first frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recording {
     pub events: Vec<Event>,
-    pub settings: Vec<(f64, Setting)>,
-    /// The time of the last line.
+    pub settings: Vec<Setting>,
+    /// This is the time of the last line.
     pub length_secs: f64,
 }
 
+impl Recording {
+    /// Returns a warning for each name that the recording sets in vain.
+    pub fn misfits(&self, params: &Params) -> Vec<Diagnostic> {
+        let fits = |setting: &Setting| {
+            params.find(&setting.name).is_some_and(|param| param.shape.components() == setting.value.len())
+        };
+        let names: BTreeSet<&str> =
+            self.settings.iter().filter(|setting| !fits(setting)).map(|setting| &*setting.name).collect();
+        let warn = |name| {
+            Diagnostic::warning(format!(
+                "the recording sets `{name}`, but the sketch has no such parameter of that size"
+            ))
+        };
+        names.into_iter().map(warn).collect()
+    }
+
+    fn add(&mut self, line: Line) {
+        let time_secs = line.t;
+        if let Some(pointer) = line.pointer {
+            self.events.push(Event { time_secs, action: pointer.map_or(Action::Leave, Action::Move) });
+        }
+        match (line.key, line.down) {
+            (Some(code), down) => {
+                self.events.push(Event { time_secs, action: Action::Key { code, down: down.unwrap_or(true) } })
+            }
+            (None, Some(down)) => self.events.push(Event { time_secs, action: Action::Button { down } }),
+            (None, None) => {}
+        }
+        for (name, numbers) in line.set {
+            let value = match numbers {
+                Numbers::One(number) => vec![number],
+                Numbers::Flag(flag) => vec![u8::from(flag).into()],
+                Numbers::Many(numbers) => numbers,
+            };
+            self.settings.push(Setting { time_secs, name, value });
+        }
+        self.length_secs = self.length_secs.max(time_secs);
+    }
+}
+
 pub fn parse(file: &Arc<SourceFile>) -> Result<Recording, Diagnostic> {
-    let (mut recording, mut end) = (Recording::default(), 0);
+    let mut recording = Recording::default();
+    let mut end = 0;
     for text in file.text.split_inclusive('\n') {
         let start = end;
         end += text.len();
@@ -68,28 +110,18 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Recording, Diagnostic> {
         if line.pointer.flatten().is_some_and(|point| point.iter().any(|axis| axis.abs() > FARTHEST)) {
             return Err(fault("the pointer runs from 0 to 1, not in pixels"));
         }
-        let motion = line.pointer.map(|pointer| pointer.map_or(Action::Leave, Action::Move));
-        let switch = match line.key {
-            Some(code) => Some(Action::Key { code, down: line.down.unwrap_or(true) }),
-            None => line.down.map(|down| Action::Button { down }),
-        };
-        recording.events.extend(motion.into_iter().chain(switch).map(|action| Event { time_secs: line.t, action }));
-        recording.settings.extend(line.set.into_iter().map(|(name, numbers)| match numbers {
-            Numbers::One(number) => (line.t, (name, vec![number])),
-            Numbers::Flag(flag) => (line.t, (name, vec![u8::from(flag).into()])),
-            Numbers::Many(numbers) => (line.t, (name, numbers)),
-        }));
-        recording.length_secs = recording.length_secs.max(line.t);
+        recording.add(line);
     }
     recording.events.sort_by(|a, b| a.time_secs.total_cmp(&b.time_secs));
-    recording.settings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    recording.settings.sort_by(|a, b| a.time_secs.total_cmp(&b.time_secs));
     Ok(recording)
 }
 
-/// Writes a performance to a new file as it goes, so that a crash loses none of it.
+/// A recorder writes a performance to a new file as it goes, so that a crash loses none of it.
 pub struct Recorder {
     pub path: PathBuf,
     file: std::fs::File,
+    /// These are the values that were last written.
     values: BTreeMap<String, Vec<f64>>,
     pub length_secs: f64,
 }
@@ -100,43 +132,48 @@ impl Recorder {
         Ok(Self { path: path.into(), file, values: BTreeMap::new(), length_secs: 0.0 })
     }
 
-    /// Takes a frame's input and every parameter's value in it, and writes what is new.
-    pub fn add<'a>(
-        &mut self,
-        input: &FrameInput,
-        values: impl Iterator<Item = (&'a str, &'a [f64])>,
-    ) -> Result<(), Diagnostic> {
+    /// Takes a frame's input and the parameters as they are for it, and writes what is new.
+    pub fn add(&mut self, input: &FrameInput, params: &Params) -> Result<(), Diagnostic> {
         self.length_secs = input.moment.time_secs;
         let mut set = BTreeMap::new();
-        for (name, value) in values {
-            if self.values.get(name).is_none_or(|old| old != value) {
-                self.values.insert(name.into(), value.into());
-                set.insert(
-                    name.into(),
-                    if let [one] = value { Numbers::One(*one) } else { Numbers::Many(value.into()) },
-                );
+        for param in params.list() {
+            let value = params.value(param);
+            let is_news = match param.style {
+                Style::Trigger => value != [0.0],
+                _ => self.values.get(&param.name).is_none_or(|old| old != value),
+            };
+            if is_news {
+                self.values.insert(param.name.clone(), value.into());
+                let numbers = if let [one] = value { Numbers::One(*one) } else { Numbers::Many(value.into()) };
+                set.insert(param.name.clone(), numbers);
             }
         }
-        let line = |event: &Event| {
+
+        let mut lines = Vec::new();
+        if !set.is_empty() {
+            // Every simulation step of the frame had these values, so they count from just after the frame before.
+            let frame_began_secs = input.moment.time_secs - input.moment.delta_secs + 2.0 * SAME_TIME_SECS;
+            lines.push(Line { t: frame_began_secs.max(0.0), set, ..Line::default() });
+        }
+        for event in &input.events {
             let line = Line { t: event.time_secs.max(0.0), ..Line::default() };
-            match event.action {
+            lines.push(match event.action {
                 Action::Move(to) => Line { pointer: Some(Some(to)), ..line },
                 Action::Leave => Line { pointer: Some(None), ..line },
                 Action::Button { down } => Line { down: Some(down), ..line },
                 Action::Key { code, down } => Line { key: Some(code), down: Some(down), ..line },
-            }
-        };
-        let changes = (!set.is_empty()).then(|| Line { t: self.length_secs, set, ..Line::default() });
-        self.write(input.events.iter().map(line).chain(changes))
+            });
+        }
+        self.write(&lines)
     }
 
     /// A last line with only a time says how long the performance was.
     pub fn finish(mut self) -> Result<(), Diagnostic> {
-        self.write([Line { t: self.length_secs, ..Line::default() }].into_iter())
+        self.write(&[Line { t: self.length_secs, ..Line::default() }])
     }
 
-    fn write(&mut self, lines: impl Iterator<Item = Line>) -> Result<(), Diagnostic> {
-        let text: String = lines.filter_map(|line| Some(serde_json::to_string(&line).ok()? + "\n")).collect();
+    fn write(&mut self, lines: &[Line]) -> Result<(), Diagnostic> {
+        let text: String = lines.iter().filter_map(|line| Some(serde_json::to_string(line).ok()? + "\n")).collect();
         self.file.write_all(text.as_bytes()).map_err(|cause| Diagnostic::cannot("write", &self.path, cause))
     }
 }

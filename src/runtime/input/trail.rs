@@ -4,19 +4,20 @@ use std::collections::VecDeque;
 
 use crate::project::sketch::settings::{Ease, TrailSettings};
 
-/// The speed, in shorter sides a second, that gives a point its full force.
+/// This speed, in shorter sides a second, gives a point its full force.
 const FULL_FORCE_SPEED: f64 = 1.0;
 /// A pointer that reports nothing is at rest, so a move after a long silence happened at its end.
 const LONGEST_MOVE_SECS: f64 = 0.1;
 const GROWING_SHARE: f64 = 0.3;
 const MAX_POINTS: usize = 100_000;
 
+/// A disc is one point of the trail, as it is drawn at some moment.
 #[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub struct Disc {
-    /// From 0 to 1.
+    /// Each axis runs from 0 to 1.
     pub centre: [f32; 2],
-    /// As a share of the shorter side.
+    /// This is a share of the shorter side.
     pub radius: f32,
     pub intensity: f32,
 }
@@ -28,16 +29,17 @@ struct Point {
     force: f64,
 }
 
-/// A stroke in progress.
+/// The pen is where the stroke in progress has got to.
 #[derive(Clone, Copy, Debug)]
 struct Pen {
     at: [f64; 2],
     time_secs: f64,
     last_point: Point,
-    /// The length of path since that point.
+    /// The path has been this long since that point.
     travelled: f64,
 }
 
+/// The trail is the points that the pointer has laid and that have not yet faded.
 #[derive(Clone, Debug, Default)]
 pub struct Trail {
     points: VecDeque<Point>,
@@ -45,6 +47,10 @@ pub struct Trail {
 }
 
 impl Trail {
+    pub fn heap_bytes(&self) -> usize {
+        self.points.len() * size_of::<Point>()
+    }
+
     pub fn lift(&mut self) {
         self.pen = None;
     }
@@ -83,7 +89,7 @@ impl Trail {
         self.points.push_back(point);
     }
 
-    /// Oldest first.
+    /// Returns the discs with the oldest first, and forgets the points that have faded.
     pub fn discs(&mut self, now_secs: f64, settings: &TrailSettings) -> Vec<Disc> {
         let age = |point: &Point| (now_secs - point.born_secs) / settings.max_age.0;
         while self.points.pop_front_if(|point| age(point) >= 1.0).is_some() {}
@@ -111,7 +117,8 @@ mod tests {
     use super::*;
 
     fn stroke(reports_per_sec: u32) -> Vec<Disc> {
-        let (mut trail, settings) = (Trail::default(), TrailSettings::default());
+        let mut trail = Trail::default();
+        let settings = TrailSettings::default();
         for report in 0..=reports_per_sec * 2 / 5 {
             let time_secs = f64::from(report) / f64::from(reports_per_sec);
             trail.move_to([0.1 + 0.77 * time_secs, 0.5], time_secs, &settings, 1.0);
@@ -121,7 +128,8 @@ mod tests {
 
     #[test]
     fn the_report_rate_does_not_show() {
-        let (slow, fast) = (stroke(125), stroke(8000));
+        let slow = stroke(125);
+        let fast = stroke(8000);
         assert_eq!((slow.len(), fast.len()), (21, 21));
         for (a, b) in slow.iter().zip(&fast) {
             assert!((a.centre[0] - b.centre[0]).abs() < 1e-5 && (a.radius - b.radius).abs() < 1e-5, "{a:?} {b:?}");
@@ -130,7 +138,8 @@ mod tests {
 
     #[test]
     fn a_point_peaks_at_three_tenths_of_its_life() {
-        let (mut trail, settings) = (Trail::default(), TrailSettings::default());
+        let mut trail = Trail::default();
+        let settings = TrailSettings::default();
         trail.move_to([0.5; 2], 0.0, &settings, 1.0);
         assert!((trail.discs(0.225, &settings)[0].radius - 0.06 * 0.6).abs() < 1e-6);
         assert!((trail.discs(0.4875, &settings)[0].radius - 0.06 * 0.6 * 0.875).abs() < 1e-6);

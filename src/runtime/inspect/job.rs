@@ -2,22 +2,28 @@
 
 use std::sync::mpsc;
 
-/// Work on another thread.
-pub struct Background<T>(mpsc::Receiver<T>);
+use crate::base::diagnostic::Diagnostic;
+use crate::base::panics;
+
+/// This is work on another thread. It always answers, even if it panics.
+pub struct Background<T>(mpsc::Receiver<Result<T, Diagnostic>>);
 
 impl<T: Send + 'static> Background<T> {
-    pub fn spawn(work: impl FnOnce() -> T + Send + 'static) -> Self {
+    pub fn spawn(work: impl FnOnce() -> Result<T, Diagnostic> + Send + 'static) -> Self {
         let (sender, receiver) = mpsc::channel();
-        std::thread::spawn(move || _ = sender.send(work()));
+        std::thread::spawn(move || {
+            let failed = |cause| Err(Diagnostic::error("wetpaint failed while it was working on this").note(cause));
+            _ = sender.send(panics::contain(work).unwrap_or_else(failed));
+        });
         Self(receiver)
     }
 
-    pub fn poll(&self) -> Option<T> {
+    pub fn poll(&self) -> Option<Result<T, Diagnostic>> {
         self.0.try_recv().ok()
     }
 }
 
-/// Keeps one answer up with a question that changes, with one request in flight at most.
+/// A job keeps one answer up with a question that changes, with one request in flight at most.
 pub struct Job<Question, Pending> {
     asked: Option<Question>,
     pending: Option<(Question, Pending)>,
@@ -30,21 +36,54 @@ impl<Question, Pending> Default for Job<Question, Pending> {
 }
 
 impl<Question: Clone + PartialEq, Pending> Job<Question, Pending> {
-    /// The answer in flight, with its question, if it has arrived.
+    /// Returns the answer in flight, with its question, if it has arrived.
     pub fn poll<Answer>(&mut self, poll: impl FnOnce(&Pending) -> Option<Answer>) -> Option<(Question, Answer)> {
-        let answer = poll(&self.pending.as_ref()?.1)?;
-        self.pending.take().map(|(question, _)| (question, answer))
+        let (_, pending) = self.pending.as_ref()?;
+        let answer = poll(pending)?;
+        let (question, _) = self.pending.take()?;
+        Some((question, answer))
     }
 
-    /// Starts on `question`, unless it has been asked or another is in flight.
+    /// Starts on `question`, unless it has been asked or another is in flight. If `start` cannot, it is asked again.
     pub fn ask(&mut self, question: Option<Question>, start: impl FnOnce(&Question) -> Option<Pending>) {
-        if self.pending.is_none() && question != self.asked {
-            self.pending = question.clone().and_then(|question| start(&question).map(|pending| (question, pending)));
-            self.asked = question.filter(|_| self.pending.is_some());
+        if self.pending.is_some() || question == self.asked {
+            return;
+        }
+        self.asked = None;
+        if let Some(question) = question
+            && let Some(pending) = start(&question)
+        {
+            self.asked = Some(question.clone());
+            self.pending = Some((question, pending));
         }
     }
 
     pub fn is_busy(&self) -> bool {
         self.pending.is_some()
+    }
+}
+
+/// This is a question about the targets as they were at one revision of the engine.
+#[derive(Clone, PartialEq)]
+pub struct Dated<Question> {
+    pub question: Question,
+    pub revision: u64,
+}
+
+impl<Question> Dated<Question> {
+    pub fn of(question: Option<Question>, revision: u64) -> Option<Self> {
+        Some(Self { question: question?, revision })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Background;
+
+    #[test]
+    fn work_that_panics_answers_with_its_cause() {
+        let work = Background::<()>::spawn(|| panic!("no such texel"));
+        let fault = work.0.recv().unwrap().unwrap_err();
+        assert!(fault.to_string().contains("no such texel"));
     }
 }

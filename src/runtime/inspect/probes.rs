@@ -1,40 +1,126 @@
-//! Keeps one instrumented pass compiled for the window, off the frame's thread.
+//! The readers that need an instrumented pass, which is compiled off the frame's thread.
 
-use super::job::{Background, Job};
-use super::trace::Instrumented;
+use std::sync::Arc;
+
+use super::instrumented::{Instrumented, Page};
+use super::job::{Background, Dated, Job};
+use super::{Findings, ImageQuery, Spot, Trace};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::Pass;
-use crate::runtime::render::Gpu;
+use crate::project::plan::{Pass, PassId};
+use crate::runtime::engine::Engine;
+use crate::runtime::render::{Download, Plane};
+use crate::shader::Shader;
 use crate::shader::probe::Probe;
 
-type Built = Result<Instrumented, Diagnostic>;
-
-#[derive(Default)]
-pub struct ProbeSlot {
-    job: Job<(Pass, Probe), Background<Built>>,
-    built: Option<((Pass, Probe), Built)>,
+/// This is a pass and a way of instrumenting it.
+#[derive(Clone, PartialEq)]
+struct Wanted {
+    pass: Pass,
+    probe: Probe,
 }
 
-impl ProbeSlot {
-    /// The wanted probe once it has compiled. Wanting none frees it.
-    pub fn update(&mut self, gpu: &Gpu, wanted: Option<(&Pass, &Probe)>) -> Option<&mut Built> {
-        let wanted = wanted.map(|(pass, probe)| (pass.clone(), probe.clone()));
-        if let Some(built) = self.job.poll(Background::poll) {
-            self.built = Some(built);
+/// A slot keeps one instrumented pass compiled.
+#[derive(Default)]
+struct Slot {
+    job: Job<Wanted, Background<Instrumented>>,
+    compiled: Option<(Wanted, Result<Instrumented, Diagnostic>)>,
+}
+
+impl Slot {
+    /// Returns the wanted pass once it has compiled. Wanting none frees it.
+    fn update(
+        &mut self,
+        engine: &Engine,
+        wanted: Option<(PassId, &Probe)>,
+        findings: &mut Findings,
+    ) -> Option<&mut Instrumented> {
+        let passes = &engine.renderer.plan().passes;
+        let wanted =
+            wanted.and_then(|(pass, probe)| Some(Wanted { pass: passes.get(pass)?.clone(), probe: probe.clone() }));
+        if let Some(compiled) = self.job.poll(Background::poll) {
+            self.compiled = Some(compiled);
         }
-        self.built.take_if(|(built, _)| Some(&*built) != wanted.as_ref());
-        self.job.ask(wanted.filter(|_| self.built.is_none()), |(pass, probe)| {
-            let (gpu, pass, probe) = (gpu.clone(), pass.clone(), probe.clone());
+        self.compiled.take_if(|(compiled, _)| Some(&*compiled) != wanted.as_ref());
+        let missing = if self.compiled.is_none() { wanted } else { None };
+        self.job.ask(missing, |wanted| {
+            let gpu = engine.renderer.gpu.clone();
+            let Wanted { pass, probe } = wanted.clone();
             Some(Background::spawn(move || Instrumented::new(&gpu, &pass, probe)))
         });
-        self.built.as_mut().map(|(_, built)| built)
+        match &mut self.compiled.as_mut()?.1 {
+            Ok(instrumented) => Some(instrumented),
+            Err(fault) => {
+                findings.probe_fault = Some(fault.clone());
+                None
+            }
+        }
     }
+}
 
-    pub fn ready(&self) -> Option<&Instrumented> {
-        self.built.as_ref()?.1.as_ref().ok()
+/// This keeps the first page of the pinned pixel's trace up to date.
+#[derive(Default)]
+pub struct TraceReader {
+    slot: Slot,
+    job: Job<Dated<Page>, (Arc<Shader>, u32, Download)>,
+}
+
+impl TraceReader {
+    pub fn update(&mut self, engine: &mut Engine, wanted: Option<Spot>, findings: &mut Findings) {
+        let read = |(shader, records, download): &(Arc<Shader>, u32, Download)| {
+            let mut trace = Trace::new(shader.clone());
+            download.poll(&engine.renderer.gpu, |bytes| trace.add_page(bytes, *records))?;
+            Some(trace)
+        };
+        if let Some((asked, trace)) = self.job.poll(read) {
+            findings.trace = Some((asked.question.spot, trace));
+        }
+
+        let instrumented = self.slot.update(engine, wanted.map(|spot| (spot.pass, &Probe::Trace)), findings);
+        let Some((instrumented, spot)) = instrumented.zip(wanted) else {
+            findings.trace = None;
+            return self.job.ask(None, |_| None);
+        };
+        let records = Trace::page_records(findings.trace.as_ref().map(|(_, trace)| trace));
+        let page = Page { spot, first_record: 0, records };
+        self.job.ask(Dated::of(Some(page), engine.revision()), |_| {
+            Some((instrumented.shader().clone(), records, instrumented.read_page(engine, page)))
+        });
     }
 
     pub fn is_busy(&self) -> bool {
-        self.job.is_busy()
+        self.slot.job.is_busy() || self.job.is_busy()
+    }
+}
+
+/// This keeps an image of one variable, or of the loops' cost, up to date.
+#[derive(Default)]
+pub struct ImageReader {
+    slot: Slot,
+    drawn: Option<Dated<ImageQuery>>,
+    /// This counts redraws of the image, which the engine's revision does not.
+    pub revision: u64,
+}
+
+impl ImageReader {
+    pub fn update(&mut self, engine: &mut Engine, wanted: Option<&ImageQuery>, findings: &mut Findings) {
+        let last = self.drawn.take();
+        let instrumented = self.slot.update(engine, wanted.map(|image| (image.pass, &image.probe)), findings);
+        if let Some((instrumented, image)) = instrumented.zip(wanted) {
+            self.drawn = Dated::of(Some(image.clone()), engine.revision());
+            if self.drawn != last {
+                instrumented.draw(engine, image.pass, image.face, image.argument);
+                self.revision += 1;
+            }
+        }
+        findings.probed = self.drawn.as_ref().map(|drawn| drawn.question.clone());
+    }
+
+    pub fn plane(&self) -> Option<Plane> {
+        let (_, compiled) = self.slot.compiled.as_ref()?;
+        Some(compiled.as_ref().ok()?.output.as_ref()?.plane(0, 0))
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.slot.job.is_busy()
     }
 }

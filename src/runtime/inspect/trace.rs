@@ -1,46 +1,46 @@
-//! Runs an instrumented copy of a pass, and reads back what one pixel computed.
+//! What one pixel computed, as an instrumented copy of its pass reports it.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
+use super::instrumented::{Instrumented, Page};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::load::with_deep_stack;
-use crate::project::plan::{Draw, Pass, Target};
-use crate::project::sketch::settings::{Blend, Format};
+use crate::project::plan::PassId;
 use crate::runtime::engine::Engine;
-use crate::runtime::render::{Download, Gpu, Pipeline, ProbeDraw, Texture, TextureDesc};
 use crate::shader::probe::{COUNT_TEXEL, PAGE_RECORDS, Probe, ROW_RECORDS, Site, SiteKind, VALUES_PER_RECORD};
-use crate::shader::{Code, Number, Options, Shader};
+use crate::shader::{Number, Shader};
 
 /// A trace stops after this many values, or at the end of the page that holds the last of them.
 const MAX_HITS: usize = 1_000_000;
 
-/// One pixel of one pass.
+/// A spot is one pixel of one pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spot {
-    pub pass: usize,
+    pub pass: PassId,
     pub face: u32,
     pub pixel: [u32; 2],
 }
 
-/// One run of a site.
+/// A hit is one run of a site.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hit {
     pub site: usize,
     pub values: Vec<(Number, f64)>,
 }
 
+/// A trace is the values that one pixel computed.
 #[derive(Clone, Debug)]
 pub struct Trace {
     shader: Arc<Shader>,
-    /// In the order that they ran.
+    /// They are in the order that they ran.
     pub hits: Vec<Hit>,
-    /// For each site, the indices of its hits.
+    /// Each site has the indices of its hits.
     pub hits_by_site: Vec<Vec<usize>>,
     pub is_whole: bool,
+    /// This many records have been read.
     records: u32,
-    /// How many records the pixel made, read or not.
+    /// The pixel made this many records, read or not.
     total: u32,
 }
 
@@ -95,122 +95,10 @@ impl Trace {
     }
 }
 
-/// An instrumented pass on the GPU.
-pub struct Instrumented {
-    shader: Arc<Shader>,
-    pipeline: Pipeline,
-    records: wgpu::Texture,
-    /// What it last drew.
-    pub output: Option<Texture>,
-}
-
-impl Instrumented {
-    pub fn new(gpu: &Gpu, pass: &Pass, probe: Probe) -> Result<Self, Diagnostic> {
-        if !gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE) {
-            return Err(Diagnostic::error("this graphics device cannot trace shaders"));
-        }
-        if pass.dispatch.is_some() {
-            return Err(Diagnostic::error(
-                "a compute pass has no pixel to trace; write what you want to see to a buffer",
-            ));
-        }
-        let code = Code { options: Options { probe: Some(probe), ..pass.code.options.clone() }, ..pass.code.clone() };
-        let (shader, pipeline) = with_deep_stack(|| {
-            let (target, draw) = (
-                Target { format: Format::Rgba32f, ..pass.target },
-                Draw { blend: Blend::None, antialias: false, ..pass.draw },
-            );
-            let shader = Arc::new(code.compile()?);
-            Pipeline::new(gpu, &Pass { target, draw, ..pass.clone() }, &shader).map(|pipeline| (shader, pipeline))
-        })?;
-        let records = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("records"),
-            size: wgpu::Extent3d {
-                width: ROW_RECORDS,
-                height: COUNT_TEXEL.div_ceil(ROW_RECORDS),
-                depth_or_array_layers: 1,
-            },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba32Uint,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
-        });
-        Ok(Self { shader, pipeline, records, output: None })
-    }
-
-    pub fn shader(&self) -> &Arc<Shader> {
-        &self.shader
-    }
-
-    /// Runs every pixel into [`Self::output`].
-    pub fn draw(&mut self, engine: &mut Engine, pass: usize, face: u32, argument: u32) {
-        let size_px = engine.renderer().size_px(pass);
-        self.run(engine, Spot { pass, face, pixel: [0; 2] }, argument, size_px, None);
-    }
-
-    fn run(
-        &mut self,
-        engine: &mut Engine,
-        Spot { pass, face, pixel: [x, y] }: Spot,
-        argument: u32,
-        size_px: [u32; 2],
-        scissor: Option<[u32; 4]>,
-    ) {
-        let desc = TextureDesc::flat(size_px, self.pipeline.key.format);
-        self.output.take_if(|output| output.desc != desc);
-        let output = self.output.get_or_insert_with(|| Texture::new(engine.gpu(), "probe", desc));
-        let records = Some(&self.records.create_view(&Default::default()));
-        engine.probe(&ProbeDraw {
-            pass,
-            face,
-            shader: &self.shader,
-            pipeline: &self.pipeline,
-            records,
-            argument: [argument, x, y],
-            output,
-            scissor,
-        });
-    }
-
-    /// Starts reading `count` of `spot`'s records from record `first` on.
-    pub(super) fn read_page(&mut self, engine: &mut Engine, spot: Spot, first: u32, count: u32) -> Download {
-        // A vertex pass may not cover the pixel, and then nothing writes the count.
-        let origin = wgpu::Origin3d { x: COUNT_TEXEL % ROW_RECORDS, y: COUNT_TEXEL / ROW_RECORDS, z: 0 };
-        engine.gpu().queue.write_texture(
-            wgpu::TexelCopyTextureInfo { origin, ..self.records.as_image_copy() },
-            &[0; 16],
-            Default::default(),
-            Default::default(),
-        );
-        if self.shader().vertex.is_some() {
-            let size_px = engine.renderer().size_px(spot.pass);
-            self.run(
-                engine,
-                spot,
-                first,
-                size_px,
-                Some([spot.pixel[0].min(size_px[0] - 1), spot.pixel[1].min(size_px[1] - 1), 1, 1]),
-            );
-        } else {
-            self.run(engine, spot, first, [2 * ROW_RECORDS, 2 * count / ROW_RECORDS], None);
-        }
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(16 * ROW_RECORDS), ..Default::default() };
-        Download::start(engine.gpu(), (16 * ROW_RECORDS * self.records.height()) as usize, |encoder, buffer| {
-            encoder.copy_texture_to_buffer(
-                self.records.as_image_copy(),
-                wgpu::TexelCopyBufferInfo { buffer, layout },
-                self.records.size(),
-            );
-        })
-    }
-}
-
-/// Traces pixels of one version of a sketch, waiting for each answer.
+/// A tracer traces pixels of one version of a sketch, waiting for each answer.
 pub struct Tracer {
     probe: Probe,
-    passes: HashMap<usize, Instrumented>,
+    passes: HashMap<PassId, Instrumented>,
 }
 
 impl Tracer {
@@ -222,25 +110,23 @@ impl Tracer {
     pub fn trace(&mut self, engine: &mut Engine, spot: Spot) -> Result<Trace, Diagnostic> {
         let instrumented = match self.passes.entry(spot.pass) {
             Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => new.insert(Instrumented::new(
-                engine.gpu(),
-                &engine.program().plan.passes[spot.pass],
-                self.probe.clone(),
-            )?),
+            Entry::Vacant(new) => {
+                let pass = &engine.renderer.plan().passes[spot.pass];
+                new.insert(Instrumented::new(&engine.renderer.gpu, pass, self.probe.clone())?)
+            }
         };
         let mut trace = Trace::new(instrumented.shader().clone());
         while !trace.is_whole && trace.hits.len() < MAX_HITS {
-            let count = Trace::page_records(Some(&trace));
-            instrumented
-                .read_page(engine, spot, trace.records, count)
-                .wait(engine.gpu(), |bytes| trace.add_page(bytes, count))?;
+            let page = Page { spot, first_record: trace.records, records: Trace::page_records(Some(&trace)) };
+            let download = instrumented.read_page(engine, page);
+            download.wait(&engine.renderer.gpu, |bytes| trace.add_page(bytes, page.records))?;
         }
         Ok(trace)
     }
 }
 
 impl Hit {
-    /// The values to show, and for a read the coordinate that followed them.
+    /// Returns the values to show, and for a read the coordinate that followed them.
     pub fn split(&self, kind: SiteKind) -> (&[(Number, f64)], Vec<f64>) {
         let (values, coordinate) = self.values.split_at(if kind == SiteKind::Read { 4 } else { self.values.len() });
         (values, coordinate.iter().map(|(_, value)| *value).collect())

@@ -3,13 +3,13 @@
 use super::PlaneRef;
 use crate::runtime::render::{Blit, Cover, Gpu, Plane};
 
-/// How values become colours.
+/// A look says how values become colours.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Look {
     pub channels: [bool; 4],
-    /// The values that show as black and as white.
+    /// These values show as black and as white.
     pub range: [f32; 2],
-    /// Over grey: NaN red, infinity green, negatives blue.
+    /// The picture is grey, with NaN in red, infinity in green and negative values in blue.
     pub marks_bad_values: bool,
     pub is_heat_map: bool,
 }
@@ -31,6 +31,7 @@ impl Look {
     }
 }
 
+/// A comparison is a way of showing two pictures in one place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Comparison {
     /// The other picture shows to the right of this u.
@@ -38,15 +39,15 @@ pub enum Comparison {
     Difference,
 }
 
-/// One rectangle of the screen.
+/// This says what one rectangle of the screen shows.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Picture {
     pub plane: PlaneRef,
-    /// The uv at the rectangle's top left and at its bottom right.
+    /// These are the uv at the rectangle's top left and at its bottom right.
     pub window: [[f32; 2]; 2],
     pub look: Look,
     pub compared: Option<(PlaneRef, Comparison)>,
-    /// Whether texels may blur together, as in a thumbnail.
+    /// Texels may blur together, as in a thumbnail.
     pub smooth: bool,
 }
 
@@ -69,12 +70,14 @@ struct Uniforms {
     flags: [u32; 4],
 }
 
+/// A viewer draws pictures on a screen of one format.
 pub struct Viewer {
     format: wgpu::TextureFormat,
     pipeline: std::cell::OnceCell<wgpu::RenderPipeline>,
     recent: Vec<Prepared>,
 }
 
+/// This is a picture that was drawn lately, and whose bind group can be used again.
 struct Prepared {
     picture: Picture,
     size_px: [u32; 2],
@@ -90,7 +93,9 @@ impl Viewer {
 
     /// Forgets what is no longer drawn. A feedback target's two textures take turns, so both are kept.
     pub fn begin_frame(&mut self) {
-        self.recent.iter_mut().for_each(|prepared| prepared.unused_frames += 1);
+        for prepared in &mut self.recent {
+            prepared.unused_frames += 1;
+        }
         self.recent.retain(|prepared| prepared.unused_frames <= 2);
     }
 
@@ -102,15 +107,15 @@ impl Viewer {
         size_px: [u32; 2],
         find: impl Fn(&PlaneRef) -> Option<Plane>,
     ) -> Option<Cover> {
-        let (plane, other) = (find(&picture.plane)?, picture.compared.as_ref().and_then(|(other, _)| find(other)));
+        let plane = find(&picture.plane)?;
+        let other = picture.compared.as_ref().and_then(|(other, _)| find(other));
         let textures = [Some(&plane), other.as_ref()].map(|plane| Some(plane?.texture.id));
         // A volume's slice is a copy, which would go out of date.
         let is_copied =
             plane.texture.desc.is_storage && plane.texture.desc.dimension == crate::shader::Dimension::Volume;
-        let is_it = |old: &&mut Prepared| {
-            !is_copied && (old.textures, old.size_px, &old.picture) == (textures, size_px, picture)
-        };
-        if let Some(prepared) = self.recent.iter_mut().find(is_it) {
+        let is_same =
+            |old: &&mut Prepared| old.textures == textures && old.size_px == size_px && old.picture == *picture;
+        if !is_copied && let Some(prepared) = self.recent.iter_mut().find(is_same) {
             prepared.unused_frames = 0;
             return Some(prepared.cover.clone());
         }
@@ -128,7 +133,7 @@ impl Viewer {
     fn cover(&self, gpu: &Gpu, picture: &Picture, size_px: [u32; 2], plane: Plane, other: Option<Plane>) -> Cover {
         if *picture == Picture::whole(picture.plane.clone()) {
             let blit = if size_px == plane.size_px() { Blit::Show } else { Blit::ShowScaled };
-            return gpu.prepare_blit(blit, &plane, self.format);
+            return blit.prepare(gpu, &plane.view(), self.format);
         }
         let compared = other.zip(picture.compared.as_ref().map(|(_, comparison)| *comparison));
         let (comparison, wipe) = match compared {
@@ -136,7 +141,8 @@ impl Viewer {
             Some((_, Comparison::Wipe(at))) => (1, at),
             Some((_, Comparison::Difference)) => (2, 0.0),
         };
-        let ([[left, top], [right, bottom]], look) = (picture.window, picture.look);
+        let [[left, top], [right, bottom]] = picture.window;
+        let look = picture.look;
         let uniforms = Uniforms {
             window: [left, top, right - left, bottom - top],
             channels: look.channels.map(f32::from),

@@ -1,149 +1,163 @@
-//! The buffers and bind groups of each pass.
+//! The uniform buffers and bind groups of each pass, and what is known of how it runs.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::loops::LOOP_REPORT_BYTES;
+use super::memory::Memory;
 use super::pace::Pace;
+use super::resources::Resources;
 use super::uniforms::Feeds;
-use super::{Gpu, Memory, Pipeline, Renderer, Texture, TextureDesc};
-use crate::project::params::Params;
-use crate::project::plan::Wire;
-use crate::runtime::input::Signals;
-use crate::shader::storage::Storage;
-use crate::shader::{Binding, Dimension, Shader, Stage, names};
+use super::{Gpu, Pipeline};
+use crate::project::plan::{PassId, Wire};
+use crate::shader::{Binding, Shader, Stage};
 
-/// The two words of [`Binding::LoopReport`].
-pub const LOOP_REPORT_BYTES: usize = 8;
+/// A uniform buffer has a slot of this size for each vector.
+const SLOT_BYTES: usize = 16;
 
+/// This says how far a pass with `once = true` has got.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum OnceState {
+    #[default]
+    Due,
+    /// It ran in the last step, so it runs again if that step is drawn again.
+    JustRan,
+    Done,
+}
+
+/// These are the buffers of one stage of a pass.
 pub struct StageBuffers {
     uniforms: wgpu::Buffer,
     pub loop_report: Option<wgpu::Buffer>,
 }
 
+/// This is what the renderer keeps for one pass from frame to frame.
 pub struct PassState {
     pub stages: Vec<StageBuffers>,
-    /// By which of the pass's inputs are swapped.
-    pub groups: HashMap<u128, Vec<wgpu::BindGroup>>,
+    /// Feedback textures take turns, so there is a set of groups for each way round that the pass's inputs can be.
+    groups: HashMap<u128, Vec<wgpu::BindGroup>>,
+    /// The uniforms are packed here, so that no frame allocates for them.
+    slots: Vec<[u32; 4]>,
     pub pace: Pace,
-    /// This version of it has run on the stores that it has now.
-    pub has_run: bool,
+    pub once: OnceState,
 }
 
 impl PassState {
-    pub fn new(gpu: &Gpu, shader: &Shader, pace: Pace) -> Self {
-        use wgpu::BufferUsages as Usage;
-        let buffers = |stage: &Stage| StageBuffers {
-            // One more slot for a probe's argument.
-            uniforms: gpu.buffer("uniforms", 16 * (stage.slot_count() + 1), Usage::UNIFORM),
-            loop_report: (!stage.loops.is_empty())
-                .then(|| gpu.buffer("loop report", LOOP_REPORT_BYTES, Usage::STORAGE | Usage::COPY_SRC)),
-        };
-        Self { stages: shader.stages().map(buffers).collect(), groups: HashMap::new(), pace, has_run: false }
+    pub fn new(gpu: &Gpu, shader: &Shader) -> Self {
+        let mut stages = Vec::new();
+        for stage in shader.stages() {
+            // An instrumented copy of the stage needs one more slot, for its argument.
+            let uniforms = gpu.buffer("uniforms", SLOT_BYTES * (stage.slot_count() + 1), wgpu::BufferUsages::UNIFORM);
+            let report_usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+            let is_guarded = !stage.loops.is_empty();
+            let loop_report = is_guarded.then(|| gpu.buffer("loop report", LOOP_REPORT_BYTES, report_usage));
+            stages.push(StageBuffers { uniforms, loop_report });
+        }
+        Self { stages, groups: HashMap::new(), slots: Vec::new(), pace: Pace::default(), once: OnceState::Due }
     }
-}
 
-/// What varies from one draw of a pass to the next.
-#[derive(Clone, Copy)]
-pub struct DrawInputs<'a> {
-    pub signals: &'a Signals,
-    pub params: &'a Params,
-    pub face: u32,
-    pub probe_argument: [u32; 3],
-}
-
-impl Renderer {
-    /// Writes `shader`'s uniforms for pass `index`, and returns a hash of them.
-    pub(super) fn write_uniforms(&mut self, index: usize, shader: &Shader, inputs: DrawInputs) -> u64 {
-        let (resources, plan) = (&self.resources, &self.resources.version.plan);
-        let pass = &plan.passes[index];
-        let channel_size = |channel: &str| match pass.reads.get(channel)?.wire {
-            Wire::Asset(asset) if plan.assets[asset].hides_size => None,
-            _ => resources.wired(index, pass.reads[channel]).map(|texture| match texture.desc {
-                TextureDesc { dimension: Dimension::Cube, size: [side, ..], .. } => [side, side, 1],
-                desc => desc.size,
-            }),
-        };
-        let channel_time = |channel: &str| match pass.reads.get(channel)?.wire {
-            Wire::Asset(asset) => resources.fed[asset].map(|(_, position_secs)| position_secs),
-            _ => None,
-        };
-        let target_px = resources.sizes[index];
-        let feeds = Feeds {
-            inputs,
-            target_px,
-            pointer_px: if pass.target.dimension == Dimension::Cube { resources.picture_px } else { target_px },
-            channel_sizes: names::CHANNELS.map(|channel| channel_size(channel).unwrap_or_default()),
-            channel_times: names::CHANNELS.map(|channel| channel_time(channel).unwrap_or_default()),
-            origin_px: if self.lens.tile.is_some_and(|(tiled, _)| tiled == index) {
-                self.lens.origin_px
-            } else {
-                [0; 2]
-            },
-            early_secs: if plan.simulated[index] { 0.0 } else { self.lens.early_secs },
-            vertex_count: pass.draw.count,
-        };
+    /// Writes `shader`'s uniforms, and returns a hash of them. The write takes effect at the next submission.
+    pub fn write_uniforms(&mut self, gpu: &Gpu, shader: &Shader, feeds: &Feeds) -> u64 {
         let mut hasher = DefaultHasher::new();
-        for (stage, buffers) in shader.stages().zip(&self.states[index].stages) {
+        for (stage, buffers) in shader.stages().zip(&self.stages) {
             feeds.pack(stage, &mut self.slots);
             self.slots.hash(&mut hasher);
-            self.gpu.queue.write_buffer(&buffers.uniforms, 0, bytemuck::cast_slice(&self.slots));
+            gpu.queue.write_buffer(&buffers.uniforms, 0, bytemuck::cast_slice(&self.slots));
         }
         hasher.finish()
     }
 
-    /// The key in [`PassState::groups`] of the groups that pass `index` needs now, which are made if they are new.
-    pub(super) fn current_groups(&mut self, index: usize) -> u128 {
-        let version = &self.resources.version;
-        let is_swapped = |wire| matches!(wire, Wire::Pass(writer) if self.resources.targets[writer].swapped);
-        let swapped = version.plan.passes[index]
-            .reads
-            .values()
-            .fold(0u128, |bits, read| bits.rotate_left(1) ^ u128::from(is_swapped(read.wire)));
-        if !self.states[index].groups.contains_key(&swapped) {
-            let groups = self.bind(index, &version.passes[index].shader, &version.passes[index].pipeline, None);
-            self.states[index].groups.insert(swapped, groups);
+    /// Returns the bind groups that the pass needs now, which are made if they are new.
+    pub fn current_groups(&mut self, gpu: &Gpu, resources: &Resources, id: PassId) -> &[wgpu::BindGroup] {
+        let mut way_round = 0u128;
+        for read in resources.plan().passes[id].reads.values() {
+            let is_swapped = match read.wire {
+                Wire::Pass(writer) => resources.targets[writer].as_ref().is_some_and(|target| target.is_swapped),
+                _ => false,
+            };
+            way_round = way_round.rotate_left(1) ^ u128::from(is_swapped);
         }
-        swapped
+        if !self.groups.contains_key(&way_round) {
+            let built = &resources.configuration.built.passes[id];
+            let groups = self.bind(gpu, resources, id, &built.shader, &built.pipeline, None);
+            self.groups.insert(way_round, groups);
+        }
+        &self.groups[&way_round]
     }
 
-    /// A bind group for each stage of `shader`, holding what pass `index` reads now.
-    pub(super) fn bind(
+    /// This must follow the replacing of any texture that the pass reads.
+    pub fn forget_groups(&mut self) {
+        self.groups.clear();
+    }
+
+    /// Makes a bind group for each stage of `shader`, holding what the pass `id` reads now.
+    pub fn bind(
         &self,
-        index: usize,
+        gpu: &Gpu,
+        resources: &Resources,
+        id: PassId,
         shader: &Shader,
         pipeline: &Pipeline,
         records: Option<&wgpu::TextureView>,
     ) -> Vec<wgpu::BindGroup> {
-        let (gpu, pass) = (&self.gpu, &self.plan().passes[index]);
-        let memory = |storage: &Storage| &self.resources.stores[pass.stores[&storage.name].store].memory;
-        let group = |((stage, layout), buffers): ((&Stage, _), &StageBuffers)| {
-            // What has to be made, and to outlive the borrows below.
-            let made = |binding: &Binding| match binding {
-                Binding::Sampler(name) => {
-                    (Some(gpu.sampler(pass.samplers.get(name).copied().unwrap_or_default())), None)
-                }
-                Binding::Storage(storage) => (None, memory(storage).texture().map(Texture::storage_view)),
-                _ => (None, None),
-            };
-            let made: Vec<_> = stage.bindings.iter().map(made).collect();
-            let numbers = (!stage.numbers.is_empty()).then(|| {
-                gpu.filled_buffer("numbers", bytemuck::cast_slice(&stage.numbers), wgpu::BufferUsages::UNIFORM)
-            });
-            let resources = stage.bindings.iter().zip(&made).filter_map(|(binding, (sampler, view))| match binding {
-                Binding::Texture(name, dimension) => Some(wgpu::BindingResource::TextureView(
-                    &self.resources.wired_or_blank(index, pass.reads[name], *dimension).view,
-                )),
-                Binding::Sampler(_) => sampler.as_ref().map(wgpu::BindingResource::Sampler),
-                Binding::Storage(storage) => match memory(storage) {
-                    Memory::Buffer(buffer) => Some(buffer.as_entire_binding()),
-                    Memory::Texture(_) => view.as_ref().map(wgpu::BindingResource::TextureView),
-                },
-                Binding::Records => records.map(wgpu::BindingResource::TextureView),
-                Binding::LoopReport => buffers.loop_report.as_ref().map(wgpu::Buffer::as_entire_binding),
-                Binding::Numbers => numbers.as_ref().map(wgpu::Buffer::as_entire_binding),
-            });
-            gpu.bind(layout, std::iter::once(buffers.uniforms.as_entire_binding()).chain(resources))
-        };
-        shader.stages().zip(&pipeline.layouts).zip(&self.states[index].stages).map(group).collect()
+        let mut groups = Vec::new();
+        for ((stage, layout), buffers) in shader.stages().zip(&pipeline.layouts).zip(&self.stages) {
+            let binder = StageBinder { gpu, resources, id, stage, buffers, records };
+            let mut bound = vec![Bound::Buffer(buffers.uniforms.clone())];
+            bound.extend(stage.bindings.iter().filter_map(|binding| binder.find(binding)));
+            groups.push(gpu.bind(layout, bound.iter().map(Bound::resource)));
+        }
+        groups
+    }
+}
+
+/// This owns what wgpu's binding resources only borrow.
+enum Bound {
+    Buffer(wgpu::Buffer),
+    View(wgpu::TextureView),
+    Sampler(wgpu::Sampler),
+}
+
+impl Bound {
+    fn resource(&self) -> wgpu::BindingResource<'_> {
+        match self {
+            Self::Buffer(buffer) => buffer.as_entire_binding(),
+            Self::View(view) => wgpu::BindingResource::TextureView(view),
+            Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+        }
+    }
+}
+
+/// A binder finds what goes in each binding of one stage.
+struct StageBinder<'a> {
+    gpu: &'a Gpu,
+    resources: &'a Resources,
+    id: PassId,
+    stage: &'a Stage,
+    buffers: &'a StageBuffers,
+    records: Option<&'a wgpu::TextureView>,
+}
+
+impl StageBinder<'_> {
+    fn find(&self, binding: &Binding) -> Option<Bound> {
+        let pass = &self.resources.plan().passes[self.id];
+        Some(match binding {
+            Binding::Texture(name, dimension) => {
+                Bound::View(self.resources.wired_or_blank(self.id, pass.reads[name], *dimension).view.clone())
+            }
+            Binding::Sampler(name) => {
+                Bound::Sampler(self.gpu.sampler(pass.samplers.get(name).copied().unwrap_or_default()))
+            }
+            Binding::Storage(storage) => match &self.resources.stores[pass.stores[&storage.name].store].memory {
+                Memory::Buffer(buffer, _) => Bound::Buffer(buffer.clone()),
+                Memory::Texture(texture) => Bound::View(texture.storage_view()),
+            },
+            Binding::Records => Bound::View(self.records?.clone()),
+            Binding::LoopReport => Bound::Buffer(self.buffers.loop_report.clone()?),
+            Binding::Numbers => {
+                let numbers = bytemuck::cast_slice(&self.stage.numbers);
+                Bound::Buffer(self.gpu.filled_buffer("numbers", numbers, wgpu::BufferUsages::UNIFORM))
+            }
+        })
     }
 }

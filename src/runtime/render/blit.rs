@@ -5,22 +5,25 @@ use std::collections::HashMap;
 use parking_lot::Mutex;
 
 use super::Gpu;
-use super::texture::{Plane, Texture, TextureDesc, begin_pass, wgpu_format};
+use super::texture::{Plane, Texture, TextureDesc, attachment, begin_pass, wgpu_format};
 use crate::project::sketch::settings::Format;
 
+/// A blit is one way of drawing a texture over another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blit {
-    /// Exact texels from the bottom left, leaving alone what the source does not cover.
+    /// Texels are copied exactly from the bottom left. What the source does not cover is left alone.
     Copy,
+    /// Texels are copied exactly, upside down.
+    Flip,
     Resample,
-    /// One slice of the next mipmap level.
+    /// One slice of a volume's next mipmap level is drawn.
     ResampleVolume,
-    /// Opaque and top row first, as screens and files want it, at the same size.
+    /// The result is opaque and has its top row first, as screens want it. The sizes are the same.
     Show,
     ShowScaled,
 }
 
-/// A pipeline and its inputs, ready to cover a viewport.
+/// A cover is a pipeline with its inputs, ready to fill a viewport.
 #[derive(Clone, Debug)]
 pub struct Cover {
     pub pipeline: wgpu::RenderPipeline,
@@ -35,8 +38,9 @@ impl Cover {
     }
 }
 
+/// The blitter holds one device's pipelines for blits. Each is made when it is first needed.
 pub struct Blitter {
-    module: wgpu::ShaderModule,
+    pub module: wgpu::ShaderModule,
     pipelines: Mutex<HashMap<(Blit, wgpu::TextureFormat), wgpu::RenderPipeline>>,
 }
 
@@ -46,75 +50,51 @@ impl Blitter {
     }
 }
 
-impl Gpu {
-    /// The vertex stage of a triangle that covers the viewport, with uv at location 0.
-    pub fn covering_vertices(&self) -> wgpu::VertexState<'_> {
-        wgpu::VertexState {
-            module: &self.blitter.module,
-            entry_point: Some("cover"),
-            compilation_options: Default::default(),
-            buffers: &[],
+impl Blit {
+    fn entry_point(self) -> &'static str {
+        match self {
+            Self::Copy => "copy",
+            Self::Flip => "flip",
+            Self::Resample => "resample",
+            Self::ResampleVolume => "resample_volume",
+            Self::Show => "show",
+            Self::ShowScaled => "show_scaled",
         }
     }
 
-    /// A pipeline with no depth buffer, whose layout follows from its shaders.
-    pub fn simple_pipeline(
-        &self,
-        vertex: wgpu::VertexState,
-        module: &wgpu::ShaderModule,
-        entry: &str,
-        target: wgpu::ColorTargetState,
-    ) -> wgpu::RenderPipeline {
-        self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some(entry),
-            layout: None,
-            vertex,
-            primitive: Default::default(),
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: Some(entry),
-                compilation_options: Default::default(),
-                targets: &[Some(target)],
-            }),
-            multiview_mask: None,
-            cache: self.pipeline_cache(),
-        })
+    fn is_filtered(self) -> bool {
+        matches!(self, Self::Resample | Self::ResampleVolume | Self::ShowScaled)
     }
 
-    pub fn prepare_blit(&self, blit: Blit, source: &Plane, format: wgpu::TextureFormat) -> Cover {
-        let (entry, filtered) = match blit {
-            Blit::Copy => ("copy", false),
-            Blit::Resample => ("resample", true),
-            Blit::ResampleVolume => ("resample_volume", true),
-            Blit::Show => ("show", false),
-            Blit::ShowScaled => ("show_scaled", true),
-        };
-        let create = || self.simple_pipeline(self.covering_vertices(), &self.blitter.module, entry, format.into());
-        let pipeline = self.blitter.pipelines.lock().entry((blit, format)).or_insert_with(create).clone();
-        let (view, sampler) = (source.view(), self.sampler(Default::default()));
-        let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
-        Cover {
-            inputs: self
-                .bind(&pipeline.get_bind_group_layout(0), resources.into_iter().take(1 + usize::from(filtered))),
-            pipeline,
+    /// Readies a draw of `source` over a target of `format`.
+    pub fn prepare(self, gpu: &Gpu, source: &wgpu::TextureView, format: wgpu::TextureFormat) -> Cover {
+        let blitter = &gpu.blitter;
+        let create =
+            || gpu.simple_pipeline(gpu.covering_vertices(), &blitter.module, self.entry_point(), format.into());
+        let pipeline = blitter.pipelines.lock().entry((self, format)).or_insert_with(create).clone();
+        let sampler = gpu.sampler(Default::default());
+        let mut resources = vec![wgpu::BindingResource::TextureView(source)];
+        if self.is_filtered() {
+            resources.push(wgpu::BindingResource::Sampler(&sampler));
         }
+        Cover { inputs: gpu.bind(&pipeline.get_bind_group_layout(0), resources), pipeline }
     }
 
-    /// A software driver compiles on the first draw. This has it ready to show a picture while the sketch is compiling.
-    pub fn warm_up_showing(&self, format: wgpu::TextureFormat) {
+    pub fn draw(self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, source: &wgpu::TextureView, destination: &Plane) {
+        let cover = self.prepare(gpu, source, wgpu_format(destination.texture.desc.format));
+        let mut pass = destination.begin_pass(encoder, None, Default::default());
+        cover.draw(&mut pass, destination.layer);
+    }
+
+    /// A software driver compiles on the first draw. This has it do so while the sketch is still compiling.
+    pub fn warm_up(self, gpu: &Gpu, format: wgpu::TextureFormat) {
         // The driver compiles other code for sides that are powers of two.
-        let source = Texture::new(self, "warm-up", TextureDesc::flat([3, 3], Format::Rgba32f)).plane(0, 0);
-        let screen = self.attachment("warm-up", [1, 1], format, 1);
-        let cover = self.prepare_blit(Blit::Show, &source, format);
-        self.submit("warm-up", |encoder| {
-            cover.draw(&mut begin_pass(encoder, screen.into(), None, Default::default()), 0)
+        let source = Texture::new(gpu, "warm-up", TextureDesc::flat([3, 3], Format::Rgba32f));
+        let screen = attachment(gpu, "warm-up", [1, 1], format, 1);
+        let cover = self.prepare(gpu, &source.view, format);
+        gpu.submit("warm-up", |encoder| {
+            let mut pass = begin_pass(encoder, screen.into(), None, Default::default());
+            cover.draw(&mut pass, 0);
         });
-    }
-
-    pub fn blit(&self, encoder: &mut wgpu::CommandEncoder, blit: Blit, source: &Plane, destination: &Plane) {
-        let cover = self.prepare_blit(blit, source, wgpu_format(destination.texture.desc.format));
-        cover.draw(&mut destination.begin_pass(encoder, None, Default::default()), destination.layer);
     }
 }

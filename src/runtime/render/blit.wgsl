@@ -25,6 +25,12 @@ fn copy(corner: Corner) -> @location(0) vec4f {
 }
 
 @fragment
+fn flip(corner: Corner) -> @location(0) vec4f {
+    let texel = vec2u(corner.position.xy);
+    return textureLoad(source, vec2u(texel.x, textureDimensions(source).y - 1u - texel.y), 0);
+}
+
+@fragment
 fn resample(corner: Corner) -> @location(0) vec4f {
     return textureSampleLevel(source, bilinear, corner.uv, 0.0);
 }

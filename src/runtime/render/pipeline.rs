@@ -8,45 +8,68 @@ use naga::StorageAccess;
 use super::Gpu;
 use super::texture::{view_dimension, wgpu_format};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{Draw, Ground, Pass};
+use crate::project::plan::{Background, Draw, Pass, PassKind};
 use crate::project::sketch::settings::{Blend, Format, Mode};
 use crate::shader::storage::{Storage, StorageKind};
-use crate::shader::{Binding, Entry, Shader, Stage, contained};
+use crate::shader::{Binding, Shader, Stage, contained};
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// Everything that a pipeline is made from.
+/// The key is everything that a pipeline is made from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PipelineKey {
     pub fingerprint: Option<u64>,
-    pub format: Format,
-    pub draw: Draw,
-    sized_points: bool,
+    /// A compute pipeline has none of this.
+    raster: Option<Raster>,
+}
+
+/// This is what a render pipeline is made from, besides its shaders.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Raster {
+    format: Format,
+    draw: Draw,
+    has_sized_points: bool,
 }
 
 impl PipelineKey {
     pub fn new(gpu: &Gpu, pass: &Pass, shader: &Shader) -> Self {
-        let (format, draw) =
-            (gpu.usable_format(pass.target.format, pass.draw.blend), Draw { ground: Ground::Untouched, ..pass.draw });
-        Self { fingerprint: shader.fingerprint(), format, draw, sized_points: shader.sized_points }
+        let raster = match pass.kind {
+            PassKind::Render { target, draw } => Some(Raster {
+                format: gpu.usable_format(target.format, draw.blend),
+                // The background is the render pass's business, so a change to it needs no new pipeline.
+                draw: Draw { background: Background::Untouched, ..draw },
+                has_sized_points: shader.sized_points,
+            }),
+            PassKind::Compute(_) => None,
+        };
+        Self { fingerprint: shader.fingerprint(), raster }
+    }
+
+    /// Returns the format of the target that the pipeline draws to.
+    pub fn format(&self) -> Option<Format> {
+        Some(self.raster?.format)
+    }
+
+    pub fn draw(&self) -> Option<&Draw> {
+        Some(&self.raster.as_ref()?.draw)
     }
 }
 
 #[derive(Debug)]
 enum Raw {
-    Render(wgpu::RenderPipeline),
+    Render { pipeline: wgpu::RenderPipeline, indices: Option<wgpu::Buffer>, draw: Draw },
     Compute(wgpu::ComputePipeline),
 }
 
+/// A pipeline is one pass's shader, compiled by the driver.
 #[derive(Debug)]
 pub struct Pipeline {
     pub key: PipelineKey,
     pub id: u64,
-    has_drawn: AtomicBool,
+    is_warm: AtomicBool,
     raw: Raw,
-    /// One for each of the shader's stages.
+    /// There is one layout for each of the shader's stages.
     pub layouts: Vec<wgpu::BindGroupLayout>,
-    indices: Option<wgpu::Buffer>,
 }
 
 /// Four is the one count that every device has.
@@ -70,7 +93,7 @@ pub fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
     }
 }
 
-/// The topology, and the indices for what wgpu cannot draw as it is: sized points, loops and fans.
+/// Returns the topology, and the indices for what wgpu cannot draw as it is: sized points, loops and fans.
 fn primitives(draw: &Draw, sized_points: bool) -> (wgpu::PrimitiveTopology, Option<Vec<u32>>) {
     use wgpu::PrimitiveTopology::{LineList, LineStrip, PointList, TriangleList, TriangleStrip};
     let count = draw.count;
@@ -157,48 +180,49 @@ impl Pipeline {
         gpu.checked(&what, || contained(build))?.map_err(|fault| fault.note(format!("in {what}")))
     }
 
-    pub fn has_drawn(&self) -> bool {
-        self.has_drawn.load(Ordering::Relaxed)
+    /// Returns whether the driver has really compiled it. A software driver only does so at the first draw.
+    pub fn is_warm(&self) -> bool {
+        self.is_warm.load(Ordering::Relaxed)
     }
 
     fn build(gpu: &Gpu, name: &str, shader: &Shader, key: PipelineKey) -> Self {
-        let (device, label) = (&gpu.device, Some(name));
-        let is_compute = shader.entry == Entry::Compute;
-        let visibilities = [
-            if is_compute { wgpu::ShaderStages::COMPUTE } else { wgpu::ShaderStages::FRAGMENT },
-            wgpu::ShaderStages::VERTEX,
-        ];
-        let layouts: Vec<_> =
-            shader.stages().zip(visibilities).map(|(stage, visibility)| layout(gpu, name, stage, visibility)).collect();
-        let bind_group_layouts = &layouts.iter().map(Some).collect::<Vec<_>>();
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts,
+        let main_stage = if key.raster.is_some() { wgpu::ShaderStages::FRAGMENT } else { wgpu::ShaderStages::COMPUTE };
+        let stages = shader.stages().zip([main_stage, wgpu::ShaderStages::VERTEX]);
+        let layouts: Vec<_> = stages.map(|(stage, visibility)| layout(gpu, name, stage, visibility)).collect();
+        let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: Some(name),
+            bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
             immediate_size: 0,
         });
-        let (topology, indices) = primitives(&key.draw, shader.sized_points);
-        let raw = if is_compute {
-            Raw::Compute(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
+        let raw = match key.raster {
+            Some(raster) => {
+                let (topology, indices) = primitives(&raster.draw, raster.has_sized_points);
+                let upload = |indices: Vec<u32>| {
+                    gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX)
+                };
+                Raw::Render {
+                    pipeline: Self::render_pipeline(gpu, name, shader, &raster, &layout, topology),
+                    indices: indices.map(upload),
+                    draw: raster.draw,
+                }
+            }
+            None => Raw::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(name),
                 layout: Some(&layout),
                 module: &shader_module(gpu, name, &shader.main),
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: gpu.pipeline_cache(),
-            }))
-        } else {
-            Raw::Render(Self::render_pipeline(gpu, name, shader, &key, &layout, topology))
+            })),
         };
-        let indices =
-            indices.map(|indices| gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX));
-        Self { key, id: super::stamps::fresh_stamp(), has_drawn: AtomicBool::new(false), raw, layouts, indices }
+        Self { key, id: super::stamps::fresh_stamp(), is_warm: AtomicBool::new(!gpu.is_software()), raw, layouts }
     }
 
     fn render_pipeline(
         gpu: &Gpu,
         name: &str,
         shader: &Shader,
-        PipelineKey { format, draw, .. }: &PipelineKey,
+        Raster { format, draw, .. }: &Raster,
         layout: &wgpu::PipelineLayout,
         topology: wgpu::PrimitiveTopology,
     ) -> wgpu::RenderPipeline {
@@ -244,16 +268,18 @@ impl Pipeline {
 
     /// `inputs` has a group for each stage.
     pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup]) {
-        let Raw::Render(raw) = &self.raw else { return };
-        self.has_drawn.store(true, Ordering::Relaxed);
-        pass.set_pipeline(raw);
-        (0..).zip(inputs).for_each(|(index, group)| pass.set_bind_group(index, group, &[]));
-        match &self.indices {
+        let Raw::Render { pipeline, indices, draw } = &self.raw else { return };
+        self.is_warm.store(true, Ordering::Relaxed);
+        pass.set_pipeline(pipeline);
+        for (index, group) in (0..).zip(inputs) {
+            pass.set_bind_group(index, group, &[]);
+        }
+        match indices {
             Some(indices) => {
                 pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, 0..self.key.draw.instances);
+                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, 0..draw.instances);
             }
-            None => pass.draw(0..self.key.draw.count, 0..self.key.draw.instances),
+            None => pass.draw(0..draw.count, 0..draw.instances),
         }
     }
 }

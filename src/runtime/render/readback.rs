@@ -7,7 +7,7 @@ use super::texture::{Plane, extent};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::sketch::settings::Format;
 
-/// Bytes on their way from the GPU.
+/// A download is bytes on their way from the GPU.
 pub struct Download {
     buffer: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
@@ -27,8 +27,9 @@ impl Download {
 
     /// Hands the bytes to `read` if they have arrived. Never waits.
     pub fn poll<T>(&self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Option<T> {
-        _ = gpu.device.poll(wgpu::PollType::Poll);
-        self.mapped.get().and_then(|()| self.read(read).ok())
+        gpu.poll();
+        self.mapped.get()?;
+        self.read(read).ok()
     }
 
     pub fn wait<T>(&self, gpu: &Gpu, read: impl FnOnce(&[u8]) -> T) -> Result<T, Diagnostic> {
@@ -47,7 +48,7 @@ impl Download {
     }
 }
 
-/// A rectangle of texels as they are stored, first row first.
+/// This is a rectangle of texels as they are stored, first row first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Texels {
     pub origin: [u32; 2],
@@ -70,16 +71,17 @@ impl Texels {
         self.bytes.chunks_exact(self.format.texel_bytes() as usize).map(|texel| self.decode(texel))
     }
 
-    /// The value at a position in the plane that these came from, if they include it.
+    /// Returns the value at a position in the plane that these came from, if they include it.
     pub fn get(&self, position: [u32; 2]) -> Option<[f32; 4]> {
         let [x, y] =
             [0, 1].map(|axis| position[axis].checked_sub(self.origin[axis]).filter(|inside| *inside < self.size[axis]));
-        let (index, length) = (y? as usize * self.size[0] as usize + x? as usize, self.format.texel_bytes() as usize);
+        let index = y? as usize * self.size[0] as usize + x? as usize;
+        let length = self.format.texel_bytes() as usize;
         Some(self.decode(&self.bytes[index * length..][..length]))
     }
 }
 
-/// Texels on their way from the GPU.
+/// A readback is texels on their way from the GPU.
 pub struct Readback {
     download: Download,
     shape: Texels,

@@ -1,303 +1,367 @@
-//! Draws the passes of one step: skipping those whose inputs are unchanged, and slicing those that are slow.
+//! Draws the passes of one cadence, once. A pass whose inputs are unchanged is skipped, and a slow one is cut in parts.
 
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Instant;
 
-use super::bindings::DrawInputs;
-use super::pace::SLICE_SECS;
-use super::{Cadence, Plane, Renderer, fresh_stamp, stamp};
+use super::bindings::OnceState;
+use super::timestamps::PartEnds;
+use super::uniforms::Feeds;
+use super::{DrawInputs, Gpu, LoopReports, Renderer, fresh_stamp, stamp};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::params::Params;
-use crate::project::plan::{Ground, Wire};
-use crate::runtime::input::Signals;
+use crate::project::plan::{Background, Cadence, PassId, Wire};
 
-/// A step in progress.
+/// The first part of a pass that has never been timed is this share of it.
+const FIRST_PART_SHARE: u32 = 64;
+/// A strip has whole 2x2 quads, so that no pixel is shaded twice.
+const QUAD_ROWS: u32 = 2;
+
+/// This says how a step stands to the one before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepKind {
+    /// What the last step drew becomes the previous frame. This step can be drawn again, or undone.
+    Advance,
+    /// The step advances, but saves the copying of stores, since it will never be drawn again.
+    AdvanceForGood,
+    /// The step takes the place of the last one, and starts from the same previous frame.
+    Redraw,
+    /// Only the passes that hold no state are drawn, from the state as it is.
+    ShowState,
+}
+
+/// This is the pass that a step is part of the way through.
+#[derive(Clone, Copy)]
+struct StartedPass {
+    id: PassId,
+    /// The face or the repeat that it has reached.
+    layer: u32,
+    /// This many units of that layer have been drawn.
+    done: u32,
+    /// Its target gets this stamp once it is whole.
+    stamp: u64,
+}
+
+/// A step is one run of the passes of a cadence, in progress.
 pub struct Step {
-    waiting: VecDeque<usize>,
-    /// The face and the row that the first waiting pass has reached, and what its result will be stamped with.
-    reached: Option<(u32, u32, u64)>,
-    drawn: Vec<usize>,
+    waiting: VecDeque<PassId>,
+    started: Option<StartedPass>,
+    drawn: Vec<PassId>,
+    /// This holds the commands that have not been submitted.
     encoder: Option<wgpu::CommandEncoder>,
 }
 
-/// How a step ended.
-#[derive(Debug, Default)]
-pub struct Stepped {
-    pub drew_something: bool,
-    pub warning: Option<Diagnostic>,
-}
+impl Step {
+    pub fn begin(renderer: &mut Renderer, cadence: Cadence, kind: StepKind, inputs: DrawInputs) -> Self {
+        let plan = renderer.plan().clone();
+        let mut step = Self { waiting: VecDeque::new(), started: None, drawn: Vec::new(), encoder: None };
+        if matches!(kind, StepKind::Advance | StepKind::AdvanceForGood) {
+            swap_targets(renderer, cadence);
+            for id in renderer.passes_of(cadence) {
+                if renderer.passes[id].once == OnceState::JustRan {
+                    renderer.passes[id].once = OnceState::Done;
+                }
+            }
+        }
+        if cadence == plan.stateful_cadence() {
+            step.prepare_stores(renderer, kind);
+        }
+        renderer.draw_input_textures(cadence, inputs.signals);
 
-impl Renderer {
-    fn passes_of(&self, cadence: Cadence) -> impl Iterator<Item = usize> + Clone + use<> {
-        let plan = self.version().plan.clone();
-        (0..plan.passes.len()).filter(move |index| plan.simulated[*index] == (cadence == Cadence::Simulated))
-    }
-
-    /// The time that a step is expected to take, once each of its passes has been timed.
-    pub fn expected_secs(&self, cadence: Cadence) -> Option<f64> {
-        self.passes_of(cadence).map(|index| self.states[index].pace.secs).sum()
-    }
-
-    /// Has every pass timed again, for when frames have become slow.
-    pub fn forget_pace(&mut self) {
-        self.states.iter_mut().for_each(|state| state.pace.secs = None);
-    }
-
-    /// What was current becomes the previous frame. Doing it twice undoes it.
-    pub fn swap(&mut self, cadence: Cadence) {
-        self.passes_of(cadence).for_each(|index| self.resources.targets[index].swap());
-    }
-
-    /// With `skip_feedback`, targets that hold state are left as they are.
-    pub fn begin(&mut self, cadence: Cadence, signals: &Signals, skip_feedback: bool) -> Step {
-        let (plan, due) = (self.version().plan.clone(), self.passes_of(cadence));
-        let waiting: VecDeque<usize> = due
-            .clone()
-            .filter(|index| {
-                !(skip_feedback && (plan.feedback[*index] || plan.passes[*index].written_stores().next().is_some()))
-            })
-            .collect();
-        let mut step = Step { waiting, reached: None, drawn: Vec::new(), encoder: None };
-        let is_read = |wire| due.clone().any(|index| plan.passes[index].has_wire(wire));
-        let (trail, keys) = (is_read(Wire::Trail), is_read(Wire::Keyboard));
-        self.draw_inputs(&mut step.encoder, signals, trail, keys);
+        for id in renderer.passes_of(cadence) {
+            let pass = &plan.passes[id];
+            let is_left_out = match kind {
+                StepKind::Advance | StepKind::AdvanceForGood => false,
+                // Writing the stores again, from what they hold now, would put them a step ahead.
+                StepKind::Redraw => pass.writes_stores() && !renderer.remembers_stores,
+                StepKind::ShowState => pass.writes_stores() || pass.has_feedback,
+            };
+            if !is_left_out {
+                step.waiting.push_back(id);
+            }
+        }
         step
     }
 
-    /// Brings the trail and the keyboard up to `signals`.
-    pub(super) fn draw_inputs(
-        &mut self,
-        encoder: &mut Option<wgpu::CommandEncoder>,
-        signals: &Signals,
-        trail: bool,
-        keys: bool,
-    ) {
-        if let Some((painter, (texture, drawn))) =
-            self.trail.as_mut().zip(self.resources.trail.as_mut()).filter(|_| trail)
-        {
-            let wanted = Some(stamp((bytemuck::cast_slice::<_, u8>(&signals.trail), painter.blend)));
-            if std::mem::replace(drawn, wanted) != wanted {
-                painter.draw(
-                    &self.gpu,
-                    encoder.get_or_insert_with(|| self.gpu.encoder("step")),
-                    texture,
-                    &signals.trail,
-                );
+    /// Takes back an advancing step that failed, so that the state is as the last good step left it.
+    pub fn undo_advance(renderer: &mut Renderer, cadence: Cadence) {
+        swap_targets(renderer, cadence);
+        for id in renderer.passes_of(cadence) {
+            if renderer.passes[id].once == OnceState::JustRan {
+                renderer.passes[id].once = OnceState::Due;
             }
         }
-        if let Some((texture, drawn)) = self.resources.keyboard.as_mut().filter(|_| keys) {
-            let wanted = Some(stamp(signals.keys));
-            if std::mem::replace(drawn, wanted) != wanted {
-                let texels: Vec<u8> =
-                    signals.keys.as_flattened().iter().flat_map(|on| [255 * u8::from(*on), 0, 0, 255]).collect();
-                texture.write(&self.gpu, &texels);
-            }
+        if cadence == renderer.plan().stateful_cadence() && std::mem::take(&mut renderer.remembers_stores) {
+            let gpu = renderer.gpu.clone();
+            gpu.submit("undo", |encoder| {
+                for store in &mut renderer.resources.stores {
+                    store.undo_step(&gpu, encoder);
+                }
+            });
         }
     }
 
-    /// Draws until the step is done, which returns its outcome, or until `deadline` has passed.
+    fn prepare_stores(&mut self, renderer: &mut Renderer, kind: StepKind) {
+        let gpu = &renderer.gpu;
+        match kind {
+            StepKind::Advance => {
+                for store in &mut renderer.resources.stores {
+                    store.remember(gpu, self.encoder(gpu));
+                }
+                renderer.remembers_stores = true;
+            }
+            StepKind::AdvanceForGood => renderer.remembers_stores = false,
+            StepKind::Redraw if renderer.remembers_stores => {
+                for store in &mut renderer.resources.stores {
+                    store.undo_step(gpu, self.encoder(gpu));
+                }
+            }
+            StepKind::Redraw | StepKind::ShowState => {}
+        }
+    }
+
+    /// Draws until the step is done, or until soon after `deadline`. Returns whether it is done.
     pub fn proceed(
         &mut self,
-        step: &mut Step,
-        signals: &Signals,
-        params: &Params,
+        renderer: &mut Renderer,
+        inputs: DrawInputs,
         deadline: Option<Instant>,
-    ) -> Result<Option<Stepped>, Diagnostic> {
-        let inputs = DrawInputs { signals, params, face: 0, probe_argument: [0; 3] };
-        while let Some(&index) = step.waiting.front() {
-            if step.reached.is_none() {
-                step.reached = self.start_pass(step, index, inputs).map(|stamp| (0, 0, stamp));
+    ) -> Result<bool, Diagnostic> {
+        while self.has_more() {
+            if self.started.is_none()
+                && let Some(id) = self.waiting.pop_front()
+            {
+                self.started = self.start_pass(renderer, id, inputs);
             }
-            let has_waited = match step.reached {
-                Some(reached) => self.draw_next_part(step, index, reached, inputs)?,
-                None => false,
-            };
-            if step.reached.is_none() {
-                step.waiting.pop_front();
-            }
-            if has_waited && !step.waiting.is_empty() && deadline.is_some_and(|deadline| Instant::now() > deadline) {
-                return Ok(None);
+            let Some(started) = self.started else { continue };
+            let has_waited = self.draw_next_part(renderer, started, inputs)?;
+            if has_waited && self.has_more() && deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                return Ok(false);
             }
         }
-        self.flush(step);
-        Ok(Some(Stepped { drew_something: !step.drawn.is_empty(), warning: self.check_loops(&step.drawn)? }))
+        self.flush(&renderer.gpu);
+        Ok(true)
     }
 
-    pub fn flush(&self, step: &mut Step) {
-        if let Some(encoder) = step.encoder.take() {
-            self.gpu.queue.submit([encoder.finish()]);
-        }
+    pub fn has_drawn(&self) -> bool {
+        !self.drawn.is_empty()
     }
 
-    /// Returns the stamp of what the pass will draw, unless its target holds that already.
-    fn start_pass(&mut self, step: &mut Step, index: usize, inputs: DrawInputs) -> Option<u64> {
-        let (plan, built) = (self.version().plan.clone(), self.version().passes[index].clone());
-        let (pass, has_run) = (&plan.passes[index], self.states[index].has_run);
-        if pass.dispatch.is_some_and(|dispatch| dispatch.once && has_run && inputs.signals.moment.frame > 0) {
-            self.mark_untimed(step, index);
-            return None;
-        }
-        self.states[index].has_run |= self.settled.is_none();
-        let uniforms = self.write_uniforms(index, &built.shader, inputs);
-        let stored = pass.stores.values().map(|used| self.resources.stores[used.store].stamp);
-        let reads = pass
-            .reads
-            .values()
-            .map(|read| stamp(self.resources.stamp_of(*read)))
-            .chain(stored)
-            .chain([stamp(&pass.samplers)]);
-        // A pass that may discard keeps some of what its target held, and timing needs a draw.
-        let always_draws = plan.feedback[index]
-            || pass.written_stores().next().is_some()
-            || built.shader.may_discard()
-            || self.timestamps.is_some();
-        let wanted = if always_draws {
-            fresh_stamp()
-        } else {
-            stamp((built.id, uniforms, reads.fold(0, |all, read| stamp((all, read)))))
-        };
-        let target = &mut self.resources.targets[index];
-        if target.stamp == wanted {
-            return None;
-        }
-        target.stamp = fresh_stamp();
-        step.drawn.push(index);
-        let encoder = step.encoder.get_or_insert_with(|| self.gpu.encoder("step"));
-        if let (Ground::PreviousFrame, Some(previous)) = (pass.draw.ground, &target.previous) {
-            previous.copy_to(encoder, &target.current);
-        }
-        self.states[index]
-            .stages
-            .iter()
-            .filter_map(|stage| stage.loop_report.as_ref())
-            .for_each(|report| encoder.clear_buffer(report, 0, None));
-        Some(wanted)
+    /// Starts reading what the guards in the passes of a finished step have to say.
+    pub fn loop_reports(&self, renderer: &Renderer) -> Option<LoopReports> {
+        LoopReports::start(renderer, &self.drawn)
     }
 
-    /// Draws one face, or one timed strip of it. Returns whether that meant waiting for the GPU.
+    /// Submits what has been recorded. A step must be flushed before its renderer changes.
+    pub fn flush(&mut self, gpu: &Gpu) -> Option<wgpu::SubmissionIndex> {
+        let encoder = self.encoder.take()?;
+        Some(gpu.queue.submit([encoder.finish()]))
+    }
+
+    fn has_more(&self) -> bool {
+        self.started.is_some() || !self.waiting.is_empty()
+    }
+
+    fn encoder(&mut self, gpu: &Gpu) -> &mut wgpu::CommandEncoder {
+        self.encoder.get_or_insert_with(|| gpu.encoder("step"))
+    }
+
+    /// Readies a pass to be drawn. Returns `None` if it has nothing new to draw.
+    fn start_pass(&mut self, renderer: &mut Renderer, id: PassId, inputs: DrawInputs) -> Option<StartedPass> {
+        let built = renderer.built().clone();
+        let pass = &built.plan.passes[id];
+        if pass.dispatch().is_some_and(|dispatch| dispatch.once) {
+            if renderer.passes[id].once == OnceState::Done && inputs.signals.moment.frame > 0 {
+                self.write_empty_timestamps(renderer, id);
+                return None;
+            }
+            renderer.passes[id].once = OnceState::JustRan;
+        }
+
+        let uniforms = write_uniforms(renderer, id, inputs, 0);
+        let always_draws =
+            pass.has_feedback || pass.writes_stores() || pass.shader.may_discard() || renderer.timestamps.is_some();
+        let mut wanted = fresh_stamp();
+        if !always_draws {
+            wanted = stamp((built.passes[id].id, uniforms, &pass.samplers, stamp_of_draw(renderer, id)));
+            for read in pass.reads.values() {
+                wanted = stamp((wanted, read.sampling, renderer.resources.stamp_of(*read)));
+            }
+            for used in pass.stores.values() {
+                wanted = stamp((wanted, renderer.resources.stores[used.store].stamp));
+            }
+        }
+
+        if let Some(target) = &mut renderer.resources.targets[id] {
+            if target.stamp == wanted {
+                return None;
+            }
+            // A part-drawn target holds nothing that has a stamp.
+            target.stamp = fresh_stamp();
+            if let Some(previous) = &target.previous
+                && pass.draw().is_some_and(|draw| draw.background == Background::PreviousFrame)
+            {
+                previous.copy_to(self.encoder(&renderer.gpu), &target.current);
+            }
+        }
+        for report in renderer.passes[id].stages.iter().filter_map(|stage| stage.loop_report.as_ref()) {
+            self.encoder(&renderer.gpu).clear_buffer(report, 0, None);
+        }
+        self.drawn.push(id);
+        Some(StartedPass { id, layer: 0, done: 0, stamp: wanted })
+    }
+
+    /// Draws one layer, or one timed part of it. Returns whether that meant waiting for the GPU.
     fn draw_next_part(
         &mut self,
-        step: &mut Step,
-        index: usize,
-        (face, row, stamp): (u32, u32, u64),
+        renderer: &mut Renderer,
+        started: StartedPass,
         inputs: DrawInputs,
     ) -> Result<bool, Diagnostic> {
-        let (texture, shader, pace) = (
-            self.resources.targets[index].current.clone(),
-            self.version().passes[index].shader.clone(),
-            self.states[index].pace,
-        );
-        // A compute pass's repeats are to it what a cube map's faces are.
-        let dispatch = self.plan().passes[index].dispatch;
-        let [_, height, faces] = dispatch.map_or(texture.desc.size, |dispatch| [1, 1, dispatch.repeat]);
-        let known_secs = pace.secs.map(|secs| secs / f64::from(faces)).filter(|secs| *secs < SLICE_SECS && row == 0);
-        // Every strip of a vertex pass would run all of its vertices.
-        let rows = if known_secs.is_some() || shader.vertex.is_some() {
-            height
-        } else {
-            pace.next_strip_rows(height).min(height - row)
+        let StartedPass { id, layer, done, .. } = started;
+        let gpu = renderer.gpu.clone();
+        let units = units_of(renderer, id);
+        let pace = renderer.passes[id].pace;
+        let quick_secs = if done == 0 { pace.quick_layer_secs() } else { None };
+        let part = match quick_secs {
+            Some(_) => 0..units,
+            None => {
+                done..units
+                    .min(done.saturating_add(pace.next_units(units / FIRST_PART_SHARE).next_multiple_of(QUAD_ROWS)))
+            }
         };
-        if face > 0 && row == 0 {
-            // The faces share a uniform buffer, and a write to it takes effect at the next submission.
-            self.flush(step);
-            self.write_uniforms(index, &shader, DrawInputs { face, ..inputs });
+
+        if layer > 0 && done == 0 {
+            // The layers share a uniform buffer, and a write to it takes effect at the next submission.
+            self.flush(&gpu);
+            write_uniforms(renderer, id, inputs, layer);
         }
-        if known_secs.is_none() {
-            self.catch_up(step)?;
+        if quick_secs.is_none() {
+            self.catch_up(renderer)?;
         }
+
         let began = Instant::now();
-        let mut encoder = step.encoder.take().unwrap_or_else(|| self.gpu.encoder("step"));
-        self.refresh_shadows(&mut encoder, index);
-        let ends = [face + row == 0, face + 1 == faces && row + rows == height];
-        match dispatch {
-            Some(_) => self.dispatch(&mut encoder, index, ends),
-            None => self.draw_rows(&mut encoder, index, &texture.plane(0, face), row..row + rows, ends),
-        }
-        self.note_writes(&mut encoder, index);
-        step.reached = Some(if row + rows < height { (face, row + rows, stamp) } else { (face + 1, 0, stamp) })
-            .filter(|(face, ..)| *face < faces);
-        if step.reached.is_none() {
-            texture.generate_mipmaps(&self.gpu, &mut encoder);
-            self.resources.targets[index].stamp = stamp;
-            self.timed.get_mut(index).into_iter().for_each(|timed| *timed = true);
-        }
-        step.encoder = Some(encoder);
-
-        // However quick the draws, only so many may queue.
-        self.unwaited_secs += known_secs.unwrap_or(0.0).max(SLICE_SECS / 256.0);
-        let must_wait = known_secs.is_none() || self.unwaited_secs > 2.0 * SLICE_SECS;
-        if must_wait {
-            self.catch_up(step)?;
-        }
-        if known_secs.is_none() {
-            let pace = &mut self.states[index].pace;
-            pace.note_strip(rows, began.elapsed().as_secs_f64(), rows == height);
-            if step.reached.is_none() {
-                pace.note_finished(height * faces);
-            }
-        }
-        Ok(must_wait)
-    }
-
-    fn catch_up(&mut self, step: &mut Step) -> Result<(), Diagnostic> {
-        self.flush(step);
-        self.unwaited_secs = 0.0;
-        self.gpu.wait(None)
-    }
-
-    /// The timestamps to write at the start and at the end of a part, given whether it is the pass's first and its last.
-    fn timestamps(&self, index: usize, [is_first, is_last]: [bool; 2]) -> Option<wgpu::ComputePassTimestampWrites<'_>> {
-        let start = 2 * index as u32;
-        self.timestamps.as_ref().filter(|set| start < set.count() && (is_first || is_last)).map(|query_set| {
-            wgpu::ComputePassTimestampWrites {
-                query_set,
-                beginning_of_pass_write_index: is_first.then_some(start),
-                end_of_pass_write_index: is_last.then_some(start + 1),
-            }
-        })
-    }
-
-    /// A pass that is left out must still write its timestamps, or reading them would never finish.
-    fn mark_untimed(&mut self, step: &mut Step, index: usize) {
-        if let Some(timed) = self.timed.get_mut(index) {
-            *timed = true;
-            let descriptor =
-                wgpu::ComputePassDescriptor { label: None, timestamp_writes: self.timestamps(index, [true; 2]) };
-            step.encoder.get_or_insert_with(|| self.gpu.encoder("step")).begin_compute_pass(&descriptor);
-        }
-    }
-
-    fn dispatch(&mut self, encoder: &mut wgpu::CommandEncoder, index: usize, ends: [bool; 2]) {
-        let groups = self.current_groups(index);
-        let descriptor = wgpu::ComputePassDescriptor {
-            label: Some(&self.plan().passes[index].name),
-            timestamp_writes: self.timestamps(index, ends),
+        let ends_layer = part.end == units;
+        let ends =
+            PartEnds { is_first: layer == 0 && done == 0, is_last: ends_layer && layer + 1 == renderer.layers(id) };
+        self.record_part(renderer, started, part.clone(), ends);
+        self.started = match (ends.is_last, ends_layer) {
+            (true, _) => None,
+            (false, true) => Some(StartedPass { layer: layer + 1, done: 0, ..started }),
+            (false, false) => Some(StartedPass { done: part.end, ..started }),
         };
-        let (pipeline, inputs) = (&self.version().passes[index].pipeline, &self.states[index].groups[&groups]);
-        pipeline.dispatch(&mut encoder.begin_compute_pass(&descriptor), inputs, self.resources.groups[index]);
+
+        if let Some(secs) = quick_secs {
+            if !renderer.throttle.add(secs) {
+                return Ok(false);
+            }
+            if let Some(submission) = self.flush(&gpu) {
+                renderer.throttle.end_batch(&gpu, submission)?;
+            }
+            return Ok(true);
+        }
+        self.catch_up(renderer)?;
+        let pace = &mut renderer.passes[id].pace;
+        let part_units = part.end - part.start;
+        pace.note_part(part_units, began.elapsed().as_secs_f64(), QUAD_ROWS, part_units == units);
+        if ends_layer {
+            pace.note_layer(units);
+        }
+        Ok(true)
     }
 
-    fn draw_rows(
-        &mut self,
-        encoder: &mut wgpu::CommandEncoder,
-        index: usize,
-        plane: &Plane,
-        rows: Range<u32>,
-        ends: [bool; 2],
-    ) {
-        let (groups, described) = (self.current_groups(index), &self.plan().passes[index]);
-        let clear =
-            if let (Ground::Cleared(color), 0) = (described.draw.ground, rows.start) { Some(color) } else { None };
-        let timestamp_writes = self.timestamps(index, ends).map(|writes| wgpu::RenderPassTimestampWrites {
-            query_set: writes.query_set,
-            beginning_of_pass_write_index: writes.beginning_of_pass_write_index,
-            end_of_pass_write_index: writes.end_of_pass_write_index,
-        });
-        let descriptor =
-            wgpu::RenderPassDescriptor { label: Some(&described.name), timestamp_writes, ..Default::default() };
-        let mut pass = self.resources.targets[index].scratch.begin_pass(encoder, plane, clear, descriptor);
-        pass.set_scissor_rect(0, rows.start, plane.size_px()[0], rows.len() as u32);
-        self.version().passes[index].pipeline.draw(&mut pass, &self.states[index].groups[&groups]);
+    fn catch_up(&mut self, renderer: &mut Renderer) -> Result<(), Diagnostic> {
+        self.flush(&renderer.gpu);
+        renderer.throttle.reset();
+        renderer.gpu.wait(None)
+    }
+
+    fn record_part(&mut self, renderer: &mut Renderer, started: StartedPass, part: Range<u32>, ends: PartEnds) {
+        let StartedPass { id, layer, stamp, .. } = started;
+        let built = renderer.built().clone();
+        let pass = &built.plan.passes[id];
+        let pipeline = &built.passes[id].pipeline;
+        let Renderer { gpu, resources, passes, timestamps, .. } = renderer;
+        let encoder = self.encoder(gpu);
+        let label = Some(pass.name.as_str());
+
+        if part.start == 0 {
+            for store in pass.written_stores().filter(|store| pass.has_wire(Wire::Store(*store))) {
+                let store = &resources.stores[store];
+                if let Some((texture, shadow)) = store.memory.texture().zip(store.shadow.as_ref()) {
+                    texture.copy_to(encoder, shadow);
+                }
+            }
+        }
+
+        let groups = passes[id].current_groups(gpu, resources, id);
+        if let Some((target, draw)) = resources.targets[id].as_mut().zip(pass.draw()) {
+            let clear = match draw.background {
+                Background::Cleared(color) if part.start == 0 => Some(color),
+                _ => None,
+            };
+            let timestamp_writes = timestamps.as_mut().and_then(|timestamps| timestamps.for_render(id, ends));
+            let descriptor = wgpu::RenderPassDescriptor { label, timestamp_writes, ..Default::default() };
+            let plane = target.current.plane(0, layer);
+            let mut render_pass = target.attachments.begin_pass(encoder, &plane, clear, descriptor);
+            if pass.shader.vertex.is_none() {
+                render_pass.set_scissor_rect(0, part.start, plane.size_px()[0], part.end - part.start);
+            }
+            pipeline.draw(&mut render_pass, groups);
+            drop(render_pass);
+            if ends.is_last {
+                target.current.generate_mipmaps(gpu, encoder);
+                target.stamp = stamp;
+            }
+        } else {
+            let timestamp_writes = timestamps.as_mut().and_then(|timestamps| timestamps.for_compute(id, ends));
+            let mut compute_pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
+            pipeline.dispatch(&mut compute_pass, groups, resources.workgroups[id]);
+        }
+
+        for store in pass.written_stores() {
+            let store = &mut resources.stores[store];
+            store.memory.generate_mipmaps(gpu, encoder);
+            store.stamp = fresh_stamp();
+        }
+    }
+
+    /// A pass that is left out must still write its timestamps, or none could be read.
+    fn write_empty_timestamps(&mut self, renderer: &mut Renderer, id: PassId) {
+        if let Some(timestamps) = &mut renderer.timestamps {
+            let timestamp_writes = timestamps.for_compute(id, PartEnds { is_first: true, is_last: true });
+            self.encoder(&renderer.gpu)
+                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+        }
+    }
+}
+
+fn swap_targets(renderer: &mut Renderer, cadence: Cadence) {
+    for id in renderer.passes_of(cadence) {
+        if let Some(target) = &mut renderer.resources.targets[id] {
+            target.swap();
+        }
+    }
+}
+
+/// Returns a hash of the uniforms.
+fn write_uniforms(renderer: &mut Renderer, pass: PassId, inputs: DrawInputs, layer: u32) -> u64 {
+    let Renderer { gpu, resources, passes, subframe, .. } = renderer;
+    let feeds = Feeds { inputs, resources, subframe, pass, layer, probe_argument: [0; 3] };
+    passes[pass].write_uniforms(gpu, &resources.configuration.built.passes[pass].shader, &feeds)
+}
+
+/// The pipeline stands for all of a draw but the colour that it clears to.
+fn stamp_of_draw(renderer: &Renderer, id: PassId) -> Option<[u64; 4]> {
+    match renderer.plan().passes[id].draw()?.background {
+        Background::Cleared(color) => Some(color.map(f64::to_bits)),
+        Background::Untouched | Background::PreviousFrame => None,
+    }
+}
+
+/// Returns how many units one layer of a pass has. A pass that covers its target has one for each row.
+fn units_of(renderer: &Renderer, id: PassId) -> u32 {
+    match &renderer.resources.targets[id] {
+        Some(target) if renderer.plan().passes[id].shader.vertex.is_none() => target.current.desc.size[1],
+        _ => 1,
     }
 }

@@ -1,91 +1,95 @@
-//! A pass's textures, whose contents outlive reloads and resizes.
+//! A render pass's textures.
 
 use super::Gpu;
-use super::blit::Blit;
+use super::memory::{Memory, MemoryDesc};
 use super::pipeline::{DEPTH_FORMAT, sample_count};
+use super::retained::{Carrier, Occupant, Role, Slot, Wanted};
 use super::stamps::fresh_stamp;
-use super::texture::{Canvas, Plane, Texture, TextureDesc, begin_pass, wgpu_format};
-use crate::project::plan::{Draw, Pass};
-use crate::project::sketch::settings::Resize;
+use super::texture::{Canvas, Plane, Texture, TextureDesc, attachment, begin_pass, wgpu_format};
+use crate::project::plan::{Draw, Pass, PassKind};
 
+/// These are the textures that one render pass draws to.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct GpuTarget {
     pub current: Texture,
-    /// Only where the last frame is read.
+    /// Only a pass whose previous frame is read has a second texture.
     pub previous: Option<Texture>,
-    pub scratch: Scratch,
-    /// Whether the two textures have changed places since they were made.
-    pub swapped: bool,
-    /// Stands for what [`Self::current`] holds.
+    pub attachments: Attachments,
+    /// The two textures have changed places since the bind groups were made.
+    pub is_swapped: bool,
+    /// The stamp stands for what [`Self::current`] holds.
     pub stamp: u64,
 }
 
-impl Target {
-    /// Takes over `old`'s textures if they fit, and otherwise as much of their contents as it can.
-    pub fn new(
-        gpu: &Gpu,
-        encoder: &mut wgpu::CommandEncoder,
-        pass: &Pass,
-        desc: TextureDesc,
-        feedback: bool,
-        old: Option<&Self>,
-    ) -> Self {
-        let mut carry_over = |old: Option<&Texture>, reusable: bool| {
-            if let Some(old) = old.filter(|old| reusable && old.desc == desc) {
-                return old.clone();
-            }
-            let texture = Texture::new(gpu, &pass.name, desc);
-            if pass.target.start != [0.0; 4] {
-                texture.clear(encoder, pass.target.start);
-            }
-            if let Some(old) = old.filter(|old| old.desc.dimension == desc.dimension) {
-                let blit = if pass.target.resize == Resize::Stretch && old.desc.size != desc.size {
-                    Blit::Resample
-                } else {
-                    Blit::Copy
-                };
-                old.planes(0).zip(texture.planes(0)).for_each(|(from, to)| gpu.blit(encoder, blit, &from, &to));
-                texture.generate_mipmaps(gpu, encoder);
-            }
-            texture
+impl GpuTarget {
+    /// Takes over what the pass of this name drew before. A compute pass has no target.
+    pub fn new(gpu: &Gpu, carrier: &mut Carrier, pass: &Pass, desc: TextureDesc) -> Option<Self> {
+        let PassKind::Render { target, draw } = &pass.kind else { return None };
+        let wanted = |role| Wanted {
+            slot: Slot { name: pass.name.clone(), role },
+            desc: MemoryDesc::Texture(desc),
+            start: target.start,
+            resize: target.resize,
         };
-        let (old_current, old_previous) = (old.map(|old| &old.current), old.and_then(|old| old.previous.as_ref()));
-        let current = carry_over(old_current, true);
-        let previous = feedback.then(|| carry_over(old_previous.or(old_current), old_previous.is_some()));
-        let stamp = old.filter(|old| old.current == current).map_or_else(fresh_stamp, |old| old.stamp);
-        Self { current, previous, stamp, scratch: Scratch::new(gpu, &pass.name, desc, &pass.draw), swapped: false }
+        let current = carrier.carry(wanted(Role::CurrentFrame));
+        let mut previous = None;
+        if pass.has_feedback {
+            let wanted = wanted(Role::PreviousFrame);
+            let is_new_feedback = !carrier.has_contents_for(&wanted);
+            let memory = carrier.carry(wanted);
+            if is_new_feedback {
+                current.copy_to(&mut carrier.encoder, &memory);
+            }
+            previous = memory.texture().cloned();
+        }
+        Some(Self {
+            current: current.texture()?.clone(),
+            previous,
+            attachments: Attachments::new(gpu, &pass.name, desc, draw),
+            is_swapped: false,
+            stamp: fresh_stamp(),
+        })
     }
 
     /// What was current becomes the previous frame.
     pub fn swap(&mut self) {
         if let Some(previous) = &mut self.previous {
             std::mem::swap(previous, &mut self.current);
-            (self.swapped, self.stamp) = (!self.swapped, fresh_stamp());
+            self.is_swapped = !self.is_swapped;
+            self.stamp = fresh_stamp();
         }
     }
 
-    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
-        std::iter::once(&self.current).chain(&self.previous)
+    /// Lists its textures. `pass` is the pass that draws to it.
+    pub fn occupants(&self, pass: &Pass) -> impl Iterator<Item = Occupant> {
+        let textures = [(Role::CurrentFrame, Some(&self.current)), (Role::PreviousFrame, self.previous.as_ref())];
+        textures.into_iter().filter_map(|(role, texture)| {
+            Some(Occupant {
+                slot: Slot { name: pass.name.clone(), role },
+                memory: Memory::Texture(texture?.clone()),
+                is_state: pass.carries_state(),
+            })
+        })
     }
 }
 
-/// What a pass needs only while it draws.
+/// A pass needs these only while it draws.
 #[derive(Clone, Debug)]
-pub struct Scratch {
+pub struct Attachments {
     depth: Option<wgpu::TextureView>,
     multisampled: Option<wgpu::TextureView>,
 }
 
-impl Scratch {
+impl Attachments {
     pub fn new(gpu: &Gpu, name: &str, desc: TextureDesc, draw: &Draw) -> Self {
-        let attachment = |format| gpu.attachment(name, [desc.size[0], desc.size[1]], format, sample_count(draw));
+        let make = |format| attachment(gpu, name, [desc.size[0], desc.size[1]], format, sample_count(draw));
         Self {
-            depth: draw.depth.then(|| attachment(DEPTH_FORMAT)),
-            multisampled: draw.antialias.then(|| attachment(wgpu_format(desc.format))),
+            depth: draw.depth.then(|| make(DEPTH_FORMAT)),
+            multisampled: draw.antialias.then(|| make(wgpu_format(desc.format))),
         }
     }
 
-    /// As [`Plane::begin_pass`].
+    /// Starts drawing on `plane`, over `clear` or else over what is there. `rest` gives a label and timestamps.
     pub fn begin_pass<'e>(
         &self,
         encoder: &'e mut wgpu::CommandEncoder,

@@ -25,10 +25,11 @@ pub fn view_dimension(dimension: Dimension) -> wgpu::TextureViewDimension {
     }
 }
 
+/// This says everything about a texture but its contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TextureDesc {
     pub dimension: Dimension,
-    /// Width, height, and faces or slices.
+    /// These are the width, the height, and the faces or slices.
     pub size: [u32; 3],
     pub format: Format,
     pub mipmapped: bool,
@@ -42,7 +43,10 @@ impl TextureDesc {
 
     pub fn levels(&self) -> u32 {
         let sides = if self.dimension == Dimension::Volume { &self.size[..] } else { &self.size[..2] };
-        sides.iter().max().filter(|_| self.mipmapped).map_or(1, |longest| longest.ilog2() + 1)
+        match sides.iter().max() {
+            Some(longest) if self.mipmapped => longest.ilog2() + 1,
+            _ => 1,
+        }
     }
 
     pub fn size_at(&self, level: u32) -> [u32; 3] {
@@ -73,17 +77,17 @@ impl TextureDesc {
     }
 }
 
-/// Row 0 is the bottom of the picture.
+/// This is a texture with its description. Row 0 is the bottom of the picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
     pub id: u64,
     pub desc: TextureDesc,
     pub raw: wgpu::Texture,
-    /// The whole texture, as a shader reads it.
+    /// This shows the whole texture, as a shader reads it.
     pub view: wgpu::TextureView,
 }
 
-/// One level of one face or slice.
+/// A plane is one level of one face or slice.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plane {
     pub texture: Texture,
@@ -96,7 +100,7 @@ pub fn extent([width, height, depth_or_array_layers]: [u32; 3]) -> wgpu::Extent3
 }
 
 impl Texture {
-    /// Starts as zeros.
+    /// A new texture holds zeros.
     pub fn new(gpu: &Gpu, label: &str, desc: TextureDesc) -> Self {
         use wgpu::TextureUsages as Usage;
         let mut usage = Usage::TEXTURE_BINDING | Usage::RENDER_ATTACHMENT | Usage::COPY_SRC | Usage::COPY_DST;
@@ -143,7 +147,7 @@ impl Texture {
     }
 
     /// Replaces level 0.
-    pub fn write(&self, gpu: &Gpu, bytes: &[u8]) {
+    fn write(&self, gpu: &Gpu, bytes: &[u8]) {
         let [width, height, _] = self.desc.size;
         let layout = wgpu::TexelCopyBufferLayout {
             offset: 0,
@@ -153,7 +157,7 @@ impl Texture {
         gpu.queue.write_texture(self.raw.as_image_copy(), bytes, layout, extent(self.desc.size));
     }
 
-    /// Level 0, as a shader writes it.
+    /// Returns level 0, as a shader writes it.
     pub fn storage_view(&self) -> wgpu::TextureView {
         let dimension = Some(view_dimension(self.desc.dimension));
         self.raw.create_view(&wgpu::TextureViewDescriptor { dimension, mip_level_count: Some(1), ..Default::default() })
@@ -171,7 +175,7 @@ impl Texture {
     pub fn generate_mipmaps(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         let blit = if self.desc.dimension == Dimension::Volume { Blit::ResampleVolume } else { Blit::Resample };
         for plane in (1..self.desc.levels()).flat_map(|level| self.planes(level)) {
-            gpu.blit(encoder, blit, &self.plane(plane.level - 1, plane.layer), &plane);
+            blit.draw(gpu, encoder, &self.plane(plane.level - 1, plane.layer).view(), &plane);
         }
     }
 
@@ -181,13 +185,14 @@ impl Texture {
         }
     }
 
-    pub fn duplicate(&self, gpu: &Gpu) -> Self {
-        let copy = Self::new(gpu, "copy", self.desc);
-        gpu.submit("copy", |encoder| self.copy_to(encoder, &copy));
-        copy
+    /// Draws level 0 of each face over that of `other`.
+    pub fn blit_to(&self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, blit: Blit, other: &Self) {
+        for (from, to) in self.planes(0).zip(other.planes(0)) {
+            blit.draw(gpu, encoder, &from.view(), &to);
+        }
     }
 
-    /// Both have the same description.
+    /// The two must have the same description.
     pub fn copy_to(&self, encoder: &mut wgpu::CommandEncoder, other: &Self) {
         for level in 0..self.desc.levels() {
             encoder.copy_texture_to_texture(
@@ -205,7 +210,7 @@ impl Plane {
         [width, height]
     }
 
-    /// A view of this level and face; of a volume, the whole level.
+    /// Returns a view of this level and face. A volume's view has the whole level.
     pub fn view(&self) -> wgpu::TextureView {
         let desc = self.texture.desc;
         if desc.dimension == Dimension::Flat && !desc.mipmapped {
@@ -222,7 +227,7 @@ impl Plane {
         })
     }
 
-    /// The same texels where a 2D sampler can read them: a volume's slice is copied out.
+    /// Returns the same texels where a 2D sampler can read them. A volume's slice is copied out.
     pub fn flattened(&self, gpu: &Gpu) -> Self {
         if self.texture.desc.dimension != Dimension::Volume {
             return self.clone();
@@ -254,11 +259,11 @@ impl Plane {
     }
 }
 
-/// What a render pass draws on.
+/// A canvas is what a render pass draws on.
 pub struct Canvas {
     pub view: wgpu::TextureView,
     pub slice: Option<u32>,
-    /// Where a multisampled view's averages go.
+    /// A multisampled view's averages go here.
     pub resolved: Option<wgpu::TextureView>,
 }
 
@@ -268,7 +273,7 @@ impl From<wgpu::TextureView> for Canvas {
     }
 }
 
-/// As [`Plane::begin_pass`].
+/// Starts drawing on `canvas`, in the way that [`Plane::begin_pass`] does on a plane.
 pub fn begin_pass<'e>(
     encoder: &'e mut wgpu::CommandEncoder,
     canvas: Canvas,
@@ -285,25 +290,23 @@ pub fn begin_pass<'e>(
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..rest })
 }
 
-impl Gpu {
-    /// A texture that is only drawn on.
-    pub fn attachment(
-        &self,
-        label: &str,
-        [width, height]: [u32; 2],
-        format: wgpu::TextureFormat,
-        samples: u32,
-    ) -> wgpu::TextureView {
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some(label),
-            size: extent([width, height, 1]),
-            mip_level_count: 1,
-            sample_count: samples,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-            view_formats: &[],
-        });
-        texture.create_view(&Default::default())
-    }
+/// Makes a texture that is only drawn on.
+pub fn attachment(
+    gpu: &Gpu,
+    label: &str,
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    samples: u32,
+) -> wgpu::TextureView {
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: extent([width, height, 1]),
+        mip_level_count: 1,
+        sample_count: samples,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
 }

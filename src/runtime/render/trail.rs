@@ -3,11 +3,19 @@
 use super::Gpu;
 use super::pipeline::blend_state;
 use super::texture::{Texture, wgpu_format};
-use crate::project::sketch::settings::{Blend, Format};
+use crate::project::sketch::settings::{Blend, Format, TrailSettings};
 use crate::runtime::input::Disc;
 
 pub const FORMAT: Format = Format::Rgba16f;
 
+/// The settings give the trail texture's width, and its height follows the picture's shape.
+pub fn size_px(settings: &TrailSettings, [picture_width, picture_height]: [u32; 2]) -> [u32; 2] {
+    let width = settings.size.0;
+    let height = f64::from(width) * f64::from(picture_height) / f64::from(picture_width);
+    [width, (height.round() as u32).clamp(1, 8192)]
+}
+
+/// The painter draws the trail's discs in one way of blending.
 pub struct TrailPainter {
     pub blend: Blend,
     pipeline: wgpu::RenderPipeline,

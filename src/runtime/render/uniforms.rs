@@ -1,87 +1,159 @@
-//! The value of each built-in uniform, and the bytes of a stage's uniform buffer.
+//! The value of each built-in uniform and each parameter, and the bytes of a stage's uniform buffer.
 
-use super::bindings::DrawInputs;
+use std::collections::BTreeMap;
+
+use super::Subframe;
+use super::resources::Resources;
 use crate::media::SAMPLE_RATE;
+use crate::project::plan::{Cadence, Pass, PassId, Wire};
 use crate::runtime::input::Signals;
-use crate::shader::names::Feed;
-use crate::shader::{Provider, Stage};
+use crate::shader::names::{self, Feed};
+use crate::shader::{Dimension, Provider, Stage};
 
-/// What one draw's uniforms are made from.
+/// These are the parameters' values for one draw, by name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ParamValues(pub BTreeMap<String, Vec<f64>>);
+
+impl ParamValues {
+    pub fn get(&self, name: &str) -> Option<&[f64]> {
+        self.0.get(name).map(Vec::as_slice)
+    }
+
+    /// Estimates the memory that they take. A map's nodes are half empty, and each allocation has a header.
+    pub fn bytes(&self) -> usize {
+        const ENTRY_BYTES: usize = 2 * size_of::<(String, Vec<f64>)>() + 64;
+        self.0.iter().map(|(name, value)| ENTRY_BYTES + name.len() + size_of_val(value.as_slice())).sum()
+    }
+}
+
+/// These are the inputs that every pass of one step shares.
+#[derive(Clone, Copy)]
+pub struct DrawInputs<'a> {
+    pub signals: &'a Signals,
+    pub values: &'a ParamValues,
+}
+
+/// The feeds are everything that one draw's uniforms are made from.
 pub struct Feeds<'a> {
     pub inputs: DrawInputs<'a>,
-    pub target_px: [u32; 2],
-    /// What pointer positions are measured in: the target, or the picture for a cube map.
-    pub pointer_px: [u32; 2],
-    pub channel_sizes: [[u32; 3]; 4],
-    pub channel_times: [f64; 4],
-    /// From the [`Lens`](super::Lens).
-    pub origin_px: [u32; 2],
-    pub early_secs: f64,
-    pub vertex_count: u32,
+    pub resources: &'a Resources,
+    pub subframe: &'a Subframe,
+    pub pass: PassId,
+    /// This is the face of a cube map, or the number of a compute pass's repeat.
+    pub layer: u32,
+    /// An instrumented copy of the pass is given these numbers.
+    pub probe_argument: [u32; 3],
+}
+
+fn pair([x, y]: [f64; 2], [z, w]: [f64; 2]) -> [f64; 4] {
+    [x, y, z, w]
 }
 
 impl Feeds<'_> {
-    /// Vector `index` of `feed`. A shader takes as many components as it declares.
+    /// Replaces `slots` with the contents of `stage`'s uniform buffer.
+    pub fn pack(&self, stage: &Stage, slots: &mut Vec<[u32; 4]>) {
+        slots.clear();
+        for uniform in &stage.uniforms {
+            let shape = uniform.shape;
+            match &uniform.provider {
+                Provider::Host(feed) => {
+                    for index in 0..shape.vectors() {
+                        slots.push(self.value(*feed, index).map(|component| shape.number.bits(component)));
+                    }
+                }
+                Provider::Parameter { default, .. } => {
+                    let chosen = self.inputs.values.get(&uniform.name).filter(|value| value.len() == default.len());
+                    for vector in chosen.unwrap_or(default).chunks(shape.width) {
+                        slots.push(std::array::from_fn(|index| {
+                            shape.number.bits(vector.get(index).copied().unwrap_or(0.0))
+                        }));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Returns vector `index` of `feed`. A shader takes as many components as it declares.
     fn value(&self, feed: Feed, index: usize) -> [f64; 4] {
         let Signals { moment, hover, velocity, .. } = self.inputs.signals;
-        let pixels = |uv: &[f64; 2]| [0, 1].map(|axis| uv[axis] * f64::from(self.pointer_px[axis]));
-        let pair = |[x, y]: [f64; 2], [z, w]: [f64; 2]| [x, y, z, w];
         match feed {
-            Feed::Resolution => pair(self.target_px.map(f64::from), [1.0; 2]),
-            Feed::Viewport => pair(self.target_px.map(f64::from), self.origin_px.map(f64::from)),
-            Feed::Time => [moment.time_secs - self.early_secs; 4],
+            Feed::Resolution => pair(self.size_px().map(f64::from), [1.0; 2]),
+            Feed::Viewport => pair(self.size_px().map(f64::from), self.origin_px()),
+            Feed::Time if self.described().cadence == Cadence::Simulated => [moment.time_secs; 4],
+            Feed::Time => [moment.time_secs - self.subframe.early_secs; 4],
             Feed::TimeDelta => [moment.delta_secs; 4],
             Feed::Frame => [moment.frame.into(); 4],
             Feed::FrameRate => [moment.frames_per_sec; 4],
-            Feed::Mouse => {
-                // The nudge keeps 0.29 of 100 pixels from flooring to 28.
-                let whole = |uv| pixels(uv).map(|pixel| (pixel + 1e-6).floor());
-                let signed = |value: f64, positive: bool| if positive || value == 0.0 { value } else { -value };
-                let [x, y] = whole(&self.inputs.signals.press);
-                pair(
-                    whole(&self.inputs.signals.drag),
-                    [signed(x, self.inputs.signals.held), signed(y, self.inputs.signals.just_pressed)],
-                )
-            }
+            Feed::Mouse => self.mouse(),
             Feed::Date => {
                 let date = moment.date;
                 let secs = date.time().duration_since(jiff::civil::Time::midnight()).as_secs_f64();
                 [date.year().into(), (date.month() - 1).into(), date.day().into(), secs]
             }
             Feed::ChannelResolution => {
-                self.channel_sizes.get(index).map_or([0.0; 4], |&[x, y, z]| [x, y, z, 0].map(f64::from))
+                let [width, height, depth] = self.channel_size(index).unwrap_or_default();
+                [width, height, depth, 0].map(f64::from)
             }
-            Feed::ChannelTime => [self.channel_times.get(index).copied().unwrap_or(0.0); 4],
+            Feed::ChannelTime => [self.channel_secs(index).unwrap_or(0.0); 4],
             Feed::Unused => [0.0; 4],
             Feed::SampleRate => [SAMPLE_RATE.into(); 4],
-            Feed::Pointer => pair(pixels(hover), pixels(velocity)),
+            Feed::Pointer => pair(self.in_pixels(hover), self.in_pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),
-            Feed::VertexCount => [self.vertex_count.into(); 4],
+            Feed::VertexCount => [self.described().draw().map_or(0, |draw| draw.count).into(); 4],
             Feed::Identity => std::array::from_fn(|row| u8::from(row == index).into()),
-            Feed::ProbeArgument => std::array::from_fn(|index| self.inputs.probe_argument[index % 3].into()),
-            Feed::Part => [self.inputs.face.into(); 4],
+            Feed::ProbeArgument => std::array::from_fn(|index| self.probe_argument[index % 3].into()),
+            Feed::Part => [self.layer.into(); 4],
         }
     }
 
-    pub fn pack(&self, stage: &Stage, slots: &mut Vec<[u32; 4]>) {
-        slots.clear();
-        for uniform in &stage.uniforms {
-            let shape = uniform.shape;
-            let bits = |vector: [f64; 4]| vector.map(|component| shape.number.bits(component));
-            match &uniform.provider {
-                Provider::Host(feed) => slots.extend((0..shape.vectors()).map(|index| bits(self.value(*feed, index)))),
-                Provider::Parameter { default, .. } => {
-                    let values = self
-                        .inputs
-                        .params
-                        .chosen(&uniform.name)
-                        .filter(|values| values.len() == default.len())
-                        .unwrap_or(default);
-                    let padded =
-                        |vector: &[f64]| std::array::from_fn(|index| vector.get(index).copied().unwrap_or(0.0));
-                    slots.extend(values.chunks(shape.width).map(|vector| bits(padded(vector))));
-                }
-            }
+    fn described(&self) -> &Pass {
+        &self.resources.plan().passes[self.pass]
+    }
+
+    fn size_px(&self) -> [u32; 2] {
+        self.resources.configuration.sizes_px[self.pass]
+    }
+
+    fn origin_px(&self) -> [f64; 2] {
+        let tile_origin_px = match self.resources.configuration.tile {
+            Some(tile) if tile.pass == self.pass => self.subframe.origin_px,
+            _ => [0; 2],
+        };
+        let jitter_px = self.subframe.jitter_px.get(self.pass).copied().unwrap_or_default();
+        [0, 1].map(|axis| f64::from(tile_origin_px[axis]) + jitter_px[axis])
+    }
+
+    /// The pointer is measured in the pass's own pixels, or in the picture's for a cube map.
+    fn in_pixels(&self, uv: &[f64; 2]) -> [f64; 2] {
+        let is_cube = self.described().target().is_some_and(|target| target.dimension == Dimension::Cube);
+        let size_px = if is_cube { self.resources.configuration.picture_px } else { self.size_px() };
+        [0, 1].map(|axis| uv[axis] * f64::from(size_px[axis]))
+    }
+
+    /// The place of the press is negated to say that the button is up, and that the press is not new.
+    fn mouse(&self) -> [f64; 4] {
+        let signals = self.inputs.signals;
+        // The nudge keeps 0.29 of 100 pixels from flooring to 28.
+        let whole_pixels = |uv| self.in_pixels(uv).map(|pixel| (pixel + 1e-6).floor());
+        let signed = |value: f64, is_positive: bool| if is_positive || value == 0.0 { value } else { -value };
+        let [x, y] = whole_pixels(&signals.press);
+        pair(whole_pixels(&signals.drag), [signed(x, signals.held), signed(y, signals.just_pressed)])
+    }
+
+    fn channel_size(&self, channel: usize) -> Option<[u32; 3]> {
+        let read = *self.described().reads.get(*names::CHANNELS.get(channel)?)?;
+        if let Wire::Asset(asset) = read.wire
+            && self.resources.plan().assets[asset].hides_size
+        {
+            return None;
         }
+        let desc = self.resources.wired(self.pass, read)?.desc;
+        let [width, height, depth] = desc.size;
+        Some([width, height, if desc.dimension == Dimension::Cube { 1 } else { depth }])
+    }
+
+    fn channel_secs(&self, channel: usize) -> Option<f64> {
+        let Wire::Asset(asset) = self.described().reads.get(*names::CHANNELS.get(channel)?)?.wire else { return None };
+        Some(self.resources.assets[asset].as_ref()?.position_secs)
     }
 }

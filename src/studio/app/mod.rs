@@ -1,7 +1,6 @@
 //! The window: winit's event loop around a session and its panels.
 
 mod memory;
-mod reloader;
 mod scaler;
 mod screen;
 mod session;
@@ -20,11 +19,11 @@ use winit::window::{Fullscreen, Window, WindowId};
 use crate::base::diagnostic::{Diagnostic, report};
 use crate::base::interrupt;
 use crate::project::load::Request;
+use crate::runtime::live::Reloader;
 use crate::runtime::render;
 use crate::studio::control::Controllers;
 use crate::studio::ui::{self, Panels, Scale};
 use memory::Memory;
-use reloader::Reloader;
 use screen::Screen;
 use session::{Leaving, Session};
 
@@ -176,7 +175,8 @@ impl Running {
     /// Asks for a frame after `delay`, or as soon after it as the frame rate allows.
     fn schedule(&mut self, delay: Duration) {
         let usual = if self.screen.gpu.is_software() { SOFTWARE_FRAME } else { HARDWARE_FRAME };
-        let earliest = self.last_frame + self.session.max_fps.map_or(usual, |fps| Duration::from_secs_f64(1.0 / fps));
+        let earliest =
+            self.last_frame + self.session.live.max_fps().map_or(usual, |fps| Duration::from_secs_f64(1.0 / fps));
         let wanted = Instant::now().checked_add(delay).map(|wanted| wanted.max(earliest));
         self.next_frame = self.next_frame.into_iter().chain(wanted).min();
     }
@@ -191,7 +191,7 @@ impl Running {
             return Ok(());
         }
         self.session.absorb_reloads();
-        let (context, surfaces) = (self.egui.egui_ctx().clone(), self.session.engine.surfaces());
+        let (context, surfaces) = (self.egui.egui_ctx().clone(), self.session.live.playback().resources());
         let (model, mut asked) = (self.session.model(&surfaces), ui::Output::default());
         let mut output =
             context.run_ui(self.egui.take_egui_input(&window), |ui| self.panels.show(ui, &model, &mut asked));
@@ -211,18 +211,18 @@ impl Running {
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
         self.screen.take_textures(&mut output.textures_delta);
-        if self.session.engine.is_busy() && !has_news {
+        if self.session.is_busy() && !has_news {
             return Ok(());
         }
-        let surfaces = self.session.engine.surfaces();
+        let surfaces = self.session.live.playback().resources();
         let was_shown = self.screen.paint(&context, output, |plane| self.session.inspector.plane(&surfaces, plane))?;
-        self.session.note_shown(began.elapsed());
+        self.session.live.note_presented(began.elapsed());
         if let Some(fault) = self.screen.gpu.take_fault() {
             self.session.complain(fault);
         }
         // A panel takes its size from what it held on the frame before.
         let is_settling = std::mem::replace(&mut self.was_active, next.is_some()) || !was_shown;
-        if !self.session.engine.is_busy() {
+        if !self.session.is_busy() {
             self.schedule(next.or(is_settling.then_some(Duration::ZERO)).map_or(delay, |next| next.min(delay)));
         }
         Ok(())
@@ -230,7 +230,7 @@ impl Running {
 
     /// Asks for any frame that is due, or else goes on with a slow one. Returns when to be called again.
     fn idle(&mut self) -> ControlFlow {
-        let is_drawing = self.session.engine.is_busy() && !self.is_hidden;
+        let is_drawing = self.session.is_busy() && !self.is_hidden;
         if let Some(due) = self.next_frame.take_if(|due| is_drawing && self.has_news || *due <= Instant::now()) {
             self.due = Some(due);
             self.screen.window.request_redraw();

@@ -7,7 +7,7 @@ use winit::window::Window;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::runtime::inspect::{Picture, PlaneRef, Viewer};
-use crate::runtime::render::{Cover, Gpu, Plane, begin_pass};
+use crate::runtime::render::{Blit, Cover, Gpu, Plane, begin_pass};
 
 pub struct Screen {
     pub window: Arc<Window>,
@@ -43,7 +43,7 @@ fn create_surface(instance: &wgpu::Instance, window: &Arc<Window>) -> Result<wgp
 impl Screen {
     pub fn new(instance: wgpu::Instance, window: Arc<Window>) -> Result<Self, Diagnostic> {
         let surface = create_surface(&instance, &window)?;
-        let gpu = Gpu::new(&instance, Some(&surface), wgpu::Features::all())?.with_saved_pipelines();
+        let gpu = Gpu::open(&instance, Some(&surface))?.with_saved_pipelines();
         let unusable = || Diagnostic::error("the graphics adapter cannot draw in this window");
         let usual = surface.get_default_config(&gpu.adapter, 1, 1).ok_or_else(unusable)?;
         // Not sRGB: a shader's numbers reach the screen as they are.
@@ -57,7 +57,7 @@ impl Screen {
             desired_maximum_frame_latency: 1,
             ..usual
         };
-        gpu.warm_up_showing(config.format);
+        Blit::Show.warm_up(&gpu, config.format);
         let egui = egui_wgpu::Renderer::new(
             &gpu.device,
             config.format,
@@ -95,7 +95,7 @@ impl Screen {
             return Ok(None);
         }
         use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Outdated, Suboptimal, Success, Timeout, Validation};
-        let next = self.surface.get_current_texture();
+        let Some(next) = self.gpu.unless_lost(|| self.surface.get_current_texture()) else { return Ok(None) };
         self.is_configured = matches!(next, Success(_) | Timeout | Occluded);
         match next {
             Success(image) | Suboptimal(image) => return Ok(Some(image)),

@@ -9,8 +9,8 @@ use jiff::civil::DateTime;
 use crate::export::{DEFAULT_QUALITY, DEFAULT_SHUTTER, Destination};
 use crate::project::sketch::presets;
 use crate::project::sketch::settings::Host;
-use crate::runtime::engine::DEFAULT_BUDGET_BYTES;
 use crate::runtime::input::clock::Script;
+use crate::runtime::timeline::DEFAULT_BUDGET_BYTES;
 use crate::studio::ui::Scale;
 
 /// A live-coding playground for WGSL and GLSL shaders.

@@ -14,8 +14,9 @@ use clap::{CommandFactory, Parser};
 use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::base::files::{Files, MemoryFolder, write_new_folder};
 use crate::base::interrupt;
-use crate::project::load::{Choice, Loader, Request, with_deep_stack};
+use crate::project::load::{Choice, Request, with_deep_stack};
 use crate::project::sketch::{Place, json, presets, stock};
+use crate::runtime::build::SketchOpener;
 use crate::shader::{isolate_glsl, serve_glsl, translate_for_all_backends};
 use arguments::{Arguments, Command, Reading, Selection};
 
@@ -142,8 +143,9 @@ fn check(paths: &[PathBuf], all_backends: bool, reading: &Reading) -> Result<(),
             with_sound: true,
             ..reading.request(Place::Path(path.into()))
         };
-        let program = Loader::default().load(&request)?;
-        crate::base::diagnostic::report(&program.warnings);
+        let opened = SketchOpener::default().open(&request)?;
+        let program = &opened.program;
+        crate::base::diagnostic::report(&opened.warnings().cloned().collect::<Vec<_>>());
         Faults::gather(program.plan.passes.iter().filter(|_| all_backends).map(|pass| {
             with_deep_stack(|| translate_for_all_backends(&pass.shader)).map_err(|cause| {
                 Diagnostic::error(format!("`{}` in {} cannot be translated for {cause}", pass.name, path.display()))

@@ -11,13 +11,14 @@ use crate::base::interrupt;
 use crate::export::{self, FileType, Job};
 use crate::project::load::Request;
 use crate::project::params::Params;
-use crate::project::plan::Wire;
 use crate::project::sketch::Place;
-use crate::runtime::engine::{Build, DEFAULT_BUDGET_BYTES, Engine, History};
+use crate::runtime::build::{BuiltSketch, SketchOpener};
 use crate::runtime::input::clock::Script;
 use crate::runtime::input::recording;
 use crate::runtime::inspect::{Clue, Hunt, Spot, Tracer, hunt};
-use crate::runtime::render::{Gpu, Readback, Surface};
+use crate::runtime::player::{Playback, Player};
+use crate::runtime::render::{Gpu, Readback};
+use crate::runtime::timeline::DEFAULT_BUDGET_BYTES;
 use crate::shader::Number;
 use crate::shader::names::{HostTexture, host_texture};
 use crate::shader::probe::{Probe, Site};
@@ -30,7 +31,7 @@ impl Run {
     fn script(&self) -> Result<Script, Diagnostic> {
         let recording = self.input.as_ref().map(|path| recording::parse(&Files::default().text(path)?));
         let mut recording = recording.transpose()?.unwrap_or_default();
-        recording.settings.retain(|(_, (name, _))| self.selection.assignments.iter().all(|(set, _)| set != name));
+        recording.settings.retain(|setting| self.selection.assignments.iter().all(|(set, _)| *set != setting.name));
         Ok(Script {
             fps: self.fps,
             start_secs: self.time,
@@ -50,7 +51,12 @@ impl Run {
         self.selection.target.clone().filter(is_input)
     }
 
-    fn open(&self, script: &Script, picture_px: [u32; 2], with_sound: bool) -> Result<(Gpu, Build, Params), Failure> {
+    fn open(
+        &self,
+        script: &Script,
+        picture_px: [u32; 2],
+        with_sound: bool,
+    ) -> Result<(Gpu, BuiltSketch, Params), Failure> {
         let mut request = Request {
             stand_ins: self.stand_ins,
             with_sound,
@@ -58,13 +64,14 @@ impl Run {
             ..self.selection.request(Place::Path(self.path.clone()))
         };
         request.target.take_if(|_| self.input_name().is_some());
-        let ((gpu, build), mut params) = (Build::headless(&request)?, Params::default());
-        params.reload(&build.program.params);
+        let (builder, build) = SketchOpener::default().open_headless(&request)?;
+        let mut params = Params::default();
+        params.reload(&build.program().params);
         for (name, value) in &self.selection.assignments {
             params.set_from_text(name, value).map_err(Failure::CommandLine)?;
         }
-        report(&build.warnings().chain(params.misfits(&script.recording)).collect::<Vec<_>>());
-        Ok((gpu, build, params))
+        report(&build.warnings().chain(script.recording.misfits(&params)).collect::<Vec<_>>());
+        Ok((builder.gpu, build, params))
     }
 }
 
@@ -107,39 +114,45 @@ pub fn render(run: &Run, output: &Output) -> Result<(), Failure> {
 pub fn probe(run: &Run, pixel: [u32; 2], trace: bool) -> Result<(), Failure> {
     let (script, input) = (run.script()?, run.input_name());
     let ((gpu, build, params), last_frame) = (run.open(&script, run.size, false)?, run.frame_count(&script, 0.0) - 1);
-    let mut engine = Engine::new(gpu.clone(), run.size);
-    *engine.params_mut() = params;
-    engine.reload(build)?;
-    engine.history = trace.then(|| History::new(DEFAULT_BUDGET_BYTES));
-    let (Surface { name, texture, wire, .. }, known) =
-        (engine.named_or_shown(input.as_deref())?, engine.warnings().len());
-    let ([x, y], [width, height, _]) = (pixel, texture.desc.size);
+    let mut playback = Playback::new(gpu.clone(), run.size, None);
+    playback.params = params;
+    playback.timeline.keep_history(if trace { DEFAULT_BUDGET_BYTES } else { 0 });
+    let mut player = Player::playing(playback, build)?;
+    player.script = script;
+    let program = player.playback.program().clone();
+    let name = input.clone().unwrap_or_else(|| program.plan.passes[program.shown].name.clone());
+    let known = player.playback.warnings().len();
+    let [x, y] = pixel;
+    let [width, height, _] = player.stored_texture(input.as_deref())?.desc.size;
     if x >= width || y >= height {
         return Err(Failure::CommandLine(Diagnostic::error(format!(
             "pixel {x},{y} is outside `{name}`, which is {width}x{height}"
         ))));
     }
-    (0..last_frame).try_for_each(|frame| engine.pass_over(&script.frame(frame)))?;
-    engine.step(&script.frame(last_frame))?;
-    report(&engine.warnings()[known..]);
-    let plane = engine.named_or_shown(input.as_deref())?.texture.plane(0, 0);
+    for _ in 0..last_frame {
+        player.step_unseen()?;
+    }
+    player.step()?;
+    report(&player.playback.warnings()[known..]);
+
+    let plane = player.stored_texture(input.as_deref())?.plane(0, 0);
     let texels = Readback::start(&gpu, &plane, pixel, [1, 1]).wait(&gpu)?;
     let value: Vec<Value> = texels.values().flatten().map(float).collect();
     let mut answer = json!({ "target": name, "frame": last_frame, "pixel": pixel, "value": value });
     if trace {
-        let Wire::Pass(pass) = wire else {
+        if input.is_some() {
             return Err(Failure::CommandLine(Diagnostic::error(format!(
                 "`{name}` is an input, and has no shader to trace"
             ))));
-        };
-        let spot = Spot { pass, face: 0, pixel };
-        let trace = Tracer::new(Probe::Trace).trace(&mut engine, spot)?;
+        }
+        let spot = Spot { pass: program.shown, face: 0, pixel };
+        let trace = Tracer::new(Probe::Trace).trace(&mut player.playback.timeline.engine, spot)?;
         answer["trace"] = trace.hits.iter().map(|hit| entry(trace.site(hit), &hit.values)).collect();
         if !trace.is_whole {
             answer["trace_is_cut_short"] = true.into();
         }
         let is_finite = trace.is_whole && trace.first_non_finite().is_none();
-        let hunt = if is_finite { Hunt::default() } else { hunt(&mut engine, spot)? };
+        let hunt = if is_finite { Hunt::default() } else { hunt(&mut player.playback.timeline, spot)? };
         let clue = |clue: &Clue| {
             let mut entry = entry(&clue.site, &clue.values);
             (entry["target"], entry["frame"], entry["pixel"]) =

@@ -50,7 +50,7 @@ pub fn show_strip(ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Ou
                 );
                 let role = match surface.wire {
                     _ if surface.has_previous => "feedback",
-                    Wire::Pass(pass) if model.program.plan.passes[pass].dispatch.is_some() => "compute",
+                    Wire::Pass(pass) if model.program.plan.passes[pass].dispatch().is_some() => "compute",
                     Wire::Pass(_) => "",
                     Wire::Store(_) => "storage",
                     _ => "input",
@@ -87,7 +87,11 @@ fn show_thumbnail_value(
     let texel = Placement { rect, size_px: surface.size_px(0) }.texel_under(at);
     let value =
         model.findings.patch.as_ref().filter(|(read, _)| *read == plane).and_then(|(_, patch)| patch.get(texel));
-    output.queries.patch = Some((plane, texel.map(|axis| axis.saturating_sub(32)), [64; 2]));
+    output.queries.patch = Some(crate::runtime::inspect::Patch {
+        plane,
+        origin: texel.map(|axis| axis.saturating_sub(32)),
+        size: [64; 2],
+    });
     let tip = egui::Area::new(egui::Id::unique("thumbnail value")).order(egui::Order::Tooltip).interactable(false);
     tip.pivot(egui::Align2::LEFT_BOTTOM).fixed_pos(room.left_top() - vec2(0.0, 10.0)).show(ui.ctx(), |ui| {
         theme::card(theme::LINE).show(ui, |ui| {

@@ -6,7 +6,7 @@ use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 use super::focus::Focus;
 use super::model::{Model, SurfaceInfo};
 use super::{theme, widgets};
-use crate::project::plan::{Plan, Wire};
+use crate::project::plan::{Plan, StoreId, Wire};
 
 const NODE_WIDTH: f32 = 160.0;
 const PADDING: f32 = 8.0;
@@ -36,7 +36,7 @@ fn nodes<'a>(model: &'a Model) -> Vec<&'a SurfaceInfo> {
     let mut nodes: Vec<_> = model.surfaces.iter().collect();
     nodes.sort_by_key(|surface| match surface.wire {
         Wire::Pass(pass) => (Some(pass), false),
-        Wire::Store(store) => (model.program.plan.passes.iter().position(|pass| pass.writes(store)), true),
+        Wire::Store(store) => (model.program.plan.passes.position(|pass| pass.writes(store)), true),
         _ => (None, false),
     });
     nodes
@@ -47,7 +47,7 @@ fn edges(plan: &Plan, nodes: &[&SurfaceInfo]) -> Vec<Edge> {
     for (to, pass) in nodes.iter().enumerate().filter_map(|(to, node)| Some((to, &plan.passes[node.pass()?]))) {
         for (from, source) in nodes.iter().enumerate() {
             // A store that has its pass's name is shown as that pass.
-            let is_store = |store: usize| {
+            let is_store = |store: StoreId| {
                 source.wire == Wire::Store(store) || source.pass().is_some() && source.name == plan.stores[store].name
             };
             let read =
@@ -166,7 +166,7 @@ fn describe(model: &Model, surface: &SurfaceInfo) -> [String; 3] {
     let plan = &model.program.plan;
     let time = surface.pass().and_then(|pass| model.findings.timings.get(pass)).map(|millis| format!("{millis:.2} ms"));
     // Its memory is counted on the store's own node.
-    let shown_store = surface.pass().and_then(|pass| plan.passes[pass].dispatch?.shown);
+    let shown_store = surface.pass().and_then(|pass| plan.passes[pass].dispatch()?.shown);
     if shown_store.is_some_and(|store| plan.stores[store].name != surface.name) {
         return [surface.short_name().into(), "compute pass".into(), time.unwrap_or_default()];
     }

@@ -195,7 +195,7 @@ fn pinned_pixel(ui: &mut Ui, model: &Model, focus: &mut Focus, surface: &Surface
         ui.weak("Right-click the picture to follow one pixel through every target and over time.");
         return;
     };
-    output.queries.pin = Some((pin, focus.view(surface).layer));
+    output.queries.pin = Some(crate::runtime::inspect::Pin { uv: pin, layer: focus.view(surface).layer });
     let plot = model.findings.pinned.get(&surface.name);
     let channel = |channel: usize| {
         (CHANNELS[channel], plot.into_iter().flatten().map(|(_, value)| value[channel].into()).collect())

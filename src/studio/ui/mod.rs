@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use model::{Activity, Answer, Command, Edit, ExportProgress, Model, Output, Playback, Scale, SurfaceInfo};
 pub use theme::{CANVAS, install as install_theme};
 
-use crate::project::plan::Wire;
+use crate::project::plan::TextureSource;
 use crate::runtime::inspect::{Look, texel_at};
 use crate::shader::probe::Probe;
 use focus::Focus;
@@ -92,7 +92,7 @@ impl Panels {
                 (model.title.clone(), Focus::default(), Camera::default(), 0);
         }
         self.shows_warnings |= model.warnings.len() > std::mem::replace(&mut self.warning_count, model.warnings.len());
-        let wants_keys = model.program.plan.is_read(Wire::Keyboard);
+        let wants_keys = model.program.plan.has_source(&TextureSource::Keyboard);
         let is_modal = ui.memory(|memory| memory.top_modal_layer().is_some());
         for shortcut in shortcuts::pressed(ui, self.was_typing, wants_keys && self.input.is_over_picture) {
             if !is_modal || matches!(shortcut, Shortcut::Help | Shortcut::Gallery) {
@@ -101,7 +101,7 @@ impl Panels {
         }
         let has_controls = !model.params.list().is_empty() && ui.max_rect().width() >= NARROWEST_WITH_SIDE;
         output.picture_px = self.picture_px(ui, has_controls);
-        (output.keeps_history, output.queries.badges) = (self.is_visible, self.is_visible);
+        output.queries.badges = self.is_visible;
         if self.is_visible {
             self.show_panels(ui, model, has_controls, output);
         }

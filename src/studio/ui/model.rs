@@ -10,11 +10,12 @@ use crate::base::diagnostic::{Diagnostic, SourceFile};
 use crate::export::Job;
 use crate::project::load::{Program, Request};
 use crate::project::params::Params;
-use crate::project::plan::Wire;
+use crate::project::plan::{PassId, Wire};
 use crate::project::sketch::Place;
+use crate::project::sketch::settings::Format;
 use crate::runtime::input::{Action, Moment};
 use crate::runtime::inspect::{Findings, PlaneRef, Queries, Spot};
-use crate::runtime::render::{Surface, TextureDesc};
+use crate::runtime::render::{Contents, NamedResource, TextureDesc};
 use crate::shader::storage::BufferLayout;
 use crate::studio::control::Bindings;
 use crate::studio::editor::Documents;
@@ -98,20 +99,26 @@ pub struct SurfaceInfo {
     pub table: Option<(Arc<BufferLayout>, u64)>,
 }
 
-impl From<&Surface> for SurfaceInfo {
-    fn from(surface: &Surface) -> Self {
+impl From<&NamedResource> for SurfaceInfo {
+    fn from(resource: &NamedResource) -> Self {
+        let (desc, table) = match &resource.contents {
+            Contents::Texture { current, .. } => (current.desc, None),
+            Contents::Buffer { buffer, layout } => {
+                (TextureDesc::flat([1, 1], Format::Rgba8), Some((layout.clone(), buffer.size())))
+            }
+        };
         Self {
-            name: surface.name.clone(),
-            wire: surface.wire,
-            desc: surface.texture.desc,
-            has_previous: surface.previous.is_some(),
-            table: surface.buffer.as_ref().map(|(buffer, layout)| (layout.clone(), buffer.size())),
+            name: resource.name.clone(),
+            wire: resource.wire,
+            desc,
+            has_previous: resource.previous().is_some(),
+            table,
         }
     }
 }
 
 impl SurfaceInfo {
-    pub fn pass(&self) -> Option<usize> {
+    pub fn pass(&self) -> Option<PassId> {
         self.wire.pass()
     }
 
@@ -220,6 +227,5 @@ pub struct Output {
     pub actions: Vec<Action>,
     pub queries: Queries,
     pub picture_px: [u32; 2],
-    pub keeps_history: bool,
     pub fullscreen: Option<bool>,
 }

@@ -68,8 +68,11 @@ impl Tables {
             });
             let (first, stride) = (*first as u64, u64::from(table.stride));
             let start = u64::from(table.offset) + first * stride;
-            output.queries.bytes = Some((name.into(), start..start + (count * stride).min(MOST_READ_BYTES)));
-            let read = model.findings.bytes.as_ref().filter(|((read, _), _)| read == name);
+            output.queries.bytes = Some(crate::runtime::inspect::BufferPart {
+                name: name.into(),
+                bytes: start..start + (count * stride).min(MOST_READ_BYTES),
+            });
+            let read = model.findings.bytes.as_ref().filter(|(read, _)| read.name == name);
             egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 egui::Grid::new(name).striped(true).min_row_height(ROW_HEIGHT).spacing([18.0, 0.0]).show(ui, |ui| {
@@ -80,7 +83,7 @@ impl Tables {
                         ui.label(RichText::new(row.to_string()).monospace().weak());
                         let offset = u64::from(table.offset) + row * stride;
                         let bytes =
-                            read.and_then(|((_, range), bytes)| bytes.get(offset.checked_sub(range.start)? as usize..));
+                            read.and_then(|(part, bytes)| bytes.get(offset.checked_sub(part.bytes.start)? as usize..));
                         table.columns.iter().for_each(|column| drop(ui.label(cell(column, bytes.unwrap_or_default()))));
                         ui.end_row();
                     }

@@ -157,11 +157,18 @@ pub fn show(
     let patch = model.findings.patch.as_ref().filter(|(read, _)| *read == plane).map(|(_, texels)| texels);
     if placement.texel_size().x >= NUMBERED_TEXEL {
         let (low, high) = (placement.texel_under(room.left_bottom()), placement.texel_under(room.right_top()));
-        output.queries.patch = Some((plane.clone(), low, [0, 1].map(|axis| high[axis] - low[axis] + 1)));
+        output.queries.patch = Some(crate::runtime::inspect::Patch {
+            plane: plane.clone(),
+            origin: low,
+            size: [0, 1].map(|axis| high[axis] - low[axis] + 1),
+        });
         patch.into_iter().for_each(|patch| paint_numbers(ui, placement, patch, [low, high]));
     } else if let Some(texel) = texel {
-        output.queries.patch =
-            Some((plane.clone(), texel.map(|axis| axis.saturating_sub(PATCH_TEXELS / 2)), [PATCH_TEXELS; 2]));
+        output.queries.patch = Some(crate::runtime::inspect::Patch {
+            plane: plane.clone(),
+            origin: texel.map(|axis| axis.saturating_sub(PATCH_TEXELS / 2)),
+            size: [PATCH_TEXELS; 2],
+        });
     }
     if let Some(pin) = focus.pin {
         let marker = placement.texel_rect(texel_at(pin, size_px));

@@ -11,11 +11,10 @@ use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::base::files::{Files, name_for, unused_path};
 use crate::export::{self, Job};
 use crate::project::load::Request;
-use crate::runtime::engine::Builder;
-use crate::runtime::input::FrameInput;
+use crate::runtime::build::{SketchBuilder, SketchOpener};
 use crate::runtime::input::recording::{self, Recorder};
 use crate::runtime::inspect::PlaneRef;
-use crate::runtime::render::Haste;
+use crate::runtime::live::RecordingOutput;
 use crate::studio::ui::ExportProgress;
 
 type Writing = JoinHandle<Result<PathBuf, Faults>>;
@@ -31,7 +30,6 @@ struct Progress {
 pub struct Capture {
     pictures: Vec<(PathBuf, Writing)>,
     export: Option<(Writing, Arc<Progress>, Instant)>,
-    recorder: Option<Recorder>,
     /// The last recording of this sketch, and its length in seconds.
     pub performance: Option<(PathBuf, f64)>,
 }
@@ -39,10 +37,6 @@ pub struct Capture {
 impl Capture {
     pub fn is_writing(&self) -> bool {
         !self.pictures.is_empty() || self.export.is_some()
-    }
-
-    pub fn is_recording(&self) -> bool {
-        self.recorder.is_some()
     }
 
     pub fn export_progress(&self) -> Option<ExportProgress> {
@@ -69,7 +63,6 @@ impl Drop for Capture {
     fn drop(&mut self) {
         self.cancel_export();
         self.collect(true);
-        _ = self.recorder.take().map(Recorder::finish);
     }
 }
 
@@ -88,46 +81,35 @@ impl Session {
     }
 
     pub(super) fn screenshot(&mut self) {
-        if let Some(shown) = self.engine.shown() {
+        if let Some(shown) = self.live.playback().shown() {
             self.save_picture(&PlaneRef::named(&shown.name), &self.title(), "png");
         }
     }
 
     /// To a new file in the current folder, named after `subject` and the frame.
     pub(super) fn save_picture(&mut self, plane: &PlaneRef, subject: &str, extension: &str) {
-        let Some(found) = self.inspector.plane(&self.engine.surfaces(), plane) else { return };
-        let frame = self.engine.moment().map_or(0, |moment| moment.frame);
+        let Some(found) = self.inspector.plane(&self.live.playback().resources(), plane) else { return };
+        let frame = self.live.playback().moment().map_or(0, |moment| moment.frame);
         let path = unused_path(Path::new(&format!("{}-{frame}.{extension}", name_for(subject))));
         if self.capture.pictures.iter().all(|(other, _)| *other != path) {
-            let write = export::snapshot(self.engine.gpu(), &found, &path);
+            let write = export::snapshot(self.live.playback().gpu(), &found, &path);
             self.capture.pictures.push((path, std::thread::spawn(|| Ok(write()?))));
         }
     }
 
     /// A performance starts from the first frame, since what came before would be missing when it is played again.
     pub(super) fn toggle_recording(&mut self) -> Result<(), Diagnostic> {
-        if self.capture.is_recording() {
+        if self.live.recording.is_on() {
             return self.stop_recording();
         }
         let path = unused_path(Path::new(&format!("{}.jsonl", name_for(&self.title()))));
-        self.capture.recorder = Some(Recorder::create(&path)?);
-        self.engine.start_afresh();
-        (self.paused, self.seeking) = (false, None);
+        self.live.start_recording(Recorder::create(&path)?);
         self.say("Recording the pointer, the keys and the controls, from the first frame. F9 stops".into());
         Ok(())
     }
 
-    pub(super) fn record(&mut self, input: &FrameInput) {
-        let params = self.engine.params();
-        let values = params.list().iter().map(|param| (param.name.as_str(), params.value(param)));
-        if let Some(Err(fault)) = self.capture.recorder.as_mut().map(|recorder| recorder.add(input, values)) {
-            self.capture.recorder = None;
-            self.complain(fault);
-        }
-    }
-
     pub(super) fn stop_recording(&mut self) -> Result<(), Diagnostic> {
-        let Some(recorder) = self.capture.recorder.take() else { return Ok(()) };
+        let RecordingOutput::On(recorder) = std::mem::take(&mut self.live.recording) else { return Ok(()) };
         let (path, secs) = (recorder.path.clone(), recorder.length_secs);
         recorder.finish()?;
         self.say(format!("Recorded {secs:.1} s to {}. Export plays it again at any size", in_full(&path)));
@@ -143,21 +125,20 @@ impl Session {
         if let Some(path) = performance {
             job.script.recording = recording::parse(&Files::default().text(path)?)?;
         }
-        let target = self.engine.shown().map(|shown| shown.name);
+        let target = self.live.playback().shown().map(|shown| shown.name);
         let request = Request {
             microphone: false,
             camera: None,
             drafts: self.documents.drafts(),
             target,
             picture_px: job.drawn_px(),
-            ..self.request.clone()
+            ..self.live.request().clone()
         };
         let (gpu, params, progress) =
-            (self.engine.gpu().clone(), self.engine.params().clone(), Arc::<Progress>::default());
+            (self.live.playback().gpu().clone(), self.live.playback().params.clone(), Arc::<Progress>::default());
         let shared = Arc::clone(&progress);
         let writing = std::thread::spawn(move || {
-            let mut builder = Builder::default();
-            let build = builder.load(&request).and_then(|program| builder.build(program, &gpu, Haste::Compile))?;
+            let build = SketchBuilder::new(gpu.clone()).build_exactly(SketchOpener::default().open(&request)?)?;
             export::run(&gpu, build, params, &job, &mut |done| {
                 shared.done.store(done.to_bits(), Ordering::Relaxed);
                 !shared.is_cancelled.load(Ordering::Relaxed)

@@ -8,7 +8,6 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{Drafts, Files, MemoryFolder, stem, tidy, unused_path, write_new_file, write_new_folder};
 use crate::project::load::Request;
 use crate::project::sketch::{Medium, Place, presets, settings, stock, template};
-use crate::runtime::engine::History;
 use crate::shader::names;
 use crate::studio::app::scaler::Scaler;
 use crate::studio::editor::{Documents, open_in_own_editor};
@@ -19,42 +18,30 @@ const TYPING_RESTS_AFTER: Duration = Duration::from_millis(350);
 
 impl Session {
     pub(super) fn obey(&mut self, command: Command) -> Result<(), Diagnostic> {
-        let frame = self.seeking.or(self.engine.moment().map(|moment| moment.frame)).unwrap_or(0);
-        let last_kept = self.engine.history.as_ref().and_then(History::frames).map(|frames| *frames.end());
         // A recording is of time that only runs forward.
-        if matches!(command, Command::Seek(_) | Command::Restart) {
+        if matches!(command, Command::Seek(_) | Command::StepBack | Command::Restart) {
             self.stop_recording()?;
         }
         match command {
-            Command::TogglePause => self.paused = !self.paused,
-            Command::StepForward if last_kept.is_some_and(|last| frame < last) => {
-                self.obey(Command::Seek(frame + 1))?
-            }
-            Command::StepForward => (self.paused, self.single_steps) = (true, self.single_steps + 1),
-            Command::StepBack => self.obey(Command::Seek(frame.saturating_sub(1)))?,
-            Command::Seek(frame) => (self.paused, self.seeking) = (true, Some(frame)),
-            Command::Restart => {
-                self.engine.restart();
-                self.seeking = None;
-                self.failure.take_if(|failure| failure.is_halted);
-            }
+            Command::TogglePause => self.live.set_paused(!self.live.is_paused()),
+            Command::StepForward => self.live.step_forward(),
+            Command::StepBack => self.live.step_back(),
+            Command::Seek(frame) => self.live.seek(frame),
+            Command::Restart => self.live.restart(),
             Command::Open(place) => self.open(place),
-            Command::ShowPass(target) => self.load(Request { target, ..self.request.clone() }),
+            Command::ShowPass(target) => self.load(Request { target, ..self.live.request().clone() }),
             Command::PickShader(shader) => self.leave(Leaving::For(Box::new(Request {
                 shader: Some(shader),
                 target: None,
-                ..self.request.clone()
+                ..self.live.request().clone()
             }))),
             Command::Copy { preset, folder } => self.copy(preset.as_deref(), folder)?,
-            Command::SetParam(name, value) => {
-                self.engine.params_mut().set(&name, value);
-                self.note_moved_param();
-            }
+            Command::SetParam(name, value) => self.live.playback_mut().params.set(&name, value),
             Command::SetScale(scale) => self.scaler = Scaler::new(scale),
-            Command::SetMaxFps(max_fps) => self.max_fps = max_fps,
+            Command::SetMaxFps(max_fps) => self.live.set_max_fps(max_fps),
             Command::SaveParams(path) => {
                 settings::update(&path, |document| {
-                    self.engine.params().write(document).and(self.bindings.write(document))
+                    self.live.playback().params.write(document).and(self.bindings.write(document))
                 })?;
                 self.say(format!("Saved to {}", path.display()));
             }
@@ -69,13 +56,13 @@ impl Session {
                 }
             }
             Command::Forget(slot) => self.bindings.forget(&slot),
-            Command::ToggleMute => self.is_muted ^= true,
+            Command::ToggleMute => self.live.set_muted(!self.live.is_muted()),
             Command::ToggleMicrophone => {
-                self.load(Request { microphone: !self.request.microphone, ..self.request.clone() })
+                self.load(Request { microphone: !self.live.request().microphone, ..self.live.request().clone() })
             }
             Command::ToggleCamera => {
-                let camera = self.request.camera.is_none().then(|| self.usual_camera.clone());
-                self.load(Request { camera, ..self.request.clone() });
+                let camera = self.live.request().camera.is_none().then(|| self.usual_camera.clone());
+                self.load(Request { camera, ..self.live.request().clone() });
             }
             Command::SaveExr(plane) => self.save_picture(&plane, &plane.name, "exr"),
             Command::Screenshot => self.screenshot(),
@@ -85,16 +72,11 @@ impl Session {
             Command::Edit(edit) => self.edit(edit)?,
             Command::Leave(answer) => self.answer(answer)?,
             Command::Hunt(spot) => {
-                self.work(None);
-                self.inspector.start_hunt(&self.engine, spot);
+                self.live.work(None);
+                self.inspector.start_hunt(self.live.playback(), spot);
             }
         }
         Ok(())
-    }
-
-    pub(super) fn note_moved_param(&mut self) {
-        self.is_stale = true;
-        self.failure.take_if(|failure| failure.is_halted);
     }
 
     /// Opens a dropped file or folder. A picture goes to the running sketch's `iChannel0`, and a sound to its `iAudio`.
@@ -103,13 +85,13 @@ impl Session {
         match Medium::of(&path) {
             Some(Medium::Image | Medium::Video) => {
                 self.say(format!("{name} is now the sketch's input picture"));
-                let mut request = self.request.clone();
+                let mut request = self.live.request().clone();
                 request.textures.extend(names::PICTURE_INPUTS.map(|name| (name.into(), path.clone())));
                 self.load(request);
             }
             Some(Medium::Sound) => {
                 self.say(format!("{name} now plays and feeds iAudio"));
-                self.load(Request { audio: Some(path), microphone: false, ..self.request.clone() });
+                self.load(Request { audio: Some(path), microphone: false, ..self.live.request().clone() });
             }
             _ => self.open(Place::Path(path)),
         }
@@ -117,15 +99,14 @@ impl Session {
 
     /// The microphone and the camera were turned on for another sketch, and go off.
     fn open(&mut self, place: Place) {
-        let Request { media, includes, picture_px, .. } = self.request.clone();
+        let Request { media, includes, picture_px, .. } = self.live.request().clone();
         let request = for_window(Request { media, includes, picture_px, ..Request::new(place) });
         self.leave(Leaving::For(Box::new(request)));
     }
 
     pub(super) fn load(&mut self, request: Request) {
-        self.request = Request { drafts: self.documents.drafts(), ..request };
         self.drafts_due = None;
-        self.reloader.load(self.request.clone());
+        self.live.load(Request { drafts: self.documents.drafts(), ..request });
     }
 
     /// Goes at once, unless there is unsaved text to ask about.
@@ -173,7 +154,7 @@ impl Session {
 
     /// Writes a preset to a folder, or else the running sketch with its unsaved text, and opens that.
     fn copy(&mut self, preset: Option<&str>, folder: PathBuf) -> Result<(), Diagnostic> {
-        let sketch = &self.engine.program().sketch;
+        let sketch = &self.live.playback().program().sketch;
         let edited = |files: MemoryFolder, drafts: Drafts| {
             let newest = |(name, bytes): (String, _)| {
                 let draft = drafts.get(&tidy(&sketch.folder.join(&name))).cloned();
@@ -186,18 +167,26 @@ impl Session {
             None => edited(sketch.in_memory.clone().unwrap_or_default(), self.documents.drafts()),
         };
         write_new_folder(&folder, &files)?;
-        if preset.is_none() {
-            self.documents = Documents::default();
-        }
         self.say(format!("Watching {}: press S to edit it here, or use your own editor", folder.display()));
-        self.open(Place::Path(folder));
+        if preset.is_some() {
+            self.open(Place::Path(folder));
+        } else {
+            self.documents = Documents::default();
+            let place = Place::Path(folder);
+            self.live.load_as_same_sketch(Request {
+                place,
+                shader: None,
+                drafts: Drafts::new(),
+                ..self.live.request().clone()
+            });
+        }
         Ok(())
     }
 
     fn is_on_disk(&self, path: &Path) -> bool {
-        let sketch = &self.engine.program().sketch;
+        let sketch = &self.live.playback().program().sketch;
         let is_mounted = sketch.in_memory.is_some() && path.starts_with(&sketch.folder);
-        !is_mounted && !matches!(self.request.place, Place::Preset(_))
+        !is_mounted && !matches!(self.live.request().place, Place::Preset(_))
     }
 
     fn edit(&mut self, edit: Edit) -> Result<(), Diagnostic> {
@@ -207,7 +196,7 @@ impl Session {
         match edit {
             Edit::Change { shown, text, .. } => self.documents.edit(shown.clone(), text, self.is_on_disk(&shown.path)),
             Edit::Open(path) => {
-                let (mut files, sketch) = (Files::default(), &self.engine.program().sketch);
+                let (mut files, sketch) = (Files::default(), &self.live.playback().program().sketch);
                 sketch.in_memory.iter().for_each(|folder| files.mount(&sketch.folder, folder));
                 self.documents.open(files.text(&path)?, self.is_on_disk(&path));
             }

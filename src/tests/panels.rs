@@ -2,20 +2,21 @@
 
 use std::time::{Duration, Instant};
 
+use crate::Player;
+use crate::base::diagnostic::Diagnostic;
+use crate::project::load::Request;
+use crate::project::sketch::Place;
+use crate::project::sketch::settings::Format;
+use crate::runtime::input::Action;
+use crate::runtime::inspect::{Comparison, Inspector, Look, Picture, PlaneRef, Viewer};
+use crate::runtime::render::{Readback, Texture, TextureDesc};
+use crate::studio::editor::Documents;
+use crate::studio::ui::{self, Command, Edit, Model, Output, Panels, Playback};
 use egui::{Key, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use wetpaint::base::diagnostic::Diagnostic;
-use wetpaint::project::sketch::Place;
-use wetpaint::project::sketch::settings::Format;
-use wetpaint::runtime::engine::{DEFAULT_BUDGET_BYTES, History};
-use wetpaint::runtime::input::Action;
-use wetpaint::runtime::inspect::{Comparison, Inspector, Look, Picture, PlaneRef, Viewer};
-use wetpaint::runtime::render::{Readback, Texture, TextureDesc};
-use wetpaint::studio::editor::Documents;
-use wetpaint::studio::ui::{self, Command, Edit, Model, Output, Panels, Playback};
 
-use crate::support::*;
+use crate::testing::*;
 
 const FIELD: &str = "uniform float gain = 2.0; // 0..4
 uniform bool lit = true;
@@ -46,20 +47,20 @@ impl Bench {
         if !std::mem::replace(&mut self.is_themed, true) {
             return ui::install_theme(ui.ctx());
         }
-        let (engine, mut output) = (&mut self.player.engine, Output::default());
+        let (engine, mut output) = (&mut self.player.playback, Output::default());
         let model = Model {
             title: "test".into(),
-            request: &self.player.request,
+            request: &Request::path("test"),
             program: engine.program(),
-            params: engine.params(),
-            surfaces: engine.surfaces().iter().map(Into::into).collect(),
+            params: &engine.params,
+            surfaces: engine.resources().iter().map(Into::into).collect(),
             findings: &self.inspector.findings,
             documents: &self.documents,
             bindings: &Default::default(),
             activity: Default::default(),
             playback: Playback {
                 moment: engine.moment(),
-                past: engine.history.as_ref().and_then(History::frames),
+                past: engine.timeline.history().and_then(|history| history.frames()),
                 ..Default::default()
             },
             faults: self.faults.iter().collect(),
@@ -88,9 +89,8 @@ fn sketch() -> Folder {
 }
 
 fn open(folder: &Folder) -> Harness<'static, Bench> {
-    let mut player = folder.play([990, 546]);
-    player.engine.history = Some(History::new(DEFAULT_BUDGET_BYTES));
-    player.step(3);
+    let mut player = folder.play_with_history([990, 546]);
+    player.advance(3);
     let bench = Bench {
         player,
         inspector: Inspector::default(),
@@ -197,7 +197,7 @@ fn the_inspector_and_the_graph_describe_the_targets() {
 fn the_source_pane_shows_values_variables_the_heat_map_and_a_nans_origin_and_changes_nothing() {
     let folder = sketch();
     let mut harness = open(&folder);
-    let before = harness.state().player.target("field");
+    let before = harness.state().player.read("field");
     pin(&mut harness, MIDDLE);
     harness.key_press(Key::Num1);
     click(&mut harness, "Source");
@@ -218,8 +218,8 @@ fn the_source_pane_shows_values_variables_the_heat_map_and_a_nans_origin_and_cha
     click(&mut harness, "Where did this NaN come from?");
     click(&mut harness, "field.glsl:7 makes it in edge at 450, 11, frame 2");
     wait_for(&mut harness, "edge = NaN");
-    assert!(harness.state().player.target("field") == before);
-    assert!(harness.state_mut().player.step(2).picture() == folder.play([990, 546]).step(5).picture());
+    assert!(harness.state().player.read("field") == before);
+    assert!(harness.state_mut().player.advance(2).shown() == folder.play([990, 546]).advance(5).shown());
 }
 
 #[test]
@@ -228,7 +228,7 @@ fn an_error_shows_over_the_picture_and_in_the_source() {
     let mut harness = open(&folder);
     folder.write("field.glsl", FIELD.replace("sum += gain", "sum += gian"));
     let bench = harness.state_mut();
-    bench.faults = bench.player.reload().unwrap_err().0;
+    bench.faults = bench.player.reload().unwrap_err().diagnostics().to_vec();
     wait_for(&mut harness, "field.glsl:6:16");
     click(&mut harness, "Source");
     assert_eq!(harness.query_all_by_label_contains("`gian`: undeclared identifier").count(), 2);
@@ -238,7 +238,7 @@ fn an_error_shows_over_the_picture_and_in_the_source() {
 fn the_viewer_isolates_exposes_marks_and_compares() {
     let values = "vec4[](vec4(0.2, 0.4, 0.6, 1), vec4(-1, 0, 0, 1), vec4(1.0 / iTime), vec4(sqrt(-p.x)))[int(p.x)]";
     let mut player = Folder::new(&[("a.glsl", &glsl("0.4")), ("image.glsl", &reading("a", values))]).play([4, 1]);
-    let (surfaces, gpu) = (player.step(1).engine.surfaces(), &*GPU);
+    let (surfaces, gpu) = (player.advance(1).playback.resources(), &options().gpu.unwrap());
     let shown = |look: Look, comparison: Option<Comparison>| {
         let picture = Picture {
             look,

@@ -1,9 +1,11 @@
 //! Unsaved text against the disk.
 
-use wetpaint::base::files::Files;
-use wetpaint::studio::editor::Documents;
+use crate::base::files::Files;
+use crate::studio::editor::Documents;
 
-use crate::support::*;
+use crate::Player;
+use crate::project::load::Request;
+use crate::testing::*;
 
 fn edit(documents: &mut Documents, folder: &Folder, old: &str, new: &str) {
     let path = folder.path("a.glsl");
@@ -15,11 +17,10 @@ fn edit(documents: &mut Documents, folder: &Folder, old: &str, new: &str) {
 fn unsaved_text_runs_and_a_save_keeps_the_files_line_ends() {
     let source = format!("\u{feff}// 색\r\n{}", glsl("0.25").replace('\n', "\r\n"));
     let (folder, mut documents) = (Folder::new(&[("a.glsl", &source)]), Documents::default());
-    let mut player = folder.play([1, 1]);
     edit(&mut documents, &folder, "0.25", "\n0.5");
-    player.request.drafts = documents.drafts();
-    player.reload().unwrap();
-    assert_eq!((player.step(1).pixel(0, 0)[0], folder.read("a.glsl")), (0.5, source.clone()));
+    let request = Request { drafts: documents.drafts(), ..Request::path(folder.root()) };
+    let mut player = Player::from_request(request, options().gpu).unwrap();
+    assert_eq!((player.advance(1).pixel(0, 0)[0], folder.read("a.glsl")), (0.5, source.clone()));
     documents.save(&folder.path("a.glsl"), false).unwrap();
     assert_eq!((folder.read("a.glsl"), documents.unsaved().count()), (source.replace("0.25", "\r\n0.5"), 0));
 }

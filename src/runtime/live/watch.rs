@@ -12,26 +12,27 @@ use notify::{EventKind, RecursiveMode, Watcher as _};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::sketch::could_matter;
 
-/// How long to wait for more after a file is closed or renamed into place, written to, or taken away.
+/// More changes are waited for this long after a file is closed or renamed into place, written to, or taken away.
 const AFTER_FINISHED: Duration = Duration::from_millis(1);
 const AFTER_WRITE: Duration = Duration::from_millis(20);
 const AFTER_REMOVAL: Duration = Duration::from_millis(120);
 /// Saves that never pause still show this often.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
 
-/// One report from the system, to be handed back to [`Watcher::note`].
+/// A notice is one report from the system, to be handed back to [`Watcher::note`].
 pub struct Notice(notify::Result<notify::Event>);
 
+/// A watcher follows the files of one sketch.
 pub struct Watcher {
     system: notify::RecommendedWatcher,
     watched: BTreeSet<PathBuf>,
     dependencies: BTreeSet<PathBuf>,
-    /// When each changed path counts as being at rest.
+    /// Each changed path counts as being at rest from its time on.
     resting: HashMap<PathBuf, Instant>,
     first_change: Option<Instant>,
 }
 
-/// `path` with its folder's links followed, as the system reports it, whether or not it exists.
+/// Returns `path` with its folder's links followed, as the system reports it, whether or not it exists.
 fn real_place(path: &Path) -> PathBuf {
     match (path.parent(), path.file_name()) {
         (Some(parent), Some(name)) => dunce::canonicalize(parent).unwrap_or_else(|_| real_place(parent)).join(name),
@@ -50,8 +51,13 @@ impl Watcher {
         };
         let system = notify::recommended_watcher(handler)
             .map_err(|cause| Diagnostic::error(format!("cannot watch for saves: {cause}")))?;
-        let (watched, dependencies, resting) = Default::default();
-        Ok(Self { system, watched, dependencies, resting, first_change: None })
+        Ok(Self {
+            system,
+            watched: BTreeSet::new(),
+            dependencies: BTreeSet::new(),
+            resting: HashMap::new(),
+            first_change: None,
+        })
     }
 
     /// Follows `dependencies` from now on. If that takes a new folder, a change is assumed, since one may have been missed.
@@ -76,7 +82,9 @@ impl Watcher {
             match self.system.watch(&folder, RecursiveMode::NonRecursive) {
                 Err(cause) if folder.is_dir() => outcome = Err(Diagnostic::cannot("watch", &folder, cause)),
                 watching => {
-                    self.watched.extend(watching.ok().map(|()| folder.clone()));
+                    if watching.is_ok() {
+                        self.watched.insert(folder.clone());
+                    }
                     self.touch(folder, AFTER_FINISHED);
                 }
             }
@@ -123,7 +131,7 @@ impl Watcher {
         }
     }
 
-    /// When to reload, if anything has changed.
+    /// Returns when to reload, if anything has changed.
     pub fn deadline(&self) -> Option<Instant> {
         Some((*self.resting.values().max()?).min(self.first_change? + LONGEST_WAIT))
     }

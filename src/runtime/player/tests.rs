@@ -1,22 +1,33 @@
 //! Work that is left out must not show: live numbers, edits that compile nothing, and passes that are not drawn again.
 
-use wetpaint::runtime::render::Haste;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use crate::support::*;
+use super::Player;
+use crate::project::load::with_deep_stack;
+use crate::runtime::render::BuildGoal;
+use crate::testing::*;
 
+/// These do, one at a time, what a live sketch's threads do for it.
 impl Player {
-    /// As the window does once editing rests.
-    pub fn rest(&mut self) {
-        self.reload_with(Haste::PrepareForEdits).unwrap();
-        self.engine.redraw(&[]).unwrap();
-        while self.engine.warm_up() {}
+    fn rebuild(&mut self, goal: BuildGoal) {
+        let source = self.source.as_mut().unwrap();
+        let opened = source.opener.open(&source.request).unwrap();
+        let builder = &source.builder;
+        self.playback.load(with_deep_stack(|| builder.build(opened, goal)).unwrap()).unwrap();
+        self.redraw().unwrap();
     }
 
-    /// As the window does on a save. Returns whether live numbers serve it.
-    pub fn hurry(&mut self) -> bool {
-        self.reload_with(Haste::ShowSoonest).unwrap();
-        self.engine.redraw(&[]).unwrap();
-        self.engine.is_interim()
+    /// This follows a rest in the editing.
+    pub(crate) fn rest(&mut self) {
+        self.rebuild(BuildGoal::ReadyForEdits { is_cancelled: &AtomicBool::new(false) });
+        while self.playback.timeline.engine.warm_up_a_variant() {}
+    }
+
+    /// This follows a save. It returns whether live numbers serve that.
+    pub(crate) fn hurry(&mut self) -> bool {
+        self.rebuild(BuildGoal::Soonest);
+        self.playback.sketch().built.is_interim()
     }
 }
 
@@ -37,13 +48,13 @@ fn a_number_edit_is_served_live_and_then_compiled_in_full() {
         ] {
             let folder = Folder::new(&[(name, &source)]);
             let mut player = folder.play([4, 4]);
-            player.step(1).rest();
+            player.advance(1).rest();
             folder.write(name, source.replace("A 0.25\n", "A 0.3\n").replace(old, new));
             assert_eq!(player.hurry(), is_live, "{name}: {old} to {new}");
-            let compiled = folder.play([4, 4]).step(1).picture();
+            let compiled = folder.play([4, 4]).advance(1).shown();
             assert_near(player.pixel(3, 1), compiled.get([3, 1]).unwrap());
             player.rest();
-            assert!(!player.engine.is_interim() && player.picture() == compiled);
+            assert!(!player.playback.sketch().built.is_interim() && player.shown() == compiled);
         }
     }
 }
@@ -52,7 +63,7 @@ fn a_number_edit_is_served_live_and_then_compiled_in_full() {
 fn tweaking_one_number_again_and_then_another_shows_each() {
     let folder = Folder::new(&[("a.glsl", &glsl("p.x + 1.0, p.y * 2.0, 0, 0"))]);
     let mut player = folder.play([1, 1]);
-    player.step(1);
+    player.advance(1);
     for (added, factor) in [(2.5, 2.0), (3.5, 2.0), (4.5, 2.0), (4.5, 6.0), (5.5, 8.0)] {
         player.rest();
         folder.write("a.glsl", glsl(&format!("p.x + {added:?}, p.y * {factor:?}, 0, 0")));
@@ -69,7 +80,7 @@ fn a_comment_compiles_nothing_and_neither_does_an_undo() {
     let mut pipeline_after = |text: &str| {
         folder.write("a.glsl", text);
         player.reload().unwrap();
-        player.engine.renderer().version().passes[0].pipeline.id
+        player.playback.sketch().built.passes.raw[0].pipeline.id
     };
     let first = pipeline_after(&source);
     assert_eq!(pipeline_after(&format!("// note\n\n{}", source.replace(' ', "\n  "))), first);
@@ -81,11 +92,11 @@ fn a_comment_compiles_nothing_and_neither_does_an_undo() {
 fn a_sketch_is_still_until_something_that_it_reads_changes() {
     let folder = Folder::new(&[("costly.glsl", &glsl("iMouse.x")), ("image.glsl", &reading("costly", "at(costly)"))]);
     let mut player = folder.play([4, 4]).with_input(r#"{"t": 0.1, "pointer": [0.5, 0.5], "down": true}"#);
-    assert!(player.step(3).engine.is_still());
-    assert_eq!((player.pixel(0, 0)[0], player.step(9).pixel(0, 0)[0]), (0.0, 2.0));
+    assert!(player.advance(3).playback.is_still());
+    assert_eq!((player.pixel(0, 0)[0], player.advance(9).pixel(0, 0)[0]), (0.0, 2.0));
     folder.write("image.glsl", reading("costly", "at(costly) + float(iFrame)"));
     player.reload().unwrap();
-    assert!(!player.step(3).engine.is_still());
+    assert!(!player.advance(3).playback.is_still());
     assert_eq!(player.pixel(0, 0)[0], 16.0);
 }
 
@@ -95,19 +106,29 @@ fn an_exponent_that_is_assigned_to_a_parameter_stays_in_the_code() {
         format!("float square(float x, float n) {{ n = 2.0; return pow(x, n); }}\n{}", glsl("square(p.x, 9.5)"));
     let folder = Folder::new(&[("a.glsl", &source)]);
     let mut player = folder.play([1, 1]);
-    player.step(1).rest();
+    player.advance(1).rest();
     folder.write("a.glsl", source.replace("2.0", "4.0"));
     assert!(!player.hurry());
 }
 
-#[cfg(target_os = "linux")]
 #[test]
-fn the_drivers_pipelines_are_kept_between_runs_and_a_spoilt_file_is_harmless() {
-    let folder = Folder::new(&[("a.glsl", &glsl("0.25"))]);
-    let first = folder.probe(". --pixel 0,0 --size 1x1");
-    let kept = folder.path(".cache/wetpaint/pipelines").read_dir().unwrap().next().unwrap().unwrap().path();
-    assert_eq!(folder.probe(". --pixel 0,0 --size 1x1"), first);
-    std::fs::write(&kept, "spoilt").unwrap();
-    assert_eq!(folder.probe(". --pixel 0,0 --size 1x1"), first);
-    assert_ne!(std::fs::read(&kept).unwrap(), b"spoilt");
+fn only_what_changed_is_compiled_again() {
+    let folder = Folder::new(&[
+        ("a.glsl", &("#include \"lib/outer.glsl\"\n".to_owned() + &glsl("LEVEL"))),
+        ("lib/outer.glsl", "#include \"inner.glsl\""),
+        ("lib/inner.glsl", "#define LEVEL 1"),
+        ("image.glsl", &reading("a", "at(a)")),
+    ]);
+    let mut player = folder.play([1, 1]);
+    let before = player.playback.program().plan.clone();
+    assert!(!player.reload().unwrap());
+    folder.write("lib/inner.glsl", "#define LEVEL 2");
+    assert!(player.reload().unwrap());
+    let kept = before
+        .passes
+        .iter()
+        .zip(&player.playback.program().plan.passes)
+        .map(|(old, new)| Arc::ptr_eq(&old.shader, &new.shader));
+    assert_eq!(kept.collect::<Vec<_>>(), [false, true]);
+    assert_eq!(player.advance(1).pixel(0, 0), [2.0; 4]);
 }

@@ -1,0 +1,165 @@
+//! One pass of a plan: its shader, what it draws or dispatches, and what it reads.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Dispatch, Extent, StoreId, StoreUse, Wire};
+use crate::project::sketch::formula::SizeFormula;
+use crate::project::sketch::settings::{Blend, Filter, Format, Mode, Resize, Wrap};
+use crate::shader::{Code, Dimension, Shader};
+
+/// A pass runs one shader.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub name: String,
+    pub code: Code,
+    pub shader: Arc<Shader>,
+    pub kind: PassKind,
+    /// This is the pass's `iResolution`: the size of its target, or of the grid that it is dispatched over.
+    pub extent: Extent,
+    /// A formula takes the place of the extent.
+    pub formula: Option<Arc<SizeFormula>>,
+    /// The reads, the samplers and the stores go by the names that the shader uses.
+    pub reads: BTreeMap<String, Read>,
+    pub samplers: BTreeMap<String, Sampling>,
+    pub stores: BTreeMap<String, StoreUse>,
+    /// Its previous frame is read, so it needs a second texture. [`Plan::new`](super::Plan::new) sets this.
+    pub has_feedback: bool,
+    /// [`Plan::new`](super::Plan::new) sets this.
+    pub cadence: Cadence,
+}
+
+/// A pass either draws to a target of its own, or only writes stores.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PassKind {
+    Render { target: Target, draw: Draw },
+    Compute(Dispatch),
+}
+
+/// A cadence says how often a pass runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Cadence {
+    /// The pass runs at the plan's `rate`, whatever the frame rate.
+    Simulated,
+    #[default]
+    EveryFrame,
+}
+
+/// A target is the texture that a render pass draws to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    pub dimension: Dimension,
+    pub format: Format,
+    /// The target holds this colour before its first frame.
+    pub start: [f64; 4],
+    pub resize: Resize,
+}
+
+/// This says what a render pass draws. A pass with no vertex shader draws one triangle over its whole target.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Draw {
+    pub mode: Mode,
+    pub count: u32,
+    pub instances: u32,
+    pub blend: Blend,
+    pub depth: bool,
+    pub antialias: bool,
+    pub background: Background,
+}
+
+/// The background is what a target holds when its pass starts to draw.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Background {
+    /// The target is left as it is, because the pass covers it.
+    Untouched,
+    Cleared([f64; 4]),
+    PreviousFrame,
+}
+
+/// This says how a texture is read between its texels and past its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    pub filter: Filter,
+    pub wrap: Wrap,
+}
+
+/// A read is one texture that a pass samples.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Read {
+    pub wire: Wire,
+    pub sampling: Sampling,
+    /// The read gives a pass's previous frame: by request, or because that pass is the reader or comes after it.
+    pub previous: bool,
+}
+
+/// The shader is left out, since it follows from the code.
+impl PartialEq for Pass {
+    fn eq(&self, other: &Self) -> bool {
+        self.code == other.code && self.is_wired_as(other)
+    }
+}
+
+impl Pass {
+    pub fn target(&self) -> Option<&Target> {
+        match &self.kind {
+            PassKind::Render { target, .. } => Some(target),
+            PassKind::Compute(_) => None,
+        }
+    }
+
+    pub fn draw(&self) -> Option<&Draw> {
+        match &self.kind {
+            PassKind::Render { draw, .. } => Some(draw),
+            PassKind::Compute(_) => None,
+        }
+    }
+
+    pub fn dispatch(&self) -> Option<&Dispatch> {
+        match &self.kind {
+            PassKind::Render { .. } => None,
+            PassKind::Compute(dispatch) => Some(dispatch),
+        }
+    }
+
+    pub fn has_wire(&self, wire: Wire) -> bool {
+        self.reads.values().any(|read| read.wire == wire)
+    }
+
+    /// Returns whether its target can show, after a frame, some of what it held before.
+    pub fn carries_state(&self) -> bool {
+        let keeps_discarded_pixels = self.target().is_some() && self.shader.may_discard();
+        self.has_feedback || self.cadence == Cadence::Simulated || keeps_discarded_pixels
+    }
+
+    pub fn written_stores(&self) -> impl Iterator<Item = StoreId> {
+        self.stores.values().filter(|used| used.is_written).map(|used| used.store)
+    }
+
+    pub fn writes(&self, store: StoreId) -> bool {
+        self.written_stores().any(|written| written == store)
+    }
+
+    pub fn writes_stores(&self) -> bool {
+        self.written_stores().next().is_some()
+    }
+
+    /// Returns the stores that it declares or samples.
+    pub fn used_stores(&self) -> impl Iterator<Item = StoreId> {
+        let declared = self.stores.values().map(|used| used.store);
+        let sampled = self.reads.values().filter_map(|read| match read.wire {
+            Wire::Store(store) => Some(store),
+            _ => None,
+        });
+        declared.chain(sampled)
+    }
+
+    pub(super) fn is_wired_as(&self, other: &Self) -> bool {
+        self.name == other.name
+            && self.kind == other.kind
+            && self.extent == other.extent
+            && self.formula == other.formula
+            && self.reads == other.reads
+            && self.samplers == other.samplers
+            && self.stores == other.stores
+    }
+}

@@ -1,0 +1,446 @@
+//! A player that follows the wall clock, and reloads whenever one of its sketch's files is saved.
+//!
+//! A version that does not compile, or that fails as it draws, never replaces the last good one.
+
+mod outputs;
+mod reloader;
+#[cfg(test)]
+mod tests;
+mod transport;
+mod versions;
+mod watch;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub use outputs::RecordingOutput;
+pub use reloader::Reloader;
+pub use versions::Changes;
+
+use crate::base::diagnostic::Diagnostic;
+use crate::project::load::Request;
+use crate::runtime::engine::InputState;
+use crate::runtime::input::FrameInput;
+use crate::runtime::input::clock::LiveClock;
+use crate::runtime::input::recording::Recorder;
+use crate::runtime::player::{Error, Options, Playback, Player, Recovery, check_size};
+use crate::runtime::render::Gpu;
+use outputs::SoundOutput;
+use reloader::Report;
+use transport::{Mode, Transport};
+use versions::Versions;
+
+/// One call draws for about this long, so that its caller can go on answering input.
+const WORK_PER_TURN: Duration = Duration::from_millis(35);
+/// A turn this long means that a pass has become much slower than when it was timed.
+const SUSPICIOUS_TURN: Duration = Duration::from_millis(150);
+/// What nothing signals, such as a report from the GPU, is looked for this often.
+const POLL_INTERVAL: Duration = Duration::from_millis(20);
+
+/// A live sketch plays in real time, and shows each save as soon as it compiles.
+///
+/// Call [`Self::update`] once for each of your own frames, and take the picture from [`Self::player_mut`].
+pub struct Live {
+    player: Player,
+    reloader: Reloader,
+    versions: Versions,
+    transport: Transport,
+    clock: LiveClock,
+    sound: SoundOutput,
+    pub(crate) recording: RecordingOutput,
+    history_bytes: u64,
+    /// The last frame no longer shows what the sketch would draw.
+    is_stale: bool,
+    size_fault: Option<Diagnostic>,
+    reload_took: Option<Duration>,
+}
+
+impl Live {
+    /// Opens a sketch and waits for it to compile. One that does not is no error here, since a save can mend it:
+    /// [`Self::diagnostics`] says what is wrong.
+    pub fn open(path: impl AsRef<Path>, size_px: [u32; 2], options: Options) -> Result<Self, Error> {
+        check_size(size_px)?;
+        let request = Request { with_sound: true, ..options.request(path.as_ref(), size_px) };
+        let reloader = Reloader::start(request, || ());
+        let gpu = options.gpu.map_or_else(Gpu::headless, Ok)?;
+        let mut live = Self::new(gpu, reloader, options.history_bytes);
+        live.player.playback.set_outside_textures(options.outside_textures);
+        live.wait_for_load();
+        Ok(live)
+    }
+
+    /// The reloader can be started before there is a device, so that the two start up together.
+    pub(crate) fn new(gpu: Gpu, reloader: Reloader, history_bytes: u64) -> Self {
+        reloader.use_device(gpu.clone());
+        Self {
+            player: Player::around(Playback::new(gpu, reloader.request().picture_px, None)),
+            reloader,
+            versions: Versions::default(),
+            transport: Transport::new(),
+            clock: LiveClock::default(),
+            sound: SoundOutput::default(),
+            recording: RecordingOutput::Off,
+            history_bytes,
+            is_stale: false,
+            size_fault: None,
+            reload_took: None,
+        }
+    }
+
+    /// The player has the picture, the parameters and the past.
+    pub fn player(&self) -> &Player {
+        &self.player
+    }
+
+    /// Input, parameters and sizes that are given to the player show at the next update.
+    pub fn player_mut(&mut self) -> &mut Player {
+        &mut self.player
+    }
+
+    /// Takes any new version, and draws the next frame if one is due. A slow frame takes several updates.
+    ///
+    /// Returns how soon to call again, or `None` if nothing will change until there is input or a save.
+    pub fn update(&mut self) -> Option<Duration> {
+        self.update_at(Instant::now())
+    }
+
+    /// Updates as [`Self::update`] does, with a clock of your own.
+    pub fn update_at(&mut self, now: Instant) -> Option<Duration> {
+        let began = Instant::now();
+        self.take_reloads();
+        let wait = self.tick(now);
+        self.note_presented(began.elapsed());
+        wait
+    }
+
+    /// Reads the sketch's files again now, and waits for them to compile. Saves are seen without this.
+    pub fn reload(&mut self) {
+        self.load(self.request().clone());
+        self.wait_for_load();
+    }
+
+    /// Lists the errors that keep the newest text from running, and then the warnings and the notes.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.errors().cloned().chain(self.warnings()).collect()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.transport.is_paused()
+    }
+
+    /// While it is paused, a sketch still shows saves, parameters and input, but its time stands still.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.transport.set_paused(is_paused);
+    }
+
+    /// Pauses, and moves on by one frame.
+    pub fn step_forward(&mut self) {
+        let frame = self.destination();
+        if self.player.past().is_some_and(|past| frame < *past.end()) {
+            self.seek(frame + 1);
+        } else {
+            self.transport.ask_for_step();
+        }
+    }
+
+    /// Pauses, and goes back by one frame.
+    pub fn step_back(&mut self) {
+        self.seek(self.destination().saturating_sub(1));
+    }
+
+    /// Pauses, and goes to the nearest frame of [`Player::past`]. A long way takes several updates.
+    pub fn seek(&mut self, frame: u32) {
+        self.transport.mode = Mode::Seeking { frame, then_plays: false };
+    }
+
+    /// Starts again from the first frame, with cleared targets.
+    pub fn restart(&mut self) {
+        self.player.playback.restart();
+        self.transport.end_seek();
+        self.versions.resume();
+    }
+
+    /// A sketch's sound is played on the default speakers unless it is muted. That needs the `devices` feature.
+    pub fn set_muted(&mut self, is_muted: bool) {
+        self.sound.is_muted = is_muted;
+    }
+
+    /// Draws no more frames a second than this. With `None`, feedback with no `rate` gets 60, and the rest all you ask.
+    pub fn set_max_fps(&mut self, max_fps: Option<f64>) {
+        self.transport.max_fps = max_fps.filter(|fps| crate::runtime::input::clock::Script::FPS_RANGE.contains(fps));
+    }
+}
+
+/// These are for the window, which loads other sketches and unsaved text, and takes reloads apart from drawing.
+impl Live {
+    pub(crate) fn playback(&self) -> &Playback {
+        &self.player.playback
+    }
+
+    pub(crate) fn playback_mut(&mut self) -> &mut Playback {
+        &mut self.player.playback
+    }
+
+    /// Returns what was last asked for.
+    pub(crate) fn request(&self) -> &Request {
+        self.reloader.request()
+    }
+
+    /// Asks for another version. If it is of another sketch, that starts afresh once it has loaded.
+    pub(crate) fn load(&mut self, request: Request) {
+        self.reloader.load(Request { picture_px: self.playback().wanted_px(), ..request });
+    }
+
+    /// Asks for a version from another place that goes on with the running time, targets, past and parameters.
+    pub(crate) fn load_as_same_sketch(&mut self, request: Request) {
+        self.versions.rename(&request);
+        self.load(request);
+    }
+
+    /// Takes the versions that have finished compiling.
+    pub(crate) fn take_reloads(&mut self) -> Changes {
+        let mut changes = Changes::default();
+        while let Some(report) = self.reloader.poll() {
+            self.take_report(report, &mut changes);
+        }
+        changes
+    }
+
+    /// Takes versions until what was last asked for has been answered.
+    pub(crate) fn wait_for_load(&mut self) -> Changes {
+        let mut changes = Changes::default();
+        while self.versions.answered_ticket < Some(self.reloader.ticket())
+            && let Some(report) = self.reloader.wait()
+        {
+            self.take_report(report, &mut changes);
+        }
+        changes
+    }
+
+    fn take_report(&mut self, report: Report, changes: &mut Changes) {
+        let start_afresh = |playback: &mut Playback| {
+            let outside_textures = playback.engine().feeds.outside.clone();
+            *playback = Playback::new(playback.gpu().clone(), playback.wanted_px(), None);
+            playback.set_outside_textures(outside_textures);
+            playback.timeline.keep_history(self.history_bytes);
+            self.transport.end_seek();
+        };
+        self.versions.take(report, self.reloader.request(), &mut self.player.playback, start_afresh, changes);
+        self.is_stale |= changes.differs;
+    }
+
+    /// Carries on with a new device after the last was lost. Time and parameters are kept, and targets start again.
+    pub(crate) fn replace_device(&mut self, gpu: Gpu) {
+        self.reloader.use_device(gpu.clone());
+        self.player = Player::around(self.playback().moved_to(gpu));
+        self.player.playback.timeline.keep_history(self.history_bytes);
+        self.versions.forget_failure();
+        self.transport.end_seek();
+    }
+
+    /// Asks for another size. One that the device refuses is among the errors until another is asked for.
+    pub(crate) fn resize(&mut self, picture_px: [u32; 2]) {
+        let revision = self.playback().engine().revision();
+        self.size_fault = self.player.playback.resize(picture_px).err();
+        self.is_stale |= revision != self.playback().engine().revision();
+    }
+
+    /// A performance starts from the first frame, since what came before would be missing when it is played again.
+    pub(crate) fn start_recording(&mut self, recorder: Recorder) {
+        self.recording = RecordingOutput::On(recorder);
+        self.player.playback.restart_from(InputState::default());
+        self.transport.mode = Mode::Playing;
+    }
+
+    pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.versions.errors().chain(&self.size_fault)
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        let mut warnings = self.playback().warnings();
+        warnings.extend(self.versions.watch_fault.clone());
+        warnings.extend(self.sound.warning());
+        warnings
+    }
+
+    pub(crate) fn seeking(&self) -> Option<u32> {
+        self.transport.seeking()
+    }
+
+    pub(crate) fn is_muted(&self) -> bool {
+        self.sound.is_muted
+    }
+
+    pub(crate) fn max_fps(&self) -> Option<f64> {
+        self.transport.max_fps
+    }
+
+    pub(crate) fn frames_per_sec(&self) -> f64 {
+        self.clock.frames_per_sec()
+    }
+
+    /// Returns how long the last change took from the save to the screen.
+    pub(crate) fn reload_took(&self) -> Option<Duration> {
+        self.reload_took
+    }
+
+    /// Returns when the change that the driver is compiling now was first seen.
+    pub(crate) fn compiling_since(&self) -> Option<Instant> {
+        self.versions.compiling_since()
+    }
+
+    /// Stops the clock and the sound and drops input, for a turn in which the caller will not tick.
+    pub(crate) fn rest(&mut self) {
+        self.player.take_actions();
+        self.stand_still();
+    }
+
+    /// Goes on with a frame that is part drawn, or draws the next if it is due. Returns how soon to call again.
+    pub(crate) fn tick(&mut self, now: Instant) -> Option<Duration> {
+        let revision = self.playback().engine().revision();
+        let deadline = Instant::now() + WORK_PER_TURN;
+        let mut wait = None;
+        if let Some(frame) = self.transport.seeking() {
+            self.stand_still();
+            // A failure in the past ends the journey there, and has been reported when it first happened.
+            if self.player.playback.seek(frame, Some(deadline)).unwrap_or(true) {
+                self.transport.end_seek();
+            } else {
+                return Some(Duration::ZERO);
+            }
+        } else if !self.playback().engine().is_busy() {
+            wait = self.queue_what_is_due(now);
+        }
+        self.work(Some(deadline));
+        // A software driver stalls while it compiles, so only one variant is readied in a turn, and never during an edit.
+        let is_at_rest =
+            self.playback().is_settled() && self.versions.unshown_since.is_none() && self.compiling_since().is_none();
+        if is_at_rest && self.player.playback.timeline.engine.warm_up_a_variant() {
+            crate::shader::release_compiler_memory();
+            wait = wait.or(Some(POLL_INTERVAL));
+        }
+
+        let engine = self.playback().engine();
+        if engine.revision() != revision || engine.is_busy() || self.transport.seeking().is_some() {
+            return Some(Duration::ZERO);
+        }
+        let is_expecting = engine.has_unread_reports() || self.compiling_since().is_some();
+        wait.or(is_expecting.then_some(POLL_INTERVAL))
+    }
+
+    /// Draws what is queued, until soon after `deadline` or else to the end.
+    pub(crate) fn work(&mut self, deadline: Option<Instant>) {
+        while let Err(setback) = self.player.playback.work(deadline) {
+            if self.playback().gpu().loss().is_some() {
+                return;
+            }
+            self.versions.note_setback(&setback);
+            if let Recovery::HaltedAfter(frame) = setback.recovery {
+                self.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused() };
+            }
+        }
+    }
+
+    /// This follows the presenting of a frame. `took` is how long the window spent on it.
+    pub(crate) fn note_presented(&mut self, took: Duration) {
+        let renderer = &mut self.player.playback.timeline.engine.renderer;
+        renderer.note_caught_up();
+        if took > SUSPICIOUS_TURN && self.versions.unshown_since.is_none() {
+            renderer.forget_pace();
+        }
+        if !self.playback().is_settled() || self.is_stale {
+            return;
+        }
+        if let Some(since) = self.versions.unshown_since.take() {
+            self.reload_took = Some(since.elapsed());
+        }
+    }
+
+    /// Returns the frame that is shown, or that a seek is on its way to.
+    fn destination(&self) -> u32 {
+        self.transport.seeking().or(self.player.frame()).unwrap_or(0)
+    }
+
+    fn stand_still(&mut self) {
+        self.clock.rest();
+        self.sound.follow(&self.player.playback, None);
+    }
+
+    /// Queues a frame or a redraw if there is a reason for one. Returns how long a frame that is wanted must wait.
+    fn queue_what_is_due(&mut self, now: Instant) -> Option<Duration> {
+        let has_new_values = self.playback().has_moved_params();
+        if has_new_values {
+            self.versions.resume();
+        }
+        if self.versions.is_halted() || self.playback().plan().passes.is_empty() || self.awaits_code_for_size() {
+            self.rest();
+            return None;
+        }
+
+        let playback = self.playback();
+        let has_change = self.is_stale || has_new_values || self.player.has_actions();
+        let is_wrong_size = playback.picture_px() != playback.wanted_px();
+        let has_press = playback.params.has_pressed_trigger();
+        let has_reason = has_change || is_wrong_size || has_press || !playback.is_still() || self.recording.is_on();
+        let counts_frames = playback.plan().rate.is_none() && playback.plan().carries_state();
+        let is_first_frame = playback.moment().is_none();
+
+        if self.transport.mode == Mode::Playing && has_reason {
+            let wait = self.transport.claim_frame(now, counts_frames);
+            // A save shows at once, whatever the frame rate.
+            if !wait.is_zero() && !self.is_stale {
+                return Some(wait);
+            }
+            self.queue_frame(now);
+            return None;
+        }
+        self.stand_still();
+        if self.transport.take_step() || is_first_frame {
+            self.queue_frame(now);
+        } else if has_change {
+            self.queue_redraw();
+        }
+        None
+    }
+
+    /// A sketch with the picture's size written into its code is loaded again for a new size, unless it is paused.
+    fn awaits_code_for_size(&mut self) -> bool {
+        let playback = self.playback();
+        let wanted_px = playback.wanted_px();
+        let is_wrong_size = playback.program().compiled_for_px.is_some_and(|size_px| size_px != wanted_px);
+        if !is_wrong_size || self.is_paused() && !playback.can_resize_losslessly() {
+            return false;
+        }
+        if self.request().picture_px != wanted_px {
+            self.load(self.request().clone());
+        }
+        // If that load fails, the last good version goes on at the size that it has.
+        self.versions.answered_ticket < Some(self.reloader.ticket())
+    }
+
+    fn queue_frame(&mut self, now: Instant) {
+        let actions = self.player.take_actions();
+        let input = self.clock.tick(now, self.playback().moment(), &actions);
+        self.recording.add(&input, &self.player.playback.params);
+        if self.transport.mode == Mode::Playing {
+            self.sound.follow(&self.player.playback, Some(input.moment.time_secs));
+        }
+        let limit = self.playback().affordable_steps();
+        if let Err(fault) = self.player.playback.queue_frame(&input, limit) {
+            self.size_fault = Some(fault);
+        }
+        self.is_stale = false;
+    }
+
+    fn queue_redraw(&mut self) {
+        let actions = self.player.take_actions();
+        if let Some(moment) = self.playback().moment() {
+            // A press is only seen by the next frame, and is recorded with that.
+            let mut params = self.playback().params.clone();
+            params.release_triggers();
+            self.recording.add(&FrameInput::at(moment, &actions), &params);
+        }
+        self.player.playback.queue_redraw(&actions);
+        self.is_stale = false;
+    }
+}

@@ -1,0 +1,297 @@
+//! The renderer owns one running version's resources, and swaps them for another's.
+
+use std::sync::Arc;
+
+use super::assets::GpuAsset;
+use super::bindings::{OnceState, PassState};
+use super::built::BuiltAsset;
+use super::named::{self, NamedResource};
+use super::resources::{Configuration, Resources};
+use super::target::Attachments;
+use super::throttle::Throttle;
+use super::trail::TrailPainter;
+use super::uniforms::Feeds;
+use super::{BuiltPlan, DrawInputs, Gpu, ParamValues, PassTimestamps, Pipeline, Texture};
+use crate::base::diagnostic::Diagnostic;
+use crate::project::plan::{AssetId, Cadence, PassId, Plan, StoreId, TiVec, Wire};
+use crate::runtime::input::Signals;
+use crate::shader::Shader;
+
+/// A tile makes one pass's target hold only a part of that pass's picture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tile {
+    pub pass: PassId,
+    pub size_px: [u32; 2],
+}
+
+/// A subframe says which sample of a frame is drawn. The default is the frame itself.
+#[derive(Clone, Debug, Default)]
+pub struct Subframe {
+    /// The [`Tile`] starts here, from the bottom left.
+    pub origin_px: [u32; 2],
+    /// This is taken from `iTime`, outside a simulation's steps.
+    pub early_secs: f64,
+    /// Each pass's pixels are sampled this far from their centres. An empty list moves none.
+    pub jitter_px: TiVec<PassId, [f64; 2]>,
+}
+
+/// A side draw runs another copy of a pass, from the pass's own inputs, to a texture of its own.
+pub struct SideDraw<'a> {
+    pub pass: PassId,
+    pub face: u32,
+    pub shader: &'a Shader,
+    pub pipeline: &'a Pipeline,
+    pub records: Option<&'a wgpu::TextureView>,
+    pub argument: [u32; 3],
+    pub output: &'a Texture,
+    /// Only this pixel is run, if one is given.
+    pub pixel: Option<[u32; 2]>,
+}
+
+/// A renderer holds what one sketch has on the GPU. A [`Step`](super::Step) draws with it.
+pub struct Renderer {
+    pub gpu: Gpu,
+    pub subframe: Subframe,
+    /// While these are present, every pass draws in every step, and is timed.
+    pub timestamps: Option<PassTimestamps>,
+    tile: Option<Tile>,
+    pub(super) resources: Resources,
+    pub(super) passes: TiVec<PassId, PassState>,
+    /// Each written store has a copy from before the last step.
+    pub(super) remembers_stores: bool,
+    pub(super) throttle: Throttle,
+    trail_painter: Option<TrailPainter>,
+}
+
+impl Renderer {
+    /// The renderer has no passes until it is configured.
+    pub fn new(gpu: Gpu, tile: Option<Tile>) -> Self {
+        Self {
+            gpu,
+            subframe: Subframe::default(),
+            timestamps: None,
+            tile,
+            resources: Resources::default(),
+            passes: TiVec::new(),
+            remembers_stores: false,
+            throttle: Throttle::default(),
+            trail_painter: None,
+        }
+    }
+
+    pub fn built(&self) -> &Arc<BuiltPlan> {
+        &self.resources.configuration.built
+    }
+
+    pub fn plan(&self) -> &Arc<Plan> {
+        self.resources.plan()
+    }
+
+    pub fn picture_px(&self) -> [u32; 2] {
+        self.resources.configuration.picture_px
+    }
+
+    /// Returns a pass's `iResolution`.
+    pub fn size_px(&self, pass: PassId) -> [u32; 2] {
+        self.resources.configuration.sizes_px[pass]
+    }
+
+    /// Returns whether the passes have the sizes that `values` give them.
+    pub fn fits(&self, values: &ParamValues) -> bool {
+        self.resources.configuration.fits(values)
+    }
+
+    /// Says why the running version could not be drawn at this size, if the device's limits tell.
+    pub fn check_size(&self, picture_px: [u32; 2], values: &ParamValues) -> Result<(), Diagnostic> {
+        Configuration::new(self.built().clone(), picture_px, values, self.tile).describe(&self.gpu).map(drop)
+    }
+
+    /// Switches to `built` at this size, keeping what targets and stores of the same names hold.
+    pub fn configure(
+        &mut self,
+        built: Arc<BuiltPlan>,
+        picture_px: [u32; 2],
+        values: &ParamValues,
+    ) -> Result<(), Diagnostic> {
+        self.set_configuration(Configuration::new(built, picture_px, values, self.tile))
+    }
+
+    pub(super) fn set_configuration(&mut self, new: Configuration) -> Result<(), Diagnostic> {
+        let old = &mut self.resources.configuration;
+        let is_same_size = new.picture_px == old.picture_px && new.sizes_px == old.sizes_px;
+        if is_same_size && (Arc::ptr_eq(&new.built, &old.built) || new.built.draws_the_same_as(&old.built)) {
+            *old = new;
+            return Ok(());
+        }
+
+        let resources = Resources::new(&self.gpu, new, &self.resources)?;
+        self.passes = resources.plan().passes.keys().map(|id| self.state_after_change(&resources, id)).collect();
+        if resources.plan().passes.len() != self.plan().passes.len() {
+            self.timestamps = None;
+        }
+        self.resources = resources;
+        Ok(())
+    }
+
+    /// Returns the state for a pass of `new`, with whatever is known of it from the running version.
+    fn state_after_change(&self, new: &Resources, id: PassId) -> PassState {
+        let pass = &new.plan().passes[id];
+        let built = &new.configuration.built.passes[id];
+        let mut state = PassState::new(&self.gpu, &built.shader);
+        let Some(old) = self.plan().pass_named(&pass.name) else { return state };
+        let is_same_work =
+            self.plan().passes[old].kind == pass.kind && self.size_px(old) == new.configuration.sizes_px[id];
+        let is_same_code = self.built().passes[old].id == built.id;
+
+        // A changed number cannot make a pass much slower, unless it can lengthen a loop.
+        let has_live_numbers = !Arc::ptr_eq(&pass.shader, &built.shader);
+        let is_guarded = built.shader.stages().any(|stage| !stage.loops.is_empty());
+        if is_same_work
+            && self.resources.workgroups[old] == new.workgroups[id]
+            && (is_same_code || has_live_numbers && !is_guarded)
+        {
+            state.pace = self.passes[old].pace;
+        }
+
+        let is_old_store =
+            |store: StoreId| self.resources.stores.iter().any(|old| old.memory == new.stores[store].memory);
+        if is_same_code && is_same_work && pass.written_stores().all(is_old_store) {
+            state.once = self.passes[old].once;
+        }
+        state
+    }
+
+    /// Puts every target back to its starting colour, and every store to zero.
+    pub fn clear(&mut self) {
+        self.resources.clear(&self.gpu);
+        self.remembers_stores = false;
+        for pass in &mut self.passes {
+            pass.once = OnceState::Due;
+        }
+    }
+
+    /// Lists every input, then every store, and then every pass in running order.
+    pub fn named_resources(&self) -> Vec<NamedResource> {
+        named::list(&self.resources)
+    }
+
+    pub(super) fn passes_of(&self, cadence: Cadence) -> impl Iterator<Item = PassId> + use<> {
+        let plan = self.plan().clone();
+        (0..plan.passes.len()).map(PassId::from).filter(move |id| plan.passes[*id].cadence == cadence)
+    }
+
+    /// Lists the assets that the passes of `cadence` read.
+    pub fn assets_of(&self, cadence: Cadence) -> impl Iterator<Item = AssetId> + use<> {
+        let plan = self.plan().clone();
+        (0..plan.assets.len())
+            .map(AssetId::from)
+            .filter(move |id| plan.passes.iter().any(|pass| pass.cadence == cadence && pass.has_wire(Wire::Asset(*id))))
+    }
+
+    /// Lets `change` write an asset's texture, or replace it.
+    pub fn change_asset(
+        &mut self,
+        id: AssetId,
+        change: impl FnOnce(&Gpu, &mut GpuAsset) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let Some(asset) = &mut self.resources.assets[id] else { return Ok(()) };
+        let old_texture = asset.texture.id;
+        let outcome = change(&self.gpu, asset);
+        if asset.texture.id != old_texture {
+            for pass in &mut self.passes {
+                pass.forget_groups();
+            }
+        }
+        outcome
+    }
+
+    /// Brings the trail and the keyboard up to `signals`, if the passes of `cadence` read them.
+    pub(super) fn draw_input_textures(&mut self, cadence: Cadence, signals: &Signals) {
+        let built = self.built().clone();
+        for id in self.assets_of(cadence) {
+            let Some(asset) = &mut self.resources.assets[id] else { continue };
+            match built.assets[id] {
+                BuiltAsset::Keyboard => asset.draw_keyboard(&self.gpu, signals),
+                BuiltAsset::Trail => {
+                    let blend = built.plan.trail.blend;
+                    self.trail_painter.take_if(|painter| painter.blend != blend);
+                    let painter = self.trail_painter.get_or_insert_with(|| TrailPainter::new(&self.gpu, blend));
+                    asset.draw_trail(&self.gpu, painter, signals);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Returns the time that a step is expected to take, once each of its passes has been timed.
+    pub fn expected_secs(&self, cadence: Cadence) -> Option<f64> {
+        let pass_secs = |id: PassId| Some(self.passes[id].pace.layer_secs? * f64::from(self.layers(id)));
+        self.passes_of(cadence).map(pass_secs).sum()
+    }
+
+    /// Returns how many times a step runs the pass: once for each face of its target, or for each repeat.
+    pub(super) fn layers(&self, id: PassId) -> u32 {
+        match (&self.resources.targets[id], self.plan().passes[id].dispatch()) {
+            (Some(target), _) => target.current.desc.size[2],
+            (None, dispatch) => dispatch.map_or(1, |dispatch| dispatch.repeat),
+        }
+    }
+
+    /// Has every pass timed again, for when frames have become slow.
+    pub fn forget_pace(&mut self) {
+        for pass in &mut self.passes {
+            pass.pace.layer_secs = None;
+        }
+    }
+
+    /// Has each pass whose loops can take any time drawn with care, as if it were new.
+    pub fn forget_pace_of_guarded_passes(&mut self) {
+        for pass in &mut self.passes {
+            if pass.stages.iter().any(|stage| stage.loop_report.is_some()) {
+                pass.pace.start_over();
+            }
+        }
+    }
+
+    /// This is for when something else has waited for the GPU, as presenting a frame does.
+    pub fn note_caught_up(&mut self) {
+        self.throttle.reset();
+    }
+
+    /// Runs a side draw. No target and no store changes.
+    pub fn draw_aside(&mut self, draw: &SideDraw, inputs: DrawInputs) {
+        let plan = self.plan().clone();
+        let pass = &plan.passes[draw.pass];
+        let Some(shape) = draw.pipeline.key.draw() else { return };
+        self.draw_input_textures(pass.cadence, inputs.signals);
+        let feeds = Feeds {
+            inputs,
+            resources: &self.resources,
+            subframe: &self.subframe,
+            pass: draw.pass,
+            layer: draw.face,
+            probe_argument: draw.argument,
+        };
+        let state = &mut self.passes[draw.pass];
+        state.write_uniforms(&self.gpu, draw.shader, &feeds);
+        let groups = state.bind(&self.gpu, &self.resources, draw.pass, draw.shader, draw.pipeline, draw.records);
+        let attachments = Attachments::new(&self.gpu, "aside", draw.output.desc, shape);
+
+        self.gpu.submit("aside", |encoder| {
+            let written = pass.written_stores().map(|store| &self.resources.stores[store].memory);
+            let copies: Vec<_> = written.map(|memory| (memory, memory.duplicate(&self.gpu, encoder))).collect();
+
+            let clear = if draw.pixel.is_some() { None } else { Some([0.0; 4]) };
+            let mut render_pass = attachments.begin_pass(encoder, &draw.output.plane(0, 0), clear, Default::default());
+            if let Some([x, y]) = draw.pixel {
+                render_pass.set_scissor_rect(x, y, 1, 1);
+            }
+            draw.pipeline.draw(&mut render_pass, &groups);
+            drop(render_pass);
+
+            for (memory, copy) in copies {
+                copy.copy_to(encoder, memory);
+            }
+        });
+    }
+}
