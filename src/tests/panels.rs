@@ -197,7 +197,7 @@ fn the_inspector_and_the_graph_describe_the_targets() {
 fn the_source_pane_shows_values_variables_the_heat_map_and_a_nans_origin_and_changes_nothing() {
     let folder = sketch();
     let mut harness = open(&folder);
-    let before = harness.state().player.read("field");
+    let before = harness.state().player.all_bits();
     pin(&mut harness, MIDDLE);
     harness.key_press(Key::Num1);
     click(&mut harness, "Source");
@@ -218,8 +218,8 @@ fn the_source_pane_shows_values_variables_the_heat_map_and_a_nans_origin_and_cha
     click(&mut harness, "Where did this NaN come from?");
     click(&mut harness, "field.glsl:7 makes it in edge at 450, 11, frame 2");
     wait_for(&mut harness, "edge = NaN");
-    assert!(harness.state().player.read("field") == before);
-    assert!(harness.state_mut().player.advance(2).shown() == folder.play([990, 546]).advance(5).shown());
+    assert!(harness.state().player.all_bits() == before);
+    assert!(harness.state_mut().player.advance(2).all_bits() == folder.play([990, 546]).advance(5).all_bits());
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::support::{COUNTER, Folder, glsl, reading};
+use wetpaint::{Action, Live, Severity, Style, wgpu};
+
+use crate::support::*;
 
 #[test]
 fn a_player_steps_takes_parameters_and_reads_any_target() {
@@ -32,6 +34,79 @@ fn a_player_says_what_is_wrong() {
     ];
     for (outcome, words) in faults {
         assert!(outcome.as_ref().is_err_and(|fault| fault.to_string().contains(words)), "{words}: {outcome:?}");
+    }
+}
+
+#[test]
+fn a_player_lists_its_parameters_and_diagnostics_and_takes_input() {
+    let source = "uniform float gain = 1.0; // 0..4 how loud\nuniform vec3 tint = vec3(1); // color\n".to_owned();
+    let folder =
+        Folder::new(&[("image.glsl", &(source + &reading("nobody", "iMouse.xy, gain * tint.r, at(nobody).r")))]);
+    let mut player = folder.play([10, 10]);
+    player.set("gain", "3").unwrap();
+    player.input(Action::Move([0.5, 0.2]));
+    player.input(Action::Button { down: true });
+    assert_eq!(player.advance(1).pixel(0, 0), [5.0, 2.0, 3.0, 0.0]);
+
+    let [gain, tint] = &player.parameters()[..] else { panic!("{:?}", player.parameters()) };
+    assert_eq!((&*gain.name, &*gain.value, &*gain.default, gain.range), ("gain", &[3.0][..], &[1.0][..], [0.0, 4.0]));
+    assert_eq!((&*gain.help, &tint.style), ("how loud", &Style::Color));
+    let [unwired] = &player.diagnostics()[..] else { panic!("{:?}", player.diagnostics()) };
+    assert!(unwired.severity == Severity::Warning && unwired.message.contains("`nobody`"));
+}
+
+/// Makes a texture one pixel wide, as another program would: with its top row first.
+fn column(texels: &[[u8; 4]]) -> wgpu::Texture {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { height: texels.len() as u32, ..Default::default() },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let order = wgpu::util::TextureDataOrder::default();
+    wgpu::util::DeviceExt::create_texture_with_data(
+        &DEVICE.device,
+        &DEVICE.queue,
+        &descriptor,
+        order,
+        texels.as_flattened(),
+    )
+}
+
+#[test]
+fn outside_textures_are_upright_and_one_sketchs_picture_can_feed_another() {
+    const RED: [u8; 4] = [255, 0, 0, 255];
+    const BLUE: [u8; 4] = [0, 0, 255, 255];
+    let filter =
+        Folder::new(&[("image.glsl", &glsl("texelFetch(iChannel0, ivec2(p), 0).rb, iChannelResolution[0].y, 1"))]);
+    let mut player = filter.play_with([1, 2], options().texture("iChannel0", &column(&[RED, BLUE])));
+    assert_eq!(player.advance(1).shown().values, [[0.0, 1.0, 2.0, 1.0], [1.0, 0.0, 2.0, 1.0]]);
+    assert!(player.diagnostics().is_empty());
+
+    player.set_texture("iChannel0", &column(&[BLUE, BLUE, RED])).unwrap();
+    assert_eq!(player.advance(1).pixel(0, 0), [1.0, 0.0, 3.0, 1.0]);
+    assert!(player.set_texture("iChannel1", &column(&[RED])).is_err());
+
+    let mut source = Folder::new(&[("image.glsl", &glsl("p.y > 1.0, 0, iFrame, 0"))]).play([1, 2]);
+    player.set_texture("iChannel0", source.advance(1).texture().unwrap()).unwrap();
+    assert_eq!(player.advance(1).shown().values, [[0.0, 0.0, 2.0, 1.0], [1.0, 0.0, 2.0, 1.0]]);
+    source.advance(1).texture().unwrap();
+    assert_eq!(player.advance(1).pixel(0, 1), [1.0, 1.0, 2.0, 1.0]);
+}
+
+#[test]
+fn a_live_sketch_keeps_its_last_good_version_and_says_why() {
+    let folder = Folder::new(&[("image.glsl", &glsl("1"))]);
+    let mut live = Live::open(folder.root(), [1, 1], options()).unwrap();
+    for (color, red, error_count) in [("2", 2.0, 0), ("oops", 2.0, 1), ("3", 3.0, 0)] {
+        folder.write("image.glsl", glsl(color));
+        live.reload();
+        while live.update().is_some() {}
+        assert_eq!((live.player().pixel(0, 0)[0], live.diagnostics().len()), (red, error_count));
     }
 }
 

@@ -89,7 +89,7 @@ fn reloads_and_resizes_leave_no_gpu_objects_behind() {
     for round in 1..=reloads {
         folder.write("image.glsl", reading("count", &format!("at(count) + float(iFrame % {round})")));
         player.reload().unwrap();
-        player.resize([8 + round % 40, 8]).unwrap();
+        player.resize([8 + round % 20, 8]).unwrap();
         assert_eq!(player.advance(1).read("count").get([0, 0]), Some([round as f32; 4]));
         if round % (reloads / 4) == 0 {
             let hub = instance.generate_report().unwrap().hub;

@@ -186,6 +186,12 @@ impl Scheduler<'_> {
         }
     }
 
+    /// Returns a draw that a failure undid, as it would be with this version and these parameters.
+    pub fn retry(&self, draw: Draw) -> Draw {
+        let values = self.values(&draw.schedule, draw.cadence, Some(&draw.values));
+        Draw { built: self.built.clone(), picture_px: self.picture_px, values, ..draw }
+    }
+
     /// Returns the parameters' values as they are now.
     pub fn current_values(&self) -> Arc<ParamValues> {
         self.values(&self.input.schedule, Cadence::EveryFrame, self.last_values(Cadence::EveryFrame))

@@ -295,7 +295,9 @@ impl Playback {
         let recovery = match damage {
             Damage::Undone(draws) if last_good.is_some_and(|last_good| self.load(last_good).is_ok()) => {
                 self.proof = Proof::Proven;
-                self.timeline.retry(draws);
+                let draws: Vec<_> = draws.into_iter().map(|draw| self.scheduler().retry(draw)).collect();
+                self.note_queued();
+                self.timeline.engine.queue(draws);
                 Recovery::FellBack
             }
             Damage::Undone(_) => {

@@ -98,7 +98,7 @@ impl PlanBuilder {
             BuildGoal::Exact | BuildGoal::Soonest => self.note_edits(plan),
             BuildGoal::ReadyForEdits { is_cancelled } => variants = self.compile_variants(plan, is_cancelled),
         }
-        self.pipelines.trim(passes.len() + 2 * MOST_LIVE_PASSES);
+        self.pipelines.trim(passes.len() + variants.len());
         variants.retain(|(_, variant)| !variant.pipeline.is_warm());
         Ok(BuiltPlan { plan: plan.clone(), passes, assets, cold_variants: variants })
     }

@@ -137,15 +137,6 @@ impl Timeline {
         self.engine.queue(draws);
     }
 
-    /// Queues again the draws that a failure undid, for whatever version runs now.
-    pub fn retry(&mut self, mut draws: Vec<Draw>) {
-        for draw in &mut draws {
-            draw.built = self.engine.renderer.built().clone();
-            draw.picture_px = self.engine.renderer.picture_px();
-        }
-        self.engine.queue(draws);
-    }
-
     /// Makes the moment that is shown the newest one, as it is shown.
     fn make_present(&mut self) {
         self.standing = Standing::Exact;
