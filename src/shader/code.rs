@@ -1,7 +1,6 @@
 //! Compiles a pass from its sources.
 
 use std::collections::BTreeSet;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use naga::ShaderStage;
@@ -10,6 +9,7 @@ use super::ir::{self, Parsed};
 use super::source::LanguageSyntax;
 use super::{Dimension, Entry, Language, Shader, Shape, Source, glsl, names, probe, wgsl};
 use crate::base::diagnostic::{Diagnostic, SourceFile};
+use crate::base::panics;
 
 /// What a shader needs to know of its sketch.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,7 +106,11 @@ impl Code {
 
 /// Runs `work` on an author's shader. naga asserts where its input surprises it, and half-typed code does.
 pub fn contained<T>(work: impl FnOnce() -> T) -> Result<T, Diagnostic> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| Diagnostic::error("the shader compiler failed on this code"))
+    panics::contain_with_place(work).map_err(|panic| {
+        let place = panic.place.as_deref().unwrap_or("an unknown place");
+        let cause = format!("it panicked at {place}: {}", panic.message);
+        Diagnostic::error("the shader compiler failed on this code").note(cause)
+    })
 }
 
 #[cfg(test)]

@@ -106,6 +106,11 @@ const float BELOW = -2.0;
 float falling(float edge) { float start = 0.0, BELOW = edge; return smoothstep(BELOW, 0.0, start); }
 float result(float one) { return pow(-2.0, 2.0) + sqrt(-4.0) + smoothstep(1.0, 0.0, 0.25) + acos(3.0) + log(0.0) + pow(7.0, 1.0) + falling(one); }
 
+//// 5: and a constant is one whatever other scopes call their variables
+float unused(float k) { return k; }
+struct Holder { float k; };
+float result(float one) { const float k = 1.0; return smoothstep(k, 0.0, 0.25) + pow(-2.0 * k, 2.0) + 5.0; }
+
 //// 4: samplers pass through functions, and one that nothing feeds is opaque black
 float opacity(sampler2D source, float scale) { return scale * texture(source, vec2(scale > 0.0 ? 0.1 : 0.9)).a; }
 float result(float one) { return opacity(iChannel2, 4.0 * one); }

@@ -1,4 +1,4 @@
-//! The whole text of errors. `INSTA_UPDATE=always cargo test` writes the snapshots again.
+//! The whole text of errors that need a sketch around the shader. `INSTA_UPDATE=always cargo test` writes the snapshots again.
 
 use crate::support::*;
 
@@ -7,23 +7,11 @@ fn snapshot(name: &str, sketches: &[&[(&str, &str)]]) {
     insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, { insta::assert_snapshot!(name, texts.join("\n\n")) });
 }
 
-fn in_main(body: &str) -> String {
-    format!("// 주석\nvoid mainImage(out vec4 c, in vec2 p) {{\n    {body}\n}}\n")
-}
-
 #[test]
 fn glsl_errors() {
     snapshot(
         "glsl",
         &[
-            &[("image.glsl", &in_main("c = vec4(iTme);"))],
-            &[("image.glsl", &in_main("float a = 1.0\n    c = vec4(a);"))],
-            &[("image.glsl", &in_main("c = vec3(p, 0) + p;"))],
-            &[("image.glsl", &in_main("c = shade(p,\n        1.0);"))],
-            &[("image.glsl", &in_main("if (p.x > 0.0) {"))],
-            &[("image.glsl", &("#define WAVE(x) sine(x)\n".to_owned() + &in_main("c = vec4(WAVE(p.x));")))],
-            &[("image.glsl", &("float later(float x);\n".to_owned() + &in_main("c = vec4(later(p.x));")))],
-            &[("image.glsl", "void mainImage(out vec4 c) {}")],
             &[("image.glsl", "float helper() { return 1.0; }")],
             &[("common.glsl", "\nconst float A = b;"), ("a.glsl", &glsl("A")), ("image.glsl", &reading("a", "A"))],
             &[
@@ -45,13 +33,9 @@ fn wgsl_errors() {
     snapshot(
         "wgsl",
         &[
-            &[("image.wgsl", &in_main("return vec4f(iTme);"))],
-            &[("image.wgsl", &in_main("let a = 1.0\n    return vec4f(a);"))],
             &[("image.wgsl", &in_main("let a = iTime + iFrame;\n    return vec4f(a);"))],
             &[("image.wgsl", &in_main("var a = 1.0;\n    a = p;\n    return vec4f(a);"))],
             &[("image.wgsl", &in_main("return p;"))],
-            &[("image.wgsl", &in_main("if p.x > 0 {"))],
-            &[("image.wgsl", "fn mainImage() -> vec4f { return vec4f(); }")],
             &[
                 ("image.wgsl", &("#include \"lib.wgsl\"\n".to_owned() + &wgsl("f()"))),
                 ("lib.wgsl", "\nfn f() -> f32 {\n    return sine(1.0);\n}"),
@@ -61,21 +45,7 @@ fn wgsl_errors() {
 }
 
 #[test]
-fn preprocessor_errors() {
-    snapshot(
-        "preprocessor",
-        &[
-            &[
-                ("image.glsl", "#include \"a.glsl\""),
-                ("a.glsl", "#include \"b.glsl\""),
-                ("b.glsl", "#include \"a.glsl\""),
-            ],
-            &[("image.glsl", "\n#ifdef A\n")],
-            &[("image.glsl", "#define F(a, b) a\nF(1)")],
-            &[("image.glsl", "#if 1.5\n#endif")],
-            &[("image.wgsl", "/* open")],
-        ],
-    );
+fn a_missing_include_is_named_with_its_line() {
     let missing = Folder::new(&[("image.wgsl", "\n#include \"gone.wgsl\"")]).faults();
     assert!(missing.contains("cannot read gone.wgsl") && missing.contains("image.wgsl:2:10"), "{missing}");
 }

@@ -1,4 +1,6 @@
-//! A comment, a rename or an unused function leaves the code that the driver gets exactly as it was.
+//! Tests of compiling as a whole.
+//!
+//! A comment, a rename or an unused function must leave the code that the driver gets exactly as it was.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -94,4 +96,11 @@ fn a_rename_changes_nothing() {
             assert_eq!(fingerprint(name, &renamed(name, text, prefix)), fingerprint(name, text), "{name}: {prefix}");
         }
     }
+}
+
+/// The mutation tests tell a panic of ours from one of naga's by this note.
+#[test]
+fn a_panic_becomes_an_error_that_names_its_place() {
+    let fault = super::contained(|| panic!("surprise")).unwrap_err();
+    assert!(fault.notes[0].starts_with("it panicked at src") && fault.notes[0].ends_with("surprise"), "{fault}");
 }
