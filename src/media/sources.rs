@@ -138,7 +138,7 @@ impl MediaOpener {
                 }
             }
             TextureSource::Audio { sound, layout } => self.audio(sound.as_ref(), *layout, media)?,
-            TextureSource::Trail | TextureSource::Keyboard | TextureSource::Outside => OpenTexture::Supplied,
+            TextureSource::PerFrame(_) | TextureSource::Outside => OpenTexture::Supplied,
         })
     }
 

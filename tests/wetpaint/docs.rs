@@ -96,7 +96,7 @@ fn run_line(folder: &Folder, line: &str) {
 fn try_sketches(folder: &Folder, sketches: &mut BTreeSet<String>) {
     for sketch in std::mem::take(sketches) {
         let checked = folder.run(&format!("check --all-backends -I lygia {sketch}"));
-        assert!(checked.code == 0 && checked.err.is_empty(), "{sketch}: {}", checked.err);
+        assert!(checked.code == 0 && !checked.err.contains("warning: "), "{sketch}: {}", checked.err);
         folder.succeed(&format!("render {sketch} -I lygia --size 64x36 --frames 2 -o tried.png"));
     }
 }

@@ -137,11 +137,9 @@ fn twigl_runs_in_each_style() {
     ];
     for source in styles {
         let mut player = Folder::new(&[("a.frag", source)]).play([2, 2]).with_input(DRAG);
-        assert_eq!(
-            (player.advance(3).pixel(0, 1), &player.diagnostics()[..]),
-            ([0.75, 0.25, 3.0, 4.5], &[][..]),
-            "{source}"
-        );
+        assert_eq!(player.advance(3).pixel(0, 1), [0.75, 0.25, 3.0, 4.5], "{source}");
+        let diagnostics = player.diagnostics();
+        assert!(matches!(&diagnostics[..], [note] if note.message.contains("`twigl`")), "{diagnostics:?}");
     }
     let helpers = "o = vec4(hsv(1. / 3., 1., .5).g, (rotate2D(PI / 2.) * vec2(1, 0)).y, (rotate3D(PI2 / 4., vec3(0, 0, 2)) * vec3(1, 0, 0)).y, FC.x);";
     assert_near(Folder::new(&[("a.frag", helpers)]).first_pixel(), [0.5, 1.0, 1.0, 0.5]);

@@ -1,121 +1,86 @@
-//! GLSL Sandbox, and twigl, which grew out of it.
+//! GLSL Sandbox.
 
-use super::{Adapted, Context, Inputs, Recipe};
+use super::guess::unset_uniform;
+use super::{AdaptedFile, Context, Evidence, Host, HostInput, Premise, Rules, StageText};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::sketch::settings::{Fallback, Filter, Format, InputTable};
-use crate::shader::{Words, names};
+use crate::project::sketch::settings::{Filter, Format, InputSettings};
+use crate::shader::names::{self, HostTexture};
+use crate::shader::{GlobalKind, Language, Words};
 
-/// The site's template, less whatever a shader may well have dropped from it. twigl's has no `#ifdef GL_ES`.
-pub fn recognise(words: &Words) -> bool {
-    let is_template =
-        words.has("GL_ES") && words.is_uniform("resolution") && (words.is_uniform("mouse") || words.has("sampler2D"));
-    words.has("gl_FragColor") && !words.has("mainImage") && is_template
-        || words.has_run(&["vec2", "surfacePosition"]) && words.has("varying")
-        || words.is_uniform("surfaceSize")
+pub const RULES: Rules = Rules {
+    host: Host::GlslSandbox,
+    language: Language::Glsl,
+    evidence,
+    adapt,
+    effects: "`mouse` starts in the middle, `surfacePosition` is fed, and feedback is 8-bit and unfiltered",
+};
+
+/// Every new shader on the site starts with these uniforms.
+const TEMPLATE_UNIFORMS: [&str; 11] =
+    ["uniform", "float", "time", ";", "uniform", "vec2", "mouse", ";", "uniform", "vec2", "resolution"];
+
+fn evidence(words: &Words) -> Vec<Evidence> {
+    let mut found = Vec::new();
+    found.extend(surface_position(words));
+    found.extend(Evidence::of_uniform(words, "vec2", "surfaceSize"));
+    found.extend(template(words));
+    found
 }
 
-pub fn adapt(context: &mut Context, words: &Words) -> Result<Adapted, Diagnostic> {
-    let mut main = context.main(include_str!("glsl/sandbox.glsl").into());
-    main.vertex = context.vertex_file()?.map(|file| (file, Default::default()));
-    // A sampler of any name reads the last frame, unless the sketch has something of that name.
-    let is_backbuffer = |name: &&str| {
-        words.count(name) > 1
-            && !context.sketch.has_texture(context.stem, name)
-            && names::host_texture(name).is_none_or(|it| it == names::HostTexture::Previous)
-    };
-    for name in words.after(&["uniform", "sampler2D"]).filter(is_backbuffer) {
-        main.settings.format = Some(Format::Rgba8);
-        main.inputs =
-            main.inputs.with(name, context.stem, InputTable { filter: Filter::Nearest, ..InputTable::default() });
+fn surface_position(words: &Words) -> Option<Evidence> {
+    const NAME: &str = "surfacePosition";
+    if !words.has_run(&["vec2", NAME]) {
+        return None;
     }
-    Ok(vec![main].into())
+    let varying = words.globals().iter().find(|global| global.kind == GlobalKind::Input && global.name == NAME)?;
+    let evidence = Evidence::new(varying.span.clone(), format!("it declares the varying `{NAME}`"));
+    Some(evidence.provided(Premise::Undeclared(NAME.into())))
 }
 
-fn has_entry(words: &Words) -> bool {
-    ["main", "mainImage", "mainSound", "mainCubemap"].iter().any(|entry| words.has(entry))
-}
-
-/// The styles, from the one in which the author declares everything to the one that is only the body of `main`.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Style {
-    Declared,
-    Geeker,
-    Geekest,
-}
-
-fn style(words: &Words) -> Style {
-    match (words.has("uniform"), has_entry(words)) {
-        (true, _) => Style::Declared,
-        (_, true) => Style::Geeker,
-        (_, false) => Style::Geekest,
+/// Looks for the whole of the site's template, in a shader that would draw differently without the site's rules.
+fn template(words: &Words) -> Option<Evidence> {
+    if !words.has("GL_ES") || !words.has("gl_FragColor") || words.has("mainImage") {
+        return None;
     }
-}
-
-pub fn recognise_twigl(words: &Words) -> bool {
-    let paints = ["o", "o0", "gl_FragColor"].iter().any(|color| words.has(color));
-    match style(words) {
-        Style::Declared => {
-            words.has_run(&["uniform", "vec2", "r", ";"]) && !words.has("iResolution")
-                || words.is_uniform("backbuffer0")
-        }
-        Style::Geeker => paints && words.has("main") && !words.has("include") && words.is_undeclared("r"),
-        Style::Geekest => {
-            paints
-                && !words.has("return")
-                && !words.has("void")
-                && (words.is_undeclared("FC") || words.is_undeclared("r") && words.has("gl_FragCoord"))
-        }
+    let time = unset_uniform(words, "float", "time")?;
+    let mouse = unset_uniform(words, "vec2", "mouse")?;
+    unset_uniform(words, "vec2", "resolution")?;
+    // An ordinary pass may have all three names too, and losing its float feedback would ruin it. So a shader that
+    // reads a texture must have them exactly as the site writes them.
+    let reads_texture = used_samplers(words).next().is_some();
+    let is_the_sites = if reads_texture { words.has_run(&TEMPLATE_UNIFORMS) } else { mouse.is_used };
+    if !is_the_sites {
+        return None;
     }
+    let evidence = Evidence::new(time.span.clone(), "it starts with that site's template");
+    Some(evidence.provided(Premise::NotAParameter("mouse".into())))
 }
 
-pub fn adapt_twigl(context: &mut Context, words: &Words) -> Result<Adapted, Diagnostic> {
-    let style = style(words);
-    let outputs =
-        if style == Style::Declared { words.after(&["out", "vec4"]).take(2).collect() } else { vec!["o0", "o1"] };
-    let has_two = outputs.len() == 2 && words.has(outputs[1]) && words.has(outputs[0]);
-    let last_frame = InputTable { previous: true, fallback: Fallback::Black, ..InputTable::default() };
-    let mut inputs = Inputs::default();
-    for (name, source) in ["b", "b0", "backbuffer0"]
-        .map(|name| (name, context.stem.into()))
-        .into_iter()
-        .chain(["b1", "backbuffer1"].map(|name| (name, context.part("second"))))
-    {
-        if has_two || source == context.stem {
-            inputs = inputs.with(name, &source, last_frame.clone());
+fn used_samplers(words: &Words) -> impl Iterator<Item = &str> {
+    let samplers = words.uniforms().filter(|uniform| uniform.type_name == "sampler2D" && uniform.is_used);
+    samplers.map(|sampler| sampler.name.as_str())
+}
+
+fn adapt(context: &mut Context, words: &Words) -> Result<AdaptedFile, Diagnostic> {
+    let mut pass = context.own_pass(include_str!("glsl/sandbox.glsl").into());
+    pass.vertex = context.vertex_file()?.map(StageText::plain);
+    let nearest = InputSettings { filter: Some(Filter::Nearest), ..InputSettings::default() };
+    for sampler in used_samplers(words) {
+        if reads_last_frame(context, sampler) {
+            pass.settings.format = Some(Format::Rgba8);
+            pass.inputs.set(sampler, HostInput::pass(&context.own_name()).with(nearest.clone()));
         }
     }
-    // With two targets the shader runs twice, and keeps one output each time.
-    let recipe = |name: String, output: usize| {
-        let mut recipe =
-            Recipe { name, inputs: inputs.clone(), ..context.main(include_str!("glsl/twigl.glsl").into()) };
-        let (before, after) = (&mut recipe.framing.before, &mut recipe.framing.after);
-        if has_two {
-            *before += "out vec4 wetpaint_kept;\n#define main wetpaint_main\n";
-        }
-        if style >= Style::Geeker {
-            *before += "uniform vec2 r, m; uniform float t, f; uniform sampler2D b;\n";
-            // Golfed code has an `s` of its own more often than it listens.
-            *before += if words.is_undeclared("s") { "uniform float s;\n" } else { "" };
-            *before += if has_two {
-                "uniform sampler2D b0, b1; vec4 o0, o1;\n"
-            } else if words.has("gl_FragColor") {
-                ""
-            } else {
-                "out vec4 o;\n"
-            };
-        }
-        if style == Style::Geekest {
-            *before += include_str!("glsl/twigl_geekest.glsl");
-            *before += "void main() {\n";
-            *after += "}\n";
-        }
-        if has_two {
-            *after +=
-                &format!("#undef main\nvoid main() {{ wetpaint_main(); wetpaint_kept = {}; }}\n", outputs[output]);
-        }
-        recipe.framing.version = Some(if words.has("gl_FragColor") { 100 } else { 300 });
-        recipe
-    };
-    let second = has_two.then(|| recipe(context.part("second"), 1));
-    Ok(second.into_iter().chain([recipe(context.stem.into(), 0)]).collect::<Vec<_>>().into())
+    Ok(AdaptedFile::of(vec![pass]))
+}
+
+/// On the site a sampler of any name reads the last frame. Here it does unless the sketch has something else for it.
+fn reads_last_frame(context: &Context, sampler: &str) -> bool {
+    let sketch = context.sketch;
+    let is_named = sketch.shaders.contains_key(sampler)
+        || sketch.media.contains_key(sampler)
+        || sketch.settings.text.contains_key(sampler);
+    let is_wired = sketch.input(&context.own_name(), sampler).is_some_and(|input| input.get_ref().names_source());
+    let is_built_in = names::host_texture(sampler).is_some_and(|texture| texture != HostTexture::Previous);
+    !is_named && !is_wired && !is_built_in
 }

@@ -1,10 +1,11 @@
 //! Results that are kept from one load to the next, for as long as they are asked for.
 
 use std::collections::HashMap;
+use std::convert::Infallible;
 use std::hash::Hash;
 use std::sync::Arc;
 
-/// Compares by address: [`crate::base::files::Files`] hands out the same `Arc` for the same contents.
+/// An `Arc` that compares by address. [`Files`](crate::base::files::Files) gives the same one for the same contents.
 #[derive(Debug)]
 pub struct Same<T: ?Sized>(pub Arc<T>);
 
@@ -14,13 +15,14 @@ impl<T: ?Sized> PartialEq for Same<T> {
     }
 }
 
-struct Entry<Inputs, Value> {
+struct Kept<Inputs, Value> {
     inputs: Inputs,
     value: Value,
-    used: bool,
+    is_used: bool,
 }
 
-pub struct Memo<Key, Inputs, Value>(HashMap<Key, Entry<Inputs, Value>>);
+/// One value for each key, with the inputs that it was made from.
+pub struct Memo<Key, Inputs, Value>(HashMap<Key, Kept<Inputs, Value>>);
 
 impl<Key, Inputs, Value> Default for Memo<Key, Inputs, Value> {
     fn default() -> Self {
@@ -29,18 +31,31 @@ impl<Key, Inputs, Value> Default for Memo<Key, Inputs, Value> {
 }
 
 impl<Key: Hash + Eq, Inputs, Value: Clone> Memo<Key, Inputs, Value> {
-    /// The value kept under `key`, if what it was made from is `still_current`.
-    pub fn get(&mut self, key: &Key, still_current: impl FnOnce(&Inputs) -> bool) -> Option<Value> {
-        let entry = self.0.get_mut(key).filter(|entry| still_current(&entry.inputs))?;
-        entry.used = true;
-        Some(entry.value.clone())
+    /// Returns the value kept under `key`, if `is_current` accepts what it was made from.
+    pub fn get(&mut self, key: &Key, is_current: impl FnOnce(&Inputs) -> bool) -> Option<Value> {
+        let kept = self.0.get_mut(key)?;
+        if !is_current(&kept.inputs) {
+            return None;
+        }
+        kept.is_used = true;
+        Some(kept.value.clone())
     }
 
     pub fn put(&mut self, key: Key, inputs: Inputs, value: Value) -> Value {
-        self.0.insert(key, Entry { inputs, value: value.clone(), used: true });
+        self.0.insert(key, Kept { inputs, value: value.clone(), is_used: true });
         value
     }
 
+    /// Returns the value kept under `key` if it was made from equal inputs, and otherwise makes it.
+    pub fn get_or_insert(&mut self, key: Key, inputs: Inputs, make: impl FnOnce() -> Value) -> Value
+    where
+        Inputs: PartialEq,
+    {
+        let Ok(value) = self.get_or_make(key, inputs, || Ok::<_, Infallible>(make()));
+        value
+    }
+
+    /// This is [`Self::get_or_insert`] for work that can fail. A failure is not kept.
     pub fn get_or_make<E>(
         &mut self,
         key: Key,
@@ -58,6 +73,6 @@ impl<Key: Hash + Eq, Inputs, Value: Clone> Memo<Key, Inputs, Value> {
 
     /// Forgets whatever was not used since the last sweep.
     pub fn sweep(&mut self) {
-        self.0.retain(|_, entry| std::mem::take(&mut entry.used));
+        self.0.retain(|_, kept| std::mem::take(&mut kept.is_used));
     }
 }

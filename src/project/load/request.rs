@@ -4,47 +4,51 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use crate::base::files::Drafts;
+use crate::project::hosts::Host;
 use crate::project::sketch::Place;
-use crate::project::sketch::settings::Host;
 
 /// Which pass to show when none is named and none is called `image`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Choice {
-    /// The most recently saved one that no other reads.
+    /// The most recently saved pass that no other reads is shown.
     Newest,
-    /// The one that no other reads; it is a fault if there are several.
+    /// The pass that no other reads is shown. It is an error if there are several.
     Only,
-    /// Any, with every pass loaded whether or not it is connected.
+    /// Any pass is shown, and every pass is loaded whether or not it is connected.
     Everything,
 }
 
+/// Everything that a load depends on, besides the files on disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
     pub place: Place,
-    /// Picks from a `.json` that holds several shaders.
+    /// This picks from a `.json` that holds several shaders.
     pub shader: Option<String>,
+    /// This names the pass to show.
     pub target: Option<String>,
     pub choice: Choice,
-    /// The first place to look for stock media.
+    /// Stock media is looked for here first.
     pub media: Option<PathBuf>,
-    /// Whether missing stock media, or a video that cannot be played, is a warning and not a fault.
+    /// Missing stock media, or a video that cannot be played, is a warning and not an error.
     pub stand_ins: bool,
-    /// Files that feed the textures of these names, in place of whatever did.
+    /// These files feed the textures of these names, in place of whatever did.
     pub textures: BTreeMap<String, PathBuf>,
     /// The program that embeds the sketch supplies the textures of these names.
     pub outside_textures: BTreeSet<String>,
-    /// Takes the place of recognising each file's host.
+    /// The caller will set the uniforms of these names, so they are parameters even if one is an alias.
+    pub parameters: BTreeSet<String>,
+    /// Every file is taken as this host's, and none is guessed.
     pub host: Option<Host>,
-    /// Where else to look for included files.
+    /// Included files are also looked for in these folders.
     pub includes: Vec<PathBuf>,
-    /// For a host that writes the picture's size into its shaders.
+    /// Some hosts write this into their shaders, and the limit on a compute pass's invocations depends on it.
     pub picture_px: [u32; 2],
-    /// A sound file to play in place of the sketch's own.
+    /// This sound file plays in place of the sketch's own.
     pub audio: Option<PathBuf>,
-    /// Whether to load the soundtrack even if no pass reads it.
+    /// The soundtrack is loaded even if no pass reads it.
     pub with_sound: bool,
     pub microphone: bool,
-    /// The camera to turn on; empty for the first.
+    /// This names the camera to turn on. An empty name means the first.
     pub camera: Option<String>,
     pub drafts: Drafts,
 }
@@ -60,6 +64,7 @@ impl Request {
             stand_ins: false,
             textures: BTreeMap::new(),
             outside_textures: BTreeSet::new(),
+            parameters: BTreeSet::new(),
             host: None,
             includes: Vec::new(),
             picture_px: [1280, 720],
@@ -76,6 +81,6 @@ impl Request {
     }
 
     pub fn is_same_sketch(&self, other: &Self) -> bool {
-        (&self.place, &self.shader) == (&other.place, &other.shader)
+        self.place == other.place && self.shader == other.shader
     }
 }

@@ -6,6 +6,7 @@ use super::Extent;
 use crate::base::diagnostic::Span;
 use crate::project::sketch::settings::TextSettings;
 use crate::shader::Dimension;
+use crate::shader::names::HostTexture;
 
 /// An asset is a texture that no pass draws.
 #[derive(Clone, Debug)]
@@ -50,13 +51,21 @@ pub enum TextureSource {
         sound: Option<SoundSource>,
         layout: AudioLayout,
     },
-    Trail,
-    Keyboard,
+    /// The runtime draws this built-in texture on each frame, from the user's input.
+    PerFrame(HostTexture),
     /// The program that embeds the sketch supplies the texture, by the asset's name.
     Outside,
 }
 
 impl TextureSource {
+    #[allow(non_upper_case_globals, reason = "the window still uses the name of the former variant")]
+    pub const Keyboard: Self = Self::PerFrame(HostTexture::Keyboard);
+
+    /// Returns whether the texture is a picture, which can be turned upside down.
+    pub fn is_picture(&self) -> bool {
+        matches!(self, Self::Image(_) | Self::StandIn(_) | Self::Video { .. } | Self::Camera { .. })
+    }
+
     /// Returns whether the texture can change with no input from the user.
     pub fn changes_with_time(&self) -> bool {
         matches!(self, Self::Video { .. } | Self::Camera { .. } | Self::Audio { sound: Some(_), .. } | Self::Outside)
@@ -72,6 +81,8 @@ pub struct ImageFile {
     pub top_row_first: bool,
     /// Its colours are turned into linear light.
     pub is_srgb: bool,
+    /// It holds numbers and not colours, so its colour profile is ignored.
+    pub is_data: bool,
     /// It reads as a one-channel texture does.
     pub is_red_only: bool,
 }

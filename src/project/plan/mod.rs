@@ -185,11 +185,11 @@ fn in_running_order(
         let read_passes = pass.reads.values().filter(|read| !read.previous).filter_map(|read| read.wire.pass());
         let store_writers = pass.used_stores().flat_map(|store| writers[store].iter().copied());
         for writer in read_passes.chain(store_writers) {
-            dependencies.push((reader.0, writer.0));
+            dependencies.push(order::Dependency { reader: reader.0, writer: writer.0 });
         }
     }
     let keeps_order = |first, second| keep_order(PassId(first), PassId(second));
-    let order = order::run_order(passes.len(), keeps_order, dependencies.into_iter());
+    let order = order::run_order(passes.len(), keeps_order, &dependencies);
 
     let mut new_ids: TiVec<PassId, PassId> = passes.keys().collect();
     for (place, old_index) in order.iter().enumerate() {

@@ -5,36 +5,54 @@ use std::collections::BinaryHeap;
 
 use petgraph::graph::{DiGraph, NodeIndex};
 
+/// One pass reads what another writes. Passes are numbered by preference.
+#[derive(Clone, Copy, Debug)]
+pub struct Dependency {
+    pub reader: usize,
+    pub writer: usize,
+}
+
 /// Sorts passes so that each runs after those it reads, as far as cycles allow.
 ///
-/// Passes are numbered by preference. `reads` holds pairs of a reader and a writer. A pair for which `keep_order`
-/// holds stays in the order of its numbers, whichever reads the other.
-pub fn run_order(
-    count: usize,
-    keep_order: impl Fn(usize, usize) -> bool,
-    reads: impl Iterator<Item = (usize, usize)>,
-) -> Vec<usize> {
-    let mut graph = DiGraph::<(), ()>::new();
-    (0..count).for_each(|_| _ = graph.add_node(()));
-    for (reader, writer) in reads {
-        let (first, second) =
-            if reader < writer && keep_order(reader, writer) { (reader, writer) } else { (writer, reader) };
-        graph.add_edge(NodeIndex::new(first), NodeIndex::new(second), ());
+/// A pair for which `keep_order` holds stays in the order of its numbers, whichever reads the other.
+pub fn run_order(count: usize, keep_order: impl Fn(usize, usize) -> bool, dependencies: &[Dependency]) -> Vec<usize> {
+    let mut graph = DiGraph::<usize, ()>::new();
+    for pass in 0..count {
+        graph.add_node(pass);
     }
-    let mut cycles = petgraph::algo::condensation(graph.map(|node, ()| node.index(), |_, ()| ()), true);
-    cycles.node_weights_mut().for_each(|members| members.sort_unstable());
+    for &Dependency { reader, writer } in dependencies {
+        if reader < writer && keep_order(reader, writer) {
+            graph.add_edge(NodeIndex::new(reader), NodeIndex::new(writer), ());
+        } else {
+            graph.add_edge(NodeIndex::new(writer), NodeIndex::new(reader), ());
+        }
+    }
 
-    let mut waiting: Vec<usize> =
-        cycles.node_indices().map(|node| cycles.neighbors_directed(node, petgraph::Incoming).count()).collect();
+    // Each cycle becomes one node, whose members run by preference. A pass in no cycle is a node by itself.
+    let mut cycles = petgraph::algo::condensation(graph, true);
+    for members in cycles.node_weights_mut() {
+        members.sort_unstable();
+    }
+
+    // Of the nodes that wait for nothing, the one with the most preferred member goes next.
     let ranked = |node: NodeIndex| Reverse((cycles[node][0], node));
-    let mut ready: BinaryHeap<_> =
-        cycles.node_indices().filter(|node| waiting[node.index()] == 0).map(ranked).collect();
+    let mut waiting_for = Vec::new();
+    let mut ready = BinaryHeap::new();
+    for node in cycles.node_indices() {
+        let inputs = cycles.neighbors_directed(node, petgraph::Incoming).count();
+        waiting_for.push(inputs);
+        if inputs == 0 {
+            ready.push(ranked(node));
+        }
+    }
     let mut order = Vec::with_capacity(count);
     while let Some(Reverse((_, node))) = ready.pop() {
         order.extend(&cycles[node]);
         for next in cycles.neighbors(node) {
-            waiting[next.index()] -= 1;
-            ready.extend((waiting[next.index()] == 0).then(|| ranked(next)));
+            waiting_for[next.index()] -= 1;
+            if waiting_for[next.index()] == 0 {
+                ready.push(ranked(next));
+            }
         }
     }
     order
@@ -45,8 +63,10 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
+    /// The first `listed` passes keep their order. Each of `reads` is a reader and its writer.
     fn run_order(count: usize, listed: usize, reads: &[(usize, usize)]) -> Vec<usize> {
-        super::run_order(count, |a, b| a.max(b) < listed, reads.iter().copied())
+        let dependencies: Vec<_> = reads.iter().map(|&(reader, writer)| super::Dependency { reader, writer }).collect();
+        super::run_order(count, |a, b| a.max(b) < listed, &dependencies)
     }
 
     #[test]

@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Dispatch, Extent, StoreId, StoreUse, Wire};
+use super::{Dispatch, Extent, Invocations, Store, StoreId, StoreUse, TiVec, Wire};
 use crate::project::sketch::formula::SizeFormula;
-use crate::project::sketch::settings::{Blend, Filter, Format, Mode, Resize, Wrap};
+use crate::project::sketch::settings::{Blend, Filter, Format, InputSettings, Mode, Resize, Wrap};
 use crate::shader::{Code, Dimension, Shader};
 
 /// A pass runs one shader.
 #[derive(Clone, Debug)]
 pub struct Pass {
+    /// This is the name that users see and write. Nothing takes it apart.
     pub name: String,
+    /// This is the stem of the shader file that makes the pass.
+    pub file: String,
     pub code: Code,
     pub shader: Arc<Shader>,
     pub kind: PassKind,
@@ -83,6 +86,12 @@ pub struct Sampling {
     pub wrap: Wrap,
 }
 
+impl From<&InputSettings> for Sampling {
+    fn from(settings: &InputSettings) -> Self {
+        Self { filter: settings.filter.unwrap_or_default(), wrap: settings.wrap.unwrap_or_default() }
+    }
+}
+
 /// A read is one texture that a pass samples.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Read {
@@ -119,6 +128,18 @@ impl Pass {
             PassKind::Render { .. } => None,
             PassKind::Compute(dispatch) => Some(dispatch),
         }
+    }
+
+    /// Returns how many workgroups a compute pass runs along each axis, when its `iResolution` is `size_px`.
+    pub fn workgroups(&self, stores: &TiVec<StoreId, Store>, size_px: [u32; 2], picture_px: [u32; 2]) -> [u64; 3] {
+        let Some((dispatch, workgroup)) = self.dispatch().zip(self.shader.workgroup()) else { return [0; 3] };
+        let invocations = match dispatch.invocations {
+            Invocations::Groups(groups) => return groups.map(u64::from),
+            Invocations::Count(count) => [count.into(), 1, 1],
+            Invocations::Elements(store) => [stores[store].elements(picture_px), 1, 1],
+            Invocations::Pixels(slices) => [size_px[0], size_px[1], slices].map(u64::from),
+        };
+        std::array::from_fn(|axis| invocations[axis].div_ceil(workgroup[axis].into()))
     }
 
     pub fn has_wire(&self, wire: Wire) -> bool {

@@ -2,9 +2,10 @@
 
 use exmex::prelude::*;
 
-const LONGEST: usize = 500;
-const LARGEST_SIDE: f64 = 16_384.0;
+const LONGEST_TEXT: usize = 500;
+const LARGEST_SIDE_PX: f64 = 16_384.0;
 
+/// The expressions for a target's width and its height.
 #[derive(Debug)]
 pub struct SizeFormula([FlatEx<f64>; 2]);
 
@@ -15,34 +16,37 @@ impl PartialEq for SizeFormula {
 }
 
 impl SizeFormula {
-    /// Fails with the side that is at fault.
-    pub fn parse(sides: [&str; 2]) -> Result<Self, &str> {
-        let [width, height] = sides.map(|side| {
-            // exmex puts a variable of any name in braces.
-            let mut parts = side.split('$');
-            let braced = parts.next().map(String::from).into_iter().chain(parts.map(|part| {
-                let (name, rest) =
-                    part.split_at(part.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(part.len()));
-                format!("{{{name}}}{rest}")
-            }));
-            Some(braced.collect::<String>())
-                .filter(|text| text.len() <= LONGEST)
-                .and_then(|text| exmex::parse(&text).ok())
-                .ok_or(side)
-        });
-        Ok(Self([width?, height?]))
+    /// The error is the text of the side that is at fault.
+    pub fn parse<'a>(width: &'a str, height: &'a str) -> Result<Self, &'a str> {
+        Ok(Self([parse_side(width).ok_or(width)?, parse_side(height).ok_or(height)?]))
     }
 
     /// `parameter` gives the value of any name but `WIDTH` and `HEIGHT`.
     pub fn size_px(&self, [width, height]: [u32; 2], parameter: impl Fn(&str) -> Option<f64>) -> [u32; 2] {
-        let value = |name: &String| match name.as_str() {
+        let value_of = |name: &String| match name.as_str() {
             "WIDTH" => width.into(),
             "HEIGHT" => height.into(),
             name => parameter(name).unwrap_or(0.0),
         };
         self.0.each_ref().map(|side| {
-            let length = side.eval(&side.var_names().iter().map(value).collect::<Vec<f64>>()).unwrap_or(1.0);
-            (length.round().min(LARGEST_SIDE) as u32).max(1)
+            let values: Vec<f64> = side.var_names().iter().map(value_of).collect();
+            let length = side.eval(&values).unwrap_or(1.0);
+            (length.round().min(LARGEST_SIDE_PX) as u32).max(1)
         })
     }
+}
+
+fn parse_side(text: &str) -> Option<FlatEx<f64>> {
+    // exmex takes a variable of any name in braces, so `$name` becomes `{name}`.
+    let mut parts = text.split('$');
+    let mut braced = parts.next()?.to_owned();
+    for part in parts {
+        let name_length = part.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(part.len());
+        let (name, rest) = part.split_at(name_length);
+        braced += &format!("{{{name}}}{rest}");
+    }
+    if braced.len() > LONGEST_TEXT {
+        return None;
+    }
+    exmex::parse(&braced).ok()
 }

@@ -1,13 +1,14 @@
-//! A folder, one shader, a preset or another host's JSON becomes one description of shaders, media and settings.
+//! A folder, one shader, a preset or another host's JSON becomes one [`Sketch`]: its files by kind, and its settings.
+//!
+//! Opening a sketch lists a folder and parses `sketch.toml`. It reads no shader and no media, so it stays quick in a
+//! folder of thousands. A sketch that is not a folder on disk is first turned into a folder in memory, and from then on
+//! nothing treats it differently.
 
 pub mod formula;
-mod generated;
-pub mod json;
+mod kinds;
+mod names;
 pub mod presets;
 pub mod settings;
-mod shadertoy;
-pub mod stock;
-mod values;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -15,103 +16,54 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
+pub use kinds::{could_matter, is_text, template};
+pub use names::{PassName, StoreName};
+
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::base::files::{Files, MemoryFolder, extension, stem, tidy};
-use settings::Settings;
+pub use crate::base::medium::Medium;
+pub use crate::project::hosts::{json, stock};
+use kinds::FileKind;
+use settings::{InputSettings, Keys, PassSettings, Settings};
 
-const SHADER_EXTENSIONS: [&str; 5] = ["wgsl", "glsl", "frag", "fs", "comp"];
-const VERTEX_EXTENSION: &str = "vert";
-
-/// What a file's extension says it holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Medium {
-    Image,
-    Volume,
-    Sound,
-    Video,
-}
-
-impl Medium {
-    pub fn of(path: impl AsRef<Path>) -> Option<Self> {
-        match extension(path).as_str() {
-            "png" | "jpg" | "jpeg" | "hdr" | "exr" => Some(Self::Image),
-            "bin" => Some(Self::Volume),
-            "mp3" | "ogg" | "wav" | "flac" | "m4a" => Some(Self::Sound),
-            "mp4" | "webm" | "ogv" | "mov" | "mkv" | "gif" => Some(Self::Video),
-            _ => None,
-        }
-    }
-}
-
-/// Whether a new file of this name could change a sketch in its folder.
-pub fn could_matter(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    !name.starts_with('.') && (is_text(path) || Medium::of(path).is_some())
-}
-
-/// Whether this is a shader or `sketch.toml`.
-pub fn is_text(path: &Path) -> bool {
-    is_shader(path) || path.file_name().is_some_and(|name| name.eq_ignore_ascii_case(settings::FILE_NAME))
-}
-
-fn is_shader(path: &Path) -> bool {
-    let extension = extension(path);
-    SHADER_EXTENSIONS.contains(&extension.as_str()) || extension == VERTEX_EXTENSION
-}
-
-/// What a new file of this name starts as.
-pub fn template(path: &Path) -> Result<&'static str, Diagnostic> {
-    Ok(match &*extension(path) {
-        _ if !is_text(path) => return Err(Diagnostic::cannot("create", path, "it is not a shader or sketch.toml")),
-        _ if stem(path).eq_ignore_ascii_case("common") => {
-            "// What is here comes first in every pass of this language.\n"
-        }
-        "toml" => "# Such as:\n# rate = 60\n#\n# [pass.image]\n# scale = 0.5\n",
-        "wgsl" => {
-            "fn mainImage(pixel: vec2f) -> vec4f {\n    let uv = pixel / iResolution.xy;\n    return vec4f(uv, 0.5, 1.0);\n}\n"
-        }
-        "comp" => {
-            "layout(local_size_x = 64) in;\nbuffer cells { float values[]; };\n\nvoid main() {\n    values[gl_GlobalInvocationID.x] = iTime;\n}\n"
-        }
-        VERTEX_EXTENSION => "void main() {\n    gl_Position = vec4(position, 1.0);\n}\n",
-        _ => {
-            "void mainImage(out vec4 color, in vec2 pixel) {\n    vec2 uv = pixel / iResolution.xy;\n    color = vec4(uv, 0.5, 1.0);\n}\n"
-        }
-    })
-}
-
-/// The stem of the file that makes a pass. A file's further passes are named `stem/part`.
-pub fn file_of(pass: &str) -> &str {
-    pass.split('/').next().unwrap_or(pass)
-}
+/// The pass of this name is the picture, unless another is asked for.
+pub const PICTURE_PASS: &str = "image";
+/// A sound pass of this name plays without being asked for.
+pub const SOUND_PASS: &str = "sound";
 
 /// Where a sketch is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// A folder, a shader file or another host's `.json`.
+    /// The path is a folder, a shader file or another host's `.json`.
     Path(PathBuf),
     Preset(String),
 }
 
+/// Paths by their file stem. Several files can share a stem, such as `noise.glsl` and `noise.wgsl`.
+pub type FilesByStem = BTreeMap<String, Vec<PathBuf>>;
+
+/// The files of a sketch, sorted by kind, and its settings.
 #[derive(Debug, Default)]
 pub struct Sketch {
     pub title: String,
     pub folder: PathBuf,
-    /// The files of a sketch that has no folder on disk.
+    /// A sketch that has no folder on disk keeps its files here.
     pub in_memory: Option<MemoryFolder>,
-    /// Shader files by stem, without `common` and `.vert` files.
-    pub shaders: BTreeMap<String, Vec<PathBuf>>,
+    /// These are the passes and the libraries. The `common` and `.vert` files are not among them.
+    pub shaders: FilesByStem,
     pub vertex_shaders: BTreeMap<String, PathBuf>,
-    /// `common.glsl` and `common.wgsl`.
+    /// These are `common.glsl` and `common.wgsl`.
     pub common: Vec<PathBuf>,
-    pub media: BTreeMap<String, Vec<PathBuf>>,
+    pub media: FilesByStem,
+    /// wetpaint cannot read these files. A message names one that has a texture's name.
+    pub other_files: FilesByStem,
     pub settings: Settings,
     pub settings_file: Option<Arc<SourceFile>>,
-    /// The pass whose file was opened, if one was.
-    pub opened_pass: Option<String>,
-    /// The ids and titles of the shaders in a `.json`.
+    /// This is set if one shader file was opened, and not its folder.
+    pub opened_pass: Option<PassName>,
+    /// These are the ids and the titles of all the shaders in the `.json` that this sketch came from.
     pub collection: Vec<(String, String)>,
-    /// Where stock media may lie beside the sketch.
+    /// Stock media is looked for in this folder, which is on disk even if the sketch is in memory.
     pub media_folder: Option<PathBuf>,
 }
 
@@ -122,96 +74,155 @@ impl Sketch {
             Place::Preset(name) => return Self::from_memory(Path::new(name), presets::find(name)?.files(), files),
             Place::Path(path) => path,
         };
-        let parent = tidy(&path.with_file_name(""));
-        let mut sketch = if path.is_dir() || !files.exists(path) {
-            let (sketch, art) = (Self::from_folder(&tidy(path), files)?, path.join(json::ART_FILE));
-            if sketch.shaders.is_empty() && files.exists(&art) {
-                return Self::open(&Place::Path(art), shader, files);
+        if path.is_dir() || !files.exists(path) {
+            let sketch = Self::from_disk(&tidy(path), files)?;
+            let json_file = path.join(json::FOLDER_FILE);
+            if sketch.shaders.is_empty() && files.exists(&json_file) {
+                return Self::from_json(&json_file, shader, files);
             }
-            sketch
-        } else if extension(path) == "json" {
-            let pieces = json::read(&files.text(path)?)?;
-            let mut sketch = Self::from_memory(&tidy(path), json::choose(&pieces, shader)?.files.clone(), files)?;
-            sketch.collection = pieces.into_iter().map(|piece| (piece.id, piece.title)).collect();
-            return Ok(Self { media_folder: Some(parent), ..sketch });
-        } else if is_shader(path) {
-            let mut sketch = Self::from_folder(&parent, files)?;
-            if extension(path) != VERTEX_EXTENSION {
-                sketch.shaders.insert(stem(path), vec![tidy(path)]);
-            }
-            Self { opened_pass: Some(stem(path)), title: stem(path), ..sketch }
-        } else if could_matter(path) && extension(path) == "toml" {
-            Self::from_folder(&parent, files)?
-        } else {
-            return Err(Diagnostic::cannot("open", path, "it is not a sketch")
-                .note("open a folder, a .wgsl, .glsl, .frag, .fs or .comp file, or another host's .json"));
-        };
-        sketch.media_folder = Some(sketch.folder.clone());
+            return Ok(sketch);
+        }
+        match FileKind::of(path) {
+            FileKind::Settings => Self::from_disk(&parent(path), files),
+            FileKind::Shader | FileKind::Common | FileKind::VertexShader => Self::from_shader(path, files),
+            _ if extension(path) == "json" => Self::from_json(path, shader, files),
+            _ => Err(Diagnostic::cannot("open", path, "it is not a sketch")
+                .note("open a folder, a .wgsl, .glsl, .frag, .fs or .comp file, or another host's .json")),
+        }
+    }
+
+    fn from_shader(path: &Path, files: &mut Files) -> Result<Self, Diagnostic> {
+        let mut sketch = Self::from_disk(&parent(path), files)?;
+        let name = stem(path);
+        if FileKind::of(path) != FileKind::VertexShader {
+            sketch.shaders.insert(name.clone(), vec![tidy(path)]);
+        }
+        sketch.opened_pass = Some(PassName::of_file(&name));
+        sketch.title = name;
+        Ok(sketch)
+    }
+
+    fn from_json(path: &Path, shader: Option<&str>, files: &mut Files) -> Result<Self, Diagnostic> {
+        let pieces = json::read(&files.text(path)?)?;
+        let chosen = json::choose(&pieces, shader)?;
+        let mut sketch = Self::from_memory(&tidy(path), chosen.files.clone(), files)?;
+        sketch.collection = pieces.into_iter().map(|piece| (piece.id, piece.title)).collect();
+        sketch.media_folder = Some(parent(path));
         Ok(sketch)
     }
 
     fn from_memory(root: &Path, folder: MemoryFolder, files: &mut Files) -> Result<Self, Diagnostic> {
         files.mount(root, &folder);
-        Ok(Self { in_memory: Some(folder), ..Self::from_folder(root, files)? })
+        Ok(Self { in_memory: Some(folder), ..Self::from_listing(root, files)? })
     }
 
-    fn from_folder(folder: &Path, files: &mut Files) -> Result<Self, Diagnostic> {
-        let mut sketch = Self { folder: folder.into(), ..Default::default() };
+    fn from_disk(folder: &Path, files: &mut Files) -> Result<Self, Diagnostic> {
+        Ok(Self { media_folder: Some(folder.into()), ..Self::from_listing(folder, files)? })
+    }
+
+    fn from_listing(folder: &Path, files: &mut Files) -> Result<Self, Diagnostic> {
+        let mut sketch = Self { folder: folder.into(), ..Self::default() };
         for name in files.list(folder)? {
-            let (path, stem) = (folder.join(&name), stem(&name));
-            if name.eq_ignore_ascii_case(settings::FILE_NAME) {
-                let file = files.text(&path)?;
-                (sketch.settings, sketch.settings_file) = (settings::parse(&file)?, Some(file));
-            } else if extension(&name) == VERTEX_EXTENSION {
-                sketch.vertex_shaders.insert(stem, path);
-            } else if is_shader(&path) && stem.eq_ignore_ascii_case("common") {
-                sketch.common.push(path);
-            } else if is_shader(&path) {
-                sketch.shaders.entry(stem).or_default().push(path);
-            } else if Medium::of(&name).is_some() {
-                sketch.media.entry(stem).or_default().push(path);
+            let path = folder.join(&name);
+            match FileKind::of(&path) {
+                FileKind::Settings => {
+                    let file = files.text(&path)?;
+                    sketch.settings = settings::parse(&file)?;
+                    sketch.settings_file = Some(file);
+                }
+                FileKind::VertexShader => {
+                    sketch.vertex_shaders.insert(stem(&name), path);
+                }
+                FileKind::Common => sketch.common.push(path),
+                FileKind::Shader => sketch.shaders.entry(stem(&name)).or_default().push(path),
+                FileKind::Media => sketch.media.entry(stem(&name)).or_default().push(path),
+                FileKind::Other => sketch.other_files.entry(stem(&name)).or_default().push(path),
             }
         }
-        let folder_name = || {
-            let absolute = tidy(&std::path::absolute(Path::new(".").join(folder)).unwrap_or_default());
-            absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
-        };
-        sketch.title = sketch.settings.about.title.clone().unwrap_or_else(folder_name);
-        let with_settings = sketch.settings.pass.keys().map(|name| (name, file_of(name.get_ref())));
-        for (name, file) in
-            with_settings.chain(sketch.settings.order.iter().map(|name| (name, name.get_ref().as_str())))
-        {
-            if !sketch.shaders.contains_key(file) {
-                return Err(Diagnostic::error(format!("there is no pass named `{name}`"))
-                    .at(sketch.span_of(name))
-                    .suggest(name.get_ref(), sketch.shaders.keys().map(String::as_str)));
-            }
+        sketch.title = sketch.settings.about.title.clone().unwrap_or_else(|| folder_name(folder));
+        for name in sketch.settings.pass.keys() {
+            sketch.require_file(&PassName::parse(name.get_ref()).file, name)?;
+        }
+        for name in &sketch.settings.order {
+            sketch.require_file(name.get_ref(), name)?;
         }
         Ok(sketch)
     }
 
-    /// What `sketch.toml` wires to `texture` in `pass`. What it says of a file holds for all of that file's passes.
-    pub fn input(&self, pass: &str, texture: &str) -> Option<&Spanned<settings::Input>> {
-        let of = |pass| self.settings.pass.get(pass)?.inputs.get(texture);
-        of(pass).or_else(|| of(file_of(pass))).or(self.settings.inputs.get(texture))
+    /// Fails unless there is a shader called `file`, which `sketch.toml` means by `written`.
+    fn require_file(&self, file: &str, written: &Spanned<String>) -> Result<(), Diagnostic> {
+        if self.shaders.contains_key(file) {
+            return Ok(());
+        }
+        Err(no_such_pass(written.get_ref(), self.shaders.keys()).at(self.span_of(written)))
     }
 
-    /// Whether a file or a line of `sketch.toml` feeds `texture` in `pass`.
-    pub fn has_texture(&self, pass: &str, texture: &str) -> bool {
-        let is_named = self.shaders.contains_key(texture)
-            || self.media.contains_key(texture)
-            || self.settings.text.contains_key(texture);
-        is_named || self.input(pass, texture).is_some()
+    /// Returns the `[pass.NAME]` table of `pass`.
+    pub fn pass_settings(&self, pass: &PassName) -> Option<&PassSettings> {
+        self.settings.pass.get(pass.to_string().as_str())
     }
 
-    /// Where `sketch.toml` says `value`.
+    /// Returns what the table of `pass` says of `texture`. What is said of a file holds for all of that file's passes.
+    pub fn own_input(&self, pass: &PassName, texture: &str) -> Option<Spanned<&InputSettings>> {
+        let tables = [self.pass_settings(pass), self.settings.pass.get(pass.file.as_str())];
+        tables.into_iter().flatten().find_map(|table| table.inputs.get(texture))
+    }
+
+    /// Returns what `sketch.toml` says of `texture` in `pass`, in that pass's table or else for every pass.
+    pub fn input(&self, pass: &PassName, texture: &str) -> Option<Spanned<&InputSettings>> {
+        self.own_input(pass, texture).or_else(|| self.settings.inputs.get(texture))
+    }
+
+    /// Returns the index of the file of `pass` in `order`, if it is listed there.
+    pub fn place_in_order(&self, pass: &PassName) -> Option<usize> {
+        self.settings.order.iter().position(|listed| *listed.get_ref() == pass.file)
+    }
+
+    /// Returns where the table of `pass` has the first of `keys` that it has at all.
+    pub fn span_of_pass_key(&self, pass: &PassName, keys: &[&str]) -> Option<Span> {
+        let written = self.keys()?;
+        keys.iter().find_map(|key| written.span(&["pass", &pass.to_string(), key]))
+    }
+
+    /// Returns where `sketch.toml` says `value`.
     pub fn span_of<T>(&self, value: &Spanned<T>) -> Option<Span> {
-        self.settings_file.as_ref().map(|file| Span::new(file, value.span()))
+        let file = self.settings_file.as_ref()?;
+        Some(Span::new(file, value.span()))
     }
 
-    /// The file that parameters are saved to, if the sketch is on disk.
-    pub fn settings_path(&self) -> Option<PathBuf> {
-        let existing = self.settings_file.as_ref().map(|file| file.path.clone());
-        self.in_memory.is_none().then(|| existing.unwrap_or_else(|| self.folder.join(settings::FILE_NAME)))
+    /// Parses `sketch.toml` again for the places of its keys, which only messages need.
+    pub fn keys(&self) -> Option<Keys<'_>> {
+        Keys::of(self.settings_file.as_ref()?)
     }
+
+    /// Returns the file that parameters are saved to, if the sketch is on disk.
+    pub fn settings_path(&self) -> Option<PathBuf> {
+        if self.in_memory.is_some() {
+            return None;
+        }
+        match &self.settings_file {
+            Some(file) => Some(file.path.clone()),
+            None => Some(self.folder.join(settings::FILE_NAME)),
+        }
+    }
+}
+
+/// Makes the error for a pass's name that is not among `known`.
+pub fn no_such_pass<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {
+    Diagnostic::error(format!("there is no pass named `{name}`")).suggest(name, known.into_iter().map(String::as_str))
+}
+
+/// Returns the stem of the file that makes the pass whose name is written as `pass`.
+pub fn file_of(pass: &str) -> &str {
+    pass.split('/').next().unwrap_or(pass)
+}
+
+fn parent(path: &Path) -> PathBuf {
+    tidy(&path.with_file_name(""))
+}
+
+/// Returns the name of `folder`, which may be written as `.` or `..`.
+fn folder_name(folder: &Path) -> String {
+    let absolute = std::path::absolute(Path::new(".").join(folder)).unwrap_or_default();
+    tidy(&absolute).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -9,13 +9,14 @@ use crate::base::files::MemoryFolder;
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/presets");
 static PREVIEWS: Dir = include_dir!("$CARGO_MANIFEST_DIR/docs/presets");
 
-/// What `wetpaint new` writes when no preset is named.
+/// `wetpaint new` writes this preset when none is named.
 pub const DEFAULT: &str = "starter-wgsl";
 
+/// A sketch that is built into the binary.
 #[derive(Clone, Copy)]
 pub struct Preset(&'static Dir<'static>);
 
-/// The starters first, and then by name.
+/// Returns the starters first, and then the rest by name.
 pub fn all() -> impl Iterator<Item = Preset> {
     let mut presets: Vec<Preset> = FOLDERS.dirs().map(Preset).collect();
     presets.sort_by_key(|preset| (!preset.name().starts_with("starter"), preset.name()));
@@ -36,19 +37,26 @@ impl Preset {
     }
 
     pub fn description(self) -> String {
-        let file = self.0.get_file(self.0.path().join(settings::FILE_NAME));
-        let source = file.and_then(|file| Some(SourceFile::new(file.path(), file.contents_utf8()?.into())));
-        source.and_then(|source| settings::parse(&source).ok()?.about.description).unwrap_or_default()
+        self.about().and_then(|about| about.description).unwrap_or_default()
     }
 
-    /// A JPEG of the preset at work.
+    fn about(self) -> Option<settings::About> {
+        let file = self.0.get_file(self.0.path().join(settings::FILE_NAME))?;
+        let source = SourceFile::new(file.path(), file.contents_utf8()?.into());
+        Some(settings::parse(&source).ok()?.about)
+    }
+
+    /// Returns a JPEG of the preset at work.
     pub fn preview(self) -> Option<&'static [u8]> {
         PREVIEWS.get_file(format!("{}.jpg", self.name())).map(|file| file.contents())
     }
 
     pub fn files(self) -> MemoryFolder {
-        let entry =
-            |file: &include_dir::File| Some((file.path().file_name()?.to_str()?.to_owned(), file.contents().into()));
-        self.0.files().filter_map(entry).collect()
+        let mut folder = MemoryFolder::new();
+        for file in self.0.files() {
+            let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+            folder.insert(name.into_owned(), file.contents().into());
+        }
+        folder
     }
 }

@@ -56,7 +56,7 @@ pub enum Report {
 
 enum Message {
     Load {
-        request: Request,
+        request: Arc<Request>,
         ticket: u64,
     },
     Changed(Notice),
@@ -107,7 +107,7 @@ impl Reloader {
     pub fn load(&mut self, request: Request) {
         self.ticket += 1;
         self.request = request.clone();
-        _ = self.messages.send(Message::Load { request, ticket: self.ticket });
+        _ = self.messages.send(Message::Load { request: Arc::new(request), ticket: self.ticket });
     }
 
     pub fn poll(&self) -> Option<Report> {
@@ -215,7 +215,7 @@ impl Coordinator {
     fn take(&mut self, message: Message) {
         match message {
             Message::Load { request, ticket } => {
-                self.request = Arc::new(request);
+                self.request = request;
                 self.ticket = ticket;
                 self.is_load_due = true;
             }

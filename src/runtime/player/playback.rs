@@ -14,6 +14,7 @@ use crate::runtime::engine::{Damage, DrawFailure, Engine, InputState, MediaFeeds
 use crate::runtime::input::{Action, FrameInput, Moment};
 use crate::runtime::render::{Contents, Gpu, NamedResource, ParamValues, Renderer, SLICE_SECS, Subframe, Tile};
 use crate::runtime::timeline::Timeline;
+use crate::shader::names::HostTexture;
 
 /// The window lets a simulation slow down, and not spiral, once frames come less often than this.
 const SLOWEST_CAUGHT_UP_FPS: f64 = 15.0;
@@ -374,7 +375,7 @@ impl Playback {
     pub fn is_still(&self) -> bool {
         let plan = self.plan();
         let Some(last) = self.engine().input.last(Cadence::EveryFrame) else { return false };
-        let has_trail = !last.signals.trail.is_empty() && plan.has_source(&TextureSource::Trail);
+        let has_trail = !last.signals.trail.is_empty() && plan.has_source(&TextureSource::PerFrame(HostTexture::Trail));
         let is_moving = plan.passes.iter().any(|pass| pass.has_feedback || pass.shader.changes_with_time());
         let is_playing =
             !self.program().voices.is_empty() || plan.assets.iter().any(|asset| asset.source.changes_with_time());

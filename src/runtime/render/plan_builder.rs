@@ -18,6 +18,7 @@ use crate::project::plan::{AssetId, Pass, PassId, Plan, TextureSource, TiVec, Wi
 use crate::project::sketch::settings::Format;
 use crate::runtime::threads;
 use crate::shader::Shader;
+use crate::shader::names::HostTexture;
 
 /// Readying a pass for number edits stalls a software driver, so only this many are kept ready.
 const MOST_LIVE_PASSES: usize = 8;
@@ -226,8 +227,12 @@ impl PlanBuilder {
                     let (size_px, format) = layout.shape();
                     BuiltAsset::Stream { size_px, format }
                 }
-                OpenTexture::Supplied if asset.source == TextureSource::Trail => BuiltAsset::Trail,
-                OpenTexture::Supplied if asset.source == TextureSource::Keyboard => BuiltAsset::Keyboard,
+                OpenTexture::Supplied if asset.source == TextureSource::PerFrame(HostTexture::Trail) => {
+                    BuiltAsset::Trail
+                }
+                OpenTexture::Supplied if asset.source == TextureSource::PerFrame(HostTexture::Keyboard) => {
+                    BuiltAsset::Keyboard
+                }
                 OpenTexture::Supplied => BuiltAsset::Outside,
                 OpenTexture::Absent => BuiltAsset::Absent,
             });

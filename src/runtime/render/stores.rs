@@ -7,7 +7,7 @@ use super::retained::{Carrier, Occupant, Role, Slot, Wanted};
 use super::stamps::fresh_stamp;
 use super::{Gpu, Texture, TextureDesc};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{Invocations, Pass, Plan, Store, StoreId, StoreKind, Wire};
+use crate::project::plan::{Pass, Plan, Store, StoreId, StoreKind, Wire};
 use crate::project::sketch::settings::{Blend, Format, Resize};
 use crate::shader::storage::BufferLayout;
 
@@ -117,18 +117,7 @@ pub fn workgroups(
     size_px: [u32; 2],
     picture_px: [u32; 2],
 ) -> Result<[u32; 3], Diagnostic> {
-    let Some((dispatch, workgroup)) = pass.dispatch().zip(pass.shader.workgroup()) else { return Ok([0; 3]) };
-    let covering = |invocations: [u64; 3]| [0, 1, 2].map(|axis| invocations[axis].div_ceil(workgroup[axis].into()));
-    let groups = match dispatch.invocations {
-        Invocations::Groups(groups) => groups.map(u64::from),
-        Invocations::Count(count) => covering([count.into(), 1, 1]),
-        Invocations::Elements(store) => {
-            let store = &plan.stores[store];
-            let elements = store.layout().map_or(1, |layout| layout.rows(store.bytes(picture_px)));
-            covering([elements, 1, 1])
-        }
-        Invocations::Pixels(slices) => covering([size_px[0], size_px[1], slices].map(u64::from)),
-    };
+    let groups = pass.workgroups(&plan.stores, size_px, picture_px);
     let limit = gpu.device.limits().max_compute_workgroups_per_dimension;
     if groups.iter().any(|count| *count > limit.into()) {
         let message =

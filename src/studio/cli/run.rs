@@ -61,6 +61,7 @@ impl Run {
             stand_ins: self.stand_ins,
             with_sound,
             picture_px,
+            parameters: self.selection.assignments.iter().map(|(name, _)| name.clone()).collect(),
             ..self.selection.request(Place::Path(self.path.clone()))
         };
         request.target.take_if(|_| self.input_name().is_some());
@@ -69,6 +70,7 @@ impl Run {
         params.reload(&build.program().params);
         for (name, value) in &self.selection.assignments {
             params.set_from_text(name, value).map_err(Failure::CommandLine)?;
+            report(params.find(name).and_then(|param| param.doubt(params.value(param))).as_slice());
         }
         report(&build.warnings().chain(script.recording.misfits(&params)).collect::<Vec<_>>());
         Ok((builder.gpu, build, params))
