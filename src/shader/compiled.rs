@@ -81,6 +81,11 @@ pub struct Stage {
 }
 
 impl Stage {
+    /// The module to give Direct3D 12 when its compiler is FXC, which refuses much that others take.
+    pub fn module_for_fxc(&self) -> naga::Module {
+        ir::fxc::rewrite(&self.module)
+    }
+
     /// How many 16-byte slots the uniform buffer has.
     pub fn slot_count(&self) -> usize {
         self.uniforms.last().map_or(0, Uniform::next_slot)

@@ -30,11 +30,12 @@ mod value;
 mod wgsl;
 mod words;
 
-pub use backends::translate_for_all_backends;
+pub use backends::{Backend, Translation, is_translation, translate, translate_for_all_backends};
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
 pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Syntax, highlight};
+pub use ir::LoopBudget;
 pub use outline::{DeclaredStore, DeclaredUniform, Global, GlobalKind, Outline};
 pub use source::{Entry, Language, SOUND_BLOCK_PX, Source};
 pub use text::{Dialect, Directive, Dispatching, Framing, LONGEST_STRING, ReadFile, SourceMap, Supplement};

@@ -39,6 +39,9 @@ pub enum Feed {
     /// This is a cube map's face, or a compute pass's repeat.
     Part,
     ProbeArgument,
+    /// For a dispatch that is run in parts, this is two vectors: the part's first workgroup, and how many more
+    /// workgroups the whole has along each axis. Both are zero for a dispatch that is run whole.
+    Dispatch,
     /// The built-in is declared or mentioned, but no running code reads it.
     Unused,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{BuiltPlan, Download, Gpu, Renderer};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::project::plan::PassId;
+use crate::shader::LoopBudget;
 
 /// A report has the two words of [`Binding::LoopReport`](crate::shader::Binding::LoopReport).
 pub const LOOP_REPORT_BYTES: usize = 8;
@@ -61,11 +62,12 @@ impl LoopReports {
         for ((id, stage), [stopped, cut_short]) in self.stages.iter().zip(reports) {
             let pass = &self.built.plan.passes[*id];
             if let Some(span) = self.place_of_loop(*id, *stage, *stopped) {
-                let budget = pass.code.options.loop_budget;
+                let LoopBudget { iterations, operations } = LoopBudget::new(pass.code.options.loop_budget);
                 let fault = Diagnostic::error(format!("this loop in `{}` does not end, so it was stopped", pass.name))
                     .at(span)
                     .note(format!(
-                        "a pixel may take {budget} loop iterations; `loop_budget` in sketch.toml raises that"
+                        "a pixel may take {iterations} loop iterations and {operations} operations; \
+                        `loop_budget` in sketch.toml raises that"
                     ));
                 return Err(if gpu.is_software() { fault.note(DRIVER_LIMIT) } else { fault });
             }

@@ -95,7 +95,7 @@ impl Feeds<'_> {
                 [width, height, depth, 0].map(f64::from)
             }
             Feed::ChannelTime => [self.channel_secs(index).unwrap_or(0.0); 4],
-            Feed::Unused => [0.0; 4],
+            Feed::Unused | Feed::Dispatch => [0.0; 4],
             Feed::SampleRate => [SAMPLE_RATE.into(); 4],
             Feed::Pointer => pair(self.in_pixels(hover), self.in_pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),

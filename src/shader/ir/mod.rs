@@ -7,21 +7,25 @@
 //!   [`entry`] writes the entry point that fills those variables and calls the author's.
 //! - The author's code is validated before any pass changes it, so that an error points at what the author wrote.
 //!   The result is validated again, so that only a valid module reaches a driver.
-//! - A pass only appends expressions, so the validator's types still hold for those that the author wrote.
+//! - Early passes only append expressions, so the validator's types still hold for those that the author wrote. A pass
+//!   that uses [`replace`] renumbers them, and so comes later.
 //! - Names that start with `wetpaint_` are the host's own.
-//! - Whatever is here only because of a fault in naga is in [`workarounds`].
+//! - Whatever is here only because of a fault in naga is in [`workarounds`], and the same for FXC in [`fxc`].
 //!
 //! [`link`] runs the passes in their order.
 
 mod builder;
 mod constants;
 mod entry;
+pub mod fxc;
 mod guard;
 mod instrument;
 mod interface;
 mod leaves;
 mod limits;
+mod non_finite;
 mod numbers;
+mod replace;
 mod resources;
 mod stage;
 #[cfg(test)]
@@ -35,9 +39,12 @@ use naga::{AddressSpace, GlobalVariable, Handle, Module};
 
 use super::{Language, Options, Shader, SourceMap};
 use crate::base::diagnostic::{Diagnostic, Span};
+pub use guard::LoopBudget;
 use interface::Interface;
 pub use numbers::{LiveSlots, with_live_numbers};
 use stage::CheckedStage;
+pub use validation::validate;
+pub use workarounds::avoid_fall_through;
 
 /// Functions whose names start with this run after the uniforms are filled.
 pub const DERIVE_FUNCTION: &str = "wetpaint_derive";

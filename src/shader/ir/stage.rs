@@ -7,7 +7,9 @@ use super::guard::LoopBudget;
 use super::instrument::Recorder;
 use super::interface::Interface;
 use super::validation::validate;
-use super::{HostVariable, MAIN_GROUP, Parsed, Role, entry, guard, limits, locate, resources, walk, workarounds};
+use super::{
+    HostVariable, MAIN_GROUP, Parsed, Role, entry, guard, limits, locate, non_finite, resources, walk, workarounds,
+};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::shader::{Binding, Options, SourceMap, Stage};
 
@@ -82,6 +84,7 @@ impl CheckedStage {
         resources::make_unwritten_buffers_read_only(&mut self.module, &self.info);
         workarounds::pass_whole_variables(&mut self.module);
         let guarded = guard::apply(&mut self.module, &self.map, LoopBudget::new(options.loop_budget));
+        non_finite::test_by_bits(&mut self.module);
         let uniforms = entry::wrap(&mut self, interface, guarded.guard, options)?;
         let Sealed { info, bindings } = seal(&mut self.module, &self.map, group)?;
         Ok(Stage {

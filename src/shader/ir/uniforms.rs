@@ -2,7 +2,7 @@
 //!
 //! A slot for each vector means the same layout for bools, arrays and matrices on every backend.
 
-use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, Module, Scalar, Type, TypeInner};
+use naga::{AddressSpace, ArraySize, GlobalVariable, Handle, Module, Scalar, ShaderStage, Type, TypeInner};
 
 use super::builder::{FunctionBuilder, Value};
 use super::leaves::leaves;
@@ -17,6 +17,8 @@ const MAX_SLOTS: usize = 4000;
 const SLOT_BYTES: usize = 16;
 /// The slot of [`Feed::Viewport`], which every stage has.
 const VIEWPORT_SLOT: usize = 0;
+/// The first of the two slots of [`Feed::Dispatch`], which a compute stage has.
+const DISPATCH_SLOT: usize = 1;
 
 /// A stage's uniform buffer.
 pub struct UniformBuffer {
@@ -47,6 +49,16 @@ impl UniformBuffer {
             has_default: false,
             span: None,
         }];
+        if builder.module.entry_points[0].stage == ShaderStage::Compute {
+            uniforms.push(Uniform {
+                name: "wetpaint_dispatch".into(),
+                shape: Shape { number: Number::Uint, width: 4, columns: 1, length: Some(2) },
+                slot: DISPATCH_SLOT,
+                provider: Provider::Host(Feed::Dispatch),
+                has_default: false,
+                span: None,
+            });
+        }
         let mut copies = Vec::new();
         for global in globals.iter().filter(|global| global.variable.role == Role::Uniform) {
             if global.is_used {
@@ -77,6 +89,16 @@ impl UniformBuffer {
     /// Reads the target's size in pixels, as two floats.
     pub fn resolution(&self, builder: &mut FunctionBuilder) -> Value {
         self.read(builder, VIEWPORT_SLOT, Scalar::F32, 2)
+    }
+
+    /// Reads the first workgroup of this part of a dispatch, as three unsigned integers.
+    pub fn first_workgroup(&self, builder: &mut FunctionBuilder) -> Value {
+        self.read(builder, DISPATCH_SLOT, Scalar::U32, 3)
+    }
+
+    /// Reads how many more workgroups the whole dispatch has along each axis than this part of it.
+    pub fn other_workgroups(&self, builder: &mut FunctionBuilder) -> Value {
+        self.read(builder, DISPATCH_SLOT + 1, Scalar::U32, 3)
     }
 
     /// Reads where in the picture the target's first pixel is, as two floats. That is not zero in a tile, or in one of

@@ -1,6 +1,8 @@
 //! Visits the parts of a module.
 
-use naga::{Block, Expression, Function, Handle, ImageQuery, Module, SampleLevel, Span, Statement};
+use naga::{
+    AtomicFunction, Block, Expression, Function, GatherMode, Handle, ImageQuery, Module, SampleLevel, Span, Statement,
+};
 
 use super::builder::{FunctionBuilder, Value};
 
@@ -157,6 +159,42 @@ pub fn operands_mut(expression: &mut Expression) -> Vec<&mut Value> {
             operands
         }
         // Ray queries and cooperative matrices have operands too, but the validator is not asked to accept them.
+        _ => Vec::new(),
+    }
+}
+
+/// The values that `statement` itself takes and gives, apart from those that an `Emit` evaluates.
+pub fn statement_values(statement: &mut Statement) -> Vec<&mut Value> {
+    match statement {
+        Statement::If { condition: value, .. } | Statement::Switch { selector: value, .. } => vec![value],
+        Statement::Loop { break_if: value, .. } | Statement::Return { value } => value.iter_mut().collect(),
+        Statement::Store { pointer, value } | Statement::WorkGroupUniformLoad { pointer, result: value } => {
+            vec![pointer, value]
+        }
+        Statement::Call { arguments, result, .. } => arguments.iter_mut().chain(result).collect(),
+        Statement::ImageStore { image, coordinate, array_index, value }
+        | Statement::ImageAtomic { image, coordinate, array_index, value, .. } => {
+            [image, coordinate, value].into_iter().chain(array_index).collect()
+        }
+        Statement::Atomic { pointer, fun, value, result } => {
+            let mut values = vec![pointer, value];
+            if let AtomicFunction::Exchange { compare } = fun {
+                values.extend(compare);
+            }
+            values.extend(result);
+            values
+        }
+        Statement::SubgroupBallot { result, predicate } => [result].into_iter().chain(predicate).collect(),
+        Statement::SubgroupCollectiveOperation { argument, result, .. } => vec![argument, result],
+        Statement::SubgroupGather { mode, argument, result } => match mode {
+            GatherMode::BroadcastFirst | GatherMode::QuadSwap(_) => vec![argument, result],
+            GatherMode::Broadcast(index)
+            | GatherMode::Shuffle(index)
+            | GatherMode::ShuffleDown(index)
+            | GatherMode::ShuffleUp(index)
+            | GatherMode::ShuffleXor(index)
+            | GatherMode::QuadBroadcast(index) => vec![argument, index, result],
+        },
         _ => Vec::new(),
     }
 }

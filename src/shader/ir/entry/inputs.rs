@@ -1,6 +1,6 @@
 //! Computes what the author's code reads, from what the GPU gives the real entry point.
 
-use naga::BinaryOperator::{Add, Divide, ShiftRight};
+use naga::BinaryOperator::{Add, Divide, Multiply, ShiftRight};
 use naga::{
     Binding, BuiltIn, Expression, FunctionArgument, Handle, Interpolation, Scalar, ShaderStage, Type, TypeInner,
 };
@@ -69,6 +69,9 @@ impl Inputs<'_> {
         Ok(match binding {
             Binding::BuiltIn(BuiltIn::VertexIndex) => self.vertex_index(builder),
             Binding::BuiltIn(BuiltIn::Position { .. }) => self.position(builder),
+            Binding::BuiltIn(
+                built_in @ (BuiltIn::WorkGroupId | BuiltIn::GlobalInvocationId | BuiltIn::NumWorkGroups),
+            ) => self.in_whole_dispatch(builder, *built_in),
             Binding::Location { .. } if self.kind == ShaderStage::Vertex => {
                 self.attribute(builder, parameter.name.as_deref().unwrap_or_default(), ty)?
             }
@@ -91,6 +94,21 @@ impl Inputs<'_> {
             components.push(self.argument(builder, &parameter)?);
         }
         Ok(builder.add(Expression::Compose { ty, components }))
+    }
+
+    /// A long dispatch is run in parts, and the author's code sees it as one.
+    fn in_whole_dispatch(&self, builder: &mut FunctionBuilder, built_in: BuiltIn) -> Value {
+        let mut offset = match built_in {
+            BuiltIn::NumWorkGroups => self.buffer.other_workgroups(builder),
+            _ => self.buffer.first_workgroup(builder),
+        };
+        if built_in == BuiltIn::GlobalInvocationId {
+            let sides = builder.module.entry_points[0].workgroup_size.map(|side| builder.uint(side));
+            let workgroup_size = builder.vector(Scalar::U32, 3, &sides);
+            offset = builder.binary(offset, Multiply, workgroup_size);
+        }
+        let in_part = builder.built_in(built_in, Scalar::U32, 3);
+        builder.binary(in_part, Add, offset)
     }
 
     /// The fragment's position in the whole target.

@@ -17,6 +17,7 @@ use super::builder::{FunctionBuilder, Value};
 use super::{locate, resources, walk};
 use crate::base::diagnostic::Span;
 use crate::shader::SourceMap;
+pub use bounds::{Length, LoopSite};
 use survey::Treatment;
 
 /// The word of the report that holds the number, from 1, of a loop that the guard stopped.

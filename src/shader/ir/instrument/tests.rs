@@ -1,9 +1,10 @@
 use crate::shader::Shader;
-use crate::shader::ir::testing::{as_wgsl, code};
+use crate::shader::ir::testing::as_wgsl;
 use crate::shader::probe::Probe;
+use crate::shader::testing::{code, read};
 
 fn instrumented(name: &str, text: &str, instrument: Probe) -> Shader {
-    let mut code = code(name, text);
+    let mut code = code(read(name, text));
     code.options.probe = Some(instrument);
     code.compile().unwrap()
 }

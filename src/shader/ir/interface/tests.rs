@@ -1,7 +1,8 @@
 //! What is said of inputs and outputs that do not meet. `tests/wetpaint/linking.rs` checks the values of those that do.
 
 use crate::shader::Shader;
-use crate::shader::ir::testing::{as_wgsl, code, compile_glsl, compile_wgsl, link_glsl};
+use crate::shader::ir::testing::{as_wgsl, compile_glsl, compile_wgsl, link_glsl};
+use crate::shader::testing::compile;
 
 fn warnings(shader: &Shader) -> String {
     shader.warnings.iter().map(|warning| format!("{warning}\n")).collect()
@@ -68,7 +69,7 @@ fn a_wgsl_input_that_nothing_feeds_is_named() {
     let mut said = String::new();
     for input in ["@location(1) tint: vec3f", "@location(0) tint: vec4f", "@location(0) @interpolate(flat) tint: vec3f"]
     {
-        said += &format!("{}\n", code("a.wgsl", &wgsl_pair(input)).compile().unwrap_err());
+        said += &format!("{}\n", compile("a.wgsl", &wgsl_pair(input)).unwrap_err());
     }
     said += &warnings(&compile_wgsl("@fragment fn f(@location(0) tint: vec4f) -> @location(0) vec4f { return tint; }"));
     insta::assert_snapshot!(said);
