@@ -21,10 +21,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-14, windows-2022]
+        os: [ubuntu-24.04, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - uses: Swatinem/rust-cache@v2
       - if: runner.os == 'Linux'
@@ -41,39 +41,49 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-14, windows-2022]
+        include:
+          - { os: ubuntu-24.04, program: bin/wetpaint }
+          - { os: ubuntu-24.04-arm, program: bin/wetpaint }
+          - { os: macos-15, program: wetpaint.app/Contents/MacOS/wetpaint }
+          - { os: macos-15-intel, program: wetpaint.app/Contents/MacOS/wetpaint }
+          - { os: windows-2025, program: wetpaint.exe }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install -y libasound2-dev
-      - run: cargo install --locked --path . --features devices --root installed
-      - name: Try the binary away from the checkout
+      - run: packaging/pack.sh
+      - name: Try the program away from the checkout
         run: |
-          cp installed/bin/wetpaint* "$RUNNER_TEMP" && cd "$RUNNER_TEMP"
-          ./wetpaint new sketch && ./wetpaint check --all-backends sketch
-      - name: Pack it
+          mv target/dist/wetpaint-"$(rustc --print host-tuple)" "$RUNNER_TEMP/unpacked" && cd "$RUNNER_TEMP"
+          "unpacked/$PROGRAM" new sketch && "unpacked/$PROGRAM" check --all-backends sketch
+        env:
+          PROGRAM: ${{ matrix.program }}
+      - name: Check that it needs no Visual C++ runtime
+        if: runner.os == 'Windows'
         run: |
-          cp README.md CHANGELOG.md LICENSE-* installed/bin
-          tar -czf "wetpaint-$RUNNER_OS-$RUNNER_ARCH.tar.gz" -C installed/bin .
-      - uses: actions/upload-artifact@v4
+          llvm-readobj --coff-imports "$RUNNER_TEMP/unpacked/wetpaint.exe" >imports.txt
+          if grep -iE 'vcruntime|msvcp' imports.txt; then exit 1; fi
+      - uses: actions/upload-artifact@v6
         with:
-          name: wetpaint-${{ runner.os }}
-          path: wetpaint-*.tar.gz
+          name: wetpaint-${{ matrix.os }}
+          path: target/dist/wetpaint-*
+          if-no-files-found: error
 
   release:
     if: github.ref_type == 'tag'
     needs: [test, build]
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes wetpaint-*.tar.gz
+      - run: sha256sum wetpaint-* >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --generate-notes wetpaint-* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
