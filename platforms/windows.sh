@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# Builds for Windows with MinGW, and runs the tests under Wine, on Vulkan. Further arguments go to the tests.
+# shellcheck source=platforms/common.sh
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
+
+TARGET=x86_64-pc-windows-gnu
+MINGW=x86_64-w64-mingw32
+
+# conda-forge has no standard library for this target, so it is built from its source.
+install_rust() {
+    local version objects part
+    version=$(grep -oP '^rust-version = "\K[^"]+' Cargo.toml)
+    install_conda "rust-$version" "rust=$version" "rust-src=$version"
+    rust=$tools/rust-$version
+    objects=$rust/lib/rustlib/$TARGET/lib
+    mkdir -p "$objects"
+    for part in rsbegin rsend; do
+        [[ -f $objects/$part.o ]] || RUSTC_BOOTSTRAP=1 "$rust/bin/rustc" --target $TARGET --emit=obj -o "$objects/$part.o" \
+            "$rust/lib/rustlib/src/rust/library/rtstartup/$part.rs"
+    done
+}
+
+prepare_wine() {
+    local libraries=$tools/windows-libraries library
+    mkdir -p "$libraries"
+    $MINGW-gcc-posix -shared -o "$libraries/bcryptprimitives.dll" platforms/process_prng.c
+    for library in libstdc++-6.dll libgcc_s_seh-1.dll libwinpthread-1.dll; do
+        cp "$($MINGW-g++-posix -print-file-name=$library)" "$libraries"
+    done
+    export WINEPREFIX=$tools/wine WINEDEBUG=-all WINEPATH="Z:$libraries"
+    # Wine 8 draws wrongly on Direct3D 12.
+    export WGPU_BACKEND=vulkan
+    wineboot --init 2>/dev/null
+}
+
+# Only the shader compiler is optimised, since the build takes longer than the tests.
+cargo_for_windows() {
+    PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$tools/windows-target \
+        CC_x86_64_pc_windows_gnu=$MINGW-gcc-posix CXX_x86_64_pc_windows_gnu=$MINGW-g++-posix \
+        CARGO_TARGET_X86_64_PC_WINDOWS_GNU_LINKER=$MINGW-gcc-posix CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER=wine \
+        "$rust/bin/cargo" -Zbuild-std=std,panic_unwind \
+        --config 'profile.dev.opt-level=0' --config 'profile.dev.debug=false' \
+        --config 'profile.dev.package."*".opt-level=0' --config 'profile.dev.package.glslang-sys.opt-level=1' "$@"
+}
+
+install_rust
+start_display
+prepare_wine
+cargo_for_windows test --locked --features devices --target $TARGET --lib --tests --no-fail-fast -- "${@:2}"
+wineserver --wait
+echo "windows: the tests pass under Wine"
