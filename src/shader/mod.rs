@@ -38,6 +38,6 @@ pub use highlight::{Syntax, highlight};
 pub use ir::LoopBudget;
 pub use outline::{DeclaredStore, DeclaredUniform, Global, GlobalKind, Outline};
 pub use source::{Entry, Language, SOUND_BLOCK_PX, Source};
-pub use text::{Dialect, Directive, Dispatching, Framing, LONGEST_STRING, ReadFile, SourceMap, Supplement};
+pub use text::{Dialect, Directive, Dispatching, Framing, ReadFile, SourceMap, Supplement};
 pub use value::{Number, Shape};
 pub use words::Words;

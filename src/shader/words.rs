@@ -98,14 +98,6 @@ impl Words {
         Some(survey.unit.span_of(survey.syntax.scopes().free_use(name)?))
     }
 
-    pub fn is_uniform(&self, name: &str) -> bool {
-        self.has(name) && self.uniforms().any(|uniform| uniform.name == name)
-    }
-
-    pub fn is_undeclared(&self, name: &str) -> bool {
-        self.free_use(name).is_some()
-    }
-
     fn starts_of(&self, run: &[&str]) -> impl Iterator<Item = usize> {
         let is_run = move |tokens: &[Token]| tokens.iter().zip(run).all(|(token, word)| token.is(word));
         let windows = self.tokens.windows(run.len()).enumerate();

@@ -11,13 +11,13 @@ pub struct Framing {
     pub version: Option<u32>,
     /// With this set, a file that includes itself by way of others is passed over, and is not an error.
     pub allows_include_cycles: bool,
+    /// `None` adds nothing to the language.
     pub dialect: Option<&'static Dialect>,
-    pub is_extended: bool,
 }
 
 impl Framing {
     pub(in crate::shader) fn dialect(&self) -> &'static Dialect {
-        self.dialect.unwrap_or(if self.is_extended { &super::hosts::COMPUTE_TOYS } else { &super::hosts::SHADERTOY })
+        self.dialect.unwrap_or(&Dialect::PLAIN)
     }
 }
 
