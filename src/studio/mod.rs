@@ -1,7 +1,21 @@
-//! Windows, panels, the editor, controllers and commands.
+//! The program that people use: its commands, its window, its editor and its controllers.
+//!
+//! Each part uses only those before it:
+//!
+//! 1. [`control`] and [`editor`] take MIDI and OSC, and hold the text that is being edited.
+//! 2. [`unsaved`] is all that the user has made and not yet saved, with the journal that keeps it safe.
+//! 3. [`ui`] has the panels, which are shown a model and answer with commands.
+//! 4. [`memory`] is what the window remembers between runs.
+//! 5. [`session`] is one open sketch. It obeys those commands, and advances by itself.
+//! 6. [`workbench`] joins a session to its panels. Up to here nothing needs a display.
+//! 7. [`app`] puts a workbench in a window, and [`cli`] reads the command line.
 
-pub mod app;
+mod app;
 pub mod cli;
-pub mod control;
-pub mod editor;
-pub mod ui;
+mod control;
+mod editor;
+mod memory;
+mod session;
+mod ui;
+mod unsaved;
+mod workbench;

@@ -88,3 +88,16 @@ fn each_shell_gets_completions_with_commands_flags_and_presets() {
     assert!(folder.succeed("completions bash").contains("watercolor-basic"));
     folder.fail("completions csh", 2, "bash");
 }
+
+#[test]
+fn doctor_names_the_adapter_and_says_what_is_missing() {
+    let folder = Folder::new(&[]);
+    let output = folder.command("doctor").env("PATH", "").output().unwrap();
+    assert!(output.status.success());
+    let report = String::from_utf8(output.stdout).unwrap();
+    let finding = |subject: &str| report.lines().find_map(|line| line.strip_prefix(subject)).unwrap().trim();
+    let adapters = pollster::block_on(instance().enumerate_adapters(wetpaint::wgpu::Backends::all()));
+    let mut adapters = adapters.iter().map(|adapter| adapter.get_info());
+    let adapter = adapters.find(|adapter| finding("adapter").starts_with(&adapter.name)).unwrap();
+    assert_eq!(finding("adapter").contains("software"), adapter.device_type == wetpaint::wgpu::DeviceType::Cpu);
+}

@@ -1,7 +1,5 @@
 //! MIDI, OSC and recorded parameters.
 
-use rosc::{OscBundle, OscMessage, OscPacket, OscType};
-
 use crate::support::*;
 
 const SOURCE: &str = "uniform float speed = 2.0; // 0..10
@@ -9,11 +7,6 @@ uniform vec3 tint = vec3(0); // color
 uniform int mode = 0; // 0=Off, 5=Some, 7=All; how much
 uniform bool flash; // trigger
 void mainImage(out vec4 c, vec2 p) { c = vec4(speed, tint.g, mode, flash); }";
-
-pub fn osc(address: &str, arguments: Vec<OscType>) -> Vec<u8> {
-    let message = OscPacket::Message(OscMessage { addr: address.into(), args: arguments });
-    rosc::encoder::encode(&OscPacket::Bundle(OscBundle { timetag: (0, 1).into(), content: vec![message] })).unwrap()
-}
 
 #[test]
 fn a_recording_sets_parameters_unless_the_command_line_does() {

@@ -138,6 +138,7 @@ impl Folder {
             .args(arguments.split_whitespace())
             .current_dir(self.root())
             .env("XDG_CACHE_HOME", self.path(".cache"))
+            .env("XDG_STATE_HOME", self.path(".cache/state"))
             .env("XDG_CONFIG_HOME", self.path(".cache/config"));
         command
     }

@@ -1,25 +1,40 @@
 //! The real window, on a private Xvfb whose pixels are read from its framebuffer file.
+//!
+//! Only what needs a display or a process is here. The window's logic is tested beside it, with neither.
 
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rosc::{OscMessage, OscPacket};
+
 use crate::support::*;
 
-pub const RED: [u8; 3] = [255, 0, 0];
-pub const GREEN: [u8; 3] = [0, 255, 0];
-pub const BLUE: [u8; 3] = [0, 0, 255];
+const RED: [u8; 3] = [255, 0, 0];
+const GREEN: [u8; 3] = [0, 255, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+const YELLOW: [u8; 3] = [255, 255, 0];
+const MAGENTA: [u8; 3] = [255, 0, 255];
+const WHITE: [u8; 3] = [255; 3];
 
+const PATIENCE: Duration = Duration::from_secs(60);
+/// Nothing signals that the framebuffer has changed, so it is looked at this often.
+const POLL_INTERVAL: Duration = Duration::from_millis(5);
+
+/// A process that is asked to end when this is dropped.
 struct Running(Child);
 
 impl Drop for Running {
     fn drop(&mut self) {
-        _ = Command::new("kill").arg(self.0.id().to_string()).status();
-        _ = self.0.wait();
+        if let Ok(None) = self.0.try_wait() {
+            _ = Command::new("kill").arg(self.0.id().to_string()).status();
+            _ = self.0.wait();
+        }
     }
 }
 
+/// The program, on a display of its own.
 pub struct Window {
     app: Running,
     _server: Running,
@@ -35,18 +50,17 @@ impl Window {
     pub fn of(mut app: Command, scale: f64) -> Self {
         let scratch = Folder::new(&[]);
         let mut server = Command::new("Xvfb");
-        server
-            .args(["-screen", "0", "800x600x24", "-nolisten", "tcp", "-nocursor", "-displayfd", "1", "-fbdir"])
-            .arg(scratch.root());
-        let mut server =
-            Running(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("the window tests need Xvfb"));
-        let display = format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+        server.args(["-screen", "0", "800x600x24", "-nolisten", "tcp", "-nocursor", "-displayfd", "1"]);
+        server.arg("-fbdir").arg(scratch.root()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = Running(server.spawn().expect("the window tests need Xvfb"));
+        let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let display = format!(":{number}");
         app.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY").env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         let app = Running(app.stderr(std::fs::File::create(scratch.path("log")).unwrap()).spawn().unwrap());
         Self { app, _server: server, display, scratch }
     }
 
-    /// From the screen's top left.
+    /// Returns a pixel, counted from the screen's top left.
     pub fn pixel(&self, x: u64, y: u64) -> [u8; 3] {
         let file = std::fs::File::open(self.scratch.path("Xvfb_screen0")).unwrap();
         let word = |offset: u64| {
@@ -69,31 +83,28 @@ impl Window {
         while !has_happened(self) {
             let is_alive = self.app.0.try_wait().unwrap().is_none();
             assert!(
-                is_alive && began.elapsed() < Duration::from_secs(60),
+                is_alive && began.elapsed() < PATIENCE,
                 "never saw {what}, but {:?}\n{}",
                 self.pixel(8, 8),
                 self.log()
             );
-            std::thread::sleep(Duration::from_millis(5));
+            std::thread::sleep(POLL_INTERVAL);
         }
     }
 
     #[track_caller]
-    pub fn wait_for_color(&mut self, color: [u8; 3]) {
+    fn wait_for_color(&mut self, color: [u8; 3]) {
         self.wait(&format!("{color:?}"), |window| window.pixel(8, 8) == color);
     }
 
-    pub fn press(&self, keys: &str) {
+    fn press(&self, keys: &str) {
         self.xdotool(&format!("search --name wetpaint windowfocus --sync key --window 0 {keys}"));
     }
 
-    pub fn xdotool(&self, arguments: &str) {
-        let status = Command::new("xdotool")
-            .args(arguments.split(' '))
-            .env("DISPLAY", &self.display)
-            .stdout(Stdio::null())
-            .status();
-        assert!(status.expect("the window tests need xdotool").success());
+    fn xdotool(&self, arguments: &str) {
+        let mut xdotool = Command::new("xdotool");
+        xdotool.args(arguments.split(' ')).env("DISPLAY", &self.display).stdout(Stdio::null());
+        assert!(xdotool.status().expect("the window tests need xdotool").success(), "{arguments}");
     }
 }
 
@@ -128,34 +139,45 @@ fn the_pointer_and_the_size_are_in_pixels_at_any_scale() {
         let folder = Folder::new(&[("image.glsl", &source)]);
         let mut window = Window::open(&folder, ". --size 401x303 --no-ui", scale);
         window.wait_for_color(RED);
-        assert_eq!(window.pixel(400, 302), [255, 0, 255]);
+        assert_eq!(window.pixel(400, 302), MAGENTA);
         window.xdotool("mousemove 400 1 click 1");
-        window.wait_for_color([255, 255, 0]);
+        window.wait_for_color(YELLOW);
+    }
+}
+
+#[test]
+fn an_emptied_file_and_an_endless_loop_keep_the_picture() {
+    let endless = "void mainImage(out vec4 c, in vec2 p) {\n  c = vec4(p.x);\n  while (true) c += 1.0;\n}\n";
+    let folder = Folder::new(&[("image.glsl", endless)]);
+    let mut window = Window::open(&folder, ". --size 300x300 --no-ui", 1.0);
+    window.wait("the loop at launch", |window| window.log().contains("image.glsl:3"));
+    for (color, code, broken, words) in
+        [(RED, "1, 0, 0, 1", "", "mainImage"), (GREEN, "0, 1, 0, 1", &format!("\n{endless}"), "image.glsl:4")]
+    {
+        folder.write("image.glsl", glsl(code));
+        window.wait("the fix", |window| window.pixel(8, 8) == color && window.pixel(30, 275) == color);
+        let logged = window.log().len();
+        folder.write("image.glsl", broken);
+        window.wait(words, |window| window.log()[logged..].contains(words) && window.pixel(30, 275) != color);
+        assert_eq!(window.pixel(8, 8), color);
     }
 }
 
 #[test]
 fn keys_step_go_back_and_restart_and_a_resize_keeps_feedback() {
-    let folder = Folder::new(&[
-        ("count.glsl", COUNTER),
-        (
-            "image.glsl",
-            &reading(
-                "count",
-                "texelFetch(count, ivec2(0), 0).x / 255.0, float(iFrame) / 255.0, iResolution.x > 500.0, 1",
-            ),
-        ),
-    ]);
+    let color = "texelFetch(count, ivec2(0), 0).x / 255.0, float(iFrame) / 255.0, iResolution.x > 500.0, 1";
+    let folder = Folder::new(&[("count.glsl", COUNTER), ("image.glsl", &reading("count", color))]);
     let mut window = Window::open(&folder, ". --size 480x400 --paused", 1.0);
-    let press = |window: &mut Window, keys: &str, color: [u8; 3]| {
-        window.xdotool(&format!("search --name wetpaint {keys}"));
-        window.wait(keys, |window| window.pixel(100, 100) == color);
-    };
-    window.wait("frame 0", |window| window.pixel(100, 100) == [1, 0, 0]);
-    press(&mut window, "windowfocus --sync key --window 0 ctrl+Right ctrl+Right ctrl+Right", [4, 3, 0]);
-    press(&mut window, "key --window 0 ctrl+Left", [3, 2, 0]);
-    press(&mut window, "windowsize 600 400", [3, 2, 255]);
-    press(&mut window, "key --window 0 Home", [1, 0, 255]);
+    window.wait("frame 0", |window| window.pixel(200, 180) == [1, 0, 0]);
+    for (action, color) in [
+        ("windowfocus --sync key --window 0 ctrl+Right ctrl+Right ctrl+Right", [4, 3, 0]),
+        ("key --window 0 ctrl+Left", [3, 2, 0]),
+        ("windowsize --sync 600 400 key --window 0 ctrl+Right ctrl+Right", [5, 4, 255]),
+        ("key --window 0 Home", [1, 0, 255]),
+    ] {
+        window.xdotool(&format!("search --name wetpaint {action}"));
+        window.wait(action, |window| window.pixel(200, 180) == color);
+    }
 }
 
 #[test]
@@ -164,67 +186,71 @@ fn collapsing_or_hiding_the_window_keeps_feedback() {
     let folder = Folder::new(&[("image.glsl", &source)]);
     let mut window = Window::open(&folder, ". --size 100x100 --no-ui", 1.0);
     window.wait_for_color(RED);
-    window
-        .xdotool("search --name wetpaint windowsize 1 1 sleep 0.3 windowunmap sleep 0.3 windowmap windowsize 200 100");
-    window.wait_for_color([255, 255, 0]);
+    window.xdotool(
+        "search --class wetpaint windowsize --sync 1 1 windowunmap --sync windowmap --sync windowsize 200 100",
+    );
+    window.wait_for_color(YELLOW);
 }
 
 #[test]
 fn a_performance_with_osc_and_the_pointer_is_recorded_and_renders_again_at_another_size() {
-    let source = "uniform float green;\n".to_owned()
-        + &glsl("max(texture(iPrev, vec2(0.5)).r, float(iMouse.z > 0.5 * iResolution.x)), green, 1, 1");
-    let folder = Folder::new(&[("take/image.glsl", &source)]);
+    let color = "max(texture(iPrev, vec2(0.5)).r, float(iMouse.z > 0.5 * iResolution.x)), green, 1, 1";
+    let folder = Folder::new(&[("take/image.glsl", &format!("uniform float green;\n{}", glsl(color)))]);
     let mut window = Window::open(&folder, "take --size 320x200 --no-ui --osc 0", 1.0);
     window.wait_for_color(BLUE);
-    let address =
-        window.log().lines().find_map(|line| line.strip_prefix("note: listening for OSC on ")).unwrap().to_owned();
+    let log = window.log();
+    let address = log.lines().find_map(|line| line.strip_prefix("note: listening for OSC on ")).unwrap();
     assert!(address.starts_with("127.0.0.1:"));
     window.press("F9");
-    window.wait("the recording", |_| folder.path("take.jsonl").exists());
-    let packet = crate::controllers::osc("/green", vec![1.into()]);
-    std::net::UdpSocket::bind("127.0.0.1:0").unwrap().send_to(&packet, address).unwrap();
+    window.wait("the first frame", |_| folder.path("take.jsonl").metadata().is_ok_and(|file| file.len() > 0));
+    let message = OscPacket::Message(OscMessage { addr: "/green".into(), args: vec![1.into()] });
+    let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    socket.send_to(&rosc::encoder::encode(&message).unwrap(), address).unwrap();
     window.xdotool("mousemove 300 190 mousedown 1");
-    window.wait_for_color([255; 3]);
-    window.xdotool("sleep 0.1 mouseup 1");
+    window.wait_for_color(WHITE);
     window.press("F12 F9");
+
     let screenshot = || {
-        folder
-            .root()
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().path())
-            .find(|path| path.extension() == Some("png".as_ref()))
+        let mut paths = folder.root().read_dir().unwrap().map(|entry| entry.unwrap().path());
+        paths.find(|path| path.extension() == Some("png".as_ref()))
     };
     window.wait("the screenshot", |_| screenshot().is_some());
     let picture = image::open(screenshot().unwrap()).unwrap().into_rgb8();
-    assert!(picture.dimensions() == (320, 200) && picture.pixels().all(|pixel| pixel.0 == [255; 3]));
+    assert_eq!(picture.dimensions(), (320, 200));
+    assert!(picture.pixels().all(|pixel| pixel.0 == WHITE));
     drop(window);
     for (length, color) in [("--frames 1", "[0.0,0.0,1.0,1.0]"), ("--duration 60", "[1.0,1.0,1.0,1.0]")] {
-        assert_eq!(
-            folder.probe(&format!("take --pixel 0,0 --size 8x8 --input take.jsonl {length}"))["value"].to_string(),
-            color
-        );
+        let probed = folder.probe(&format!("take --pixel 0,0 --size 8x8 --input take.jsonl {length}"));
+        assert_eq!(probed["value"].to_string(), color);
     }
 }
 
 #[test]
-fn dragging_a_number_shows_at_once_and_unsaved_text_outlives_the_program() {
-    let source = "const float RED =\n0.0000000000;\n".to_owned() + &glsl("RED, 0, 1, 1");
-    let folder = Folder::new(&[("image.glsl", &source)]);
-    let mut window = Window::open(&folder, ". --size 800x600", 1.0);
-    window.wait("the picture", |window| window.pixel(100, 250) == BLUE);
+fn text_that_was_typed_before_a_sigkill_is_offered_at_the_next_start() {
+    let source = glsl("0, 0, 1, 1");
+    let folder = Folder::new(&[("mine/image.glsl", &source)]);
+    let mut window = Window::open(&folder, "mine --size 640x400 --max-fps 10", 1.0);
+    window.wait("the picture", |window| window.pixel(400, 150) == BLUE);
     window.press("s");
-    window.wait("the pane", |window| window.pixel(100, 250) != BLUE);
-    window.xdotool("mousemove 88 93 sleep 0.3 mousemove 90 93 sleep 0.3 mousedown 1 sleep 0.2 mousemove 120 93 sleep 0.2 mousemove 300 93");
-    window.wait("the number", |window| window.pixel(630, 250) == [255, 0, 255]);
-    assert_eq!(folder.read("image.glsl"), source);
-    window.xdotool("mouseup 1");
-    window.press("ctrl+s");
-    window.wait("the save", |_| folder.read("image.glsl") != source);
-    window.press("ctrl+a Delete");
-    window.wait("the error", |window| window.pixel(780, 440) != [16, 17, 20] || window.pixel(490, 440) != [16, 17, 20]);
+    window.xdotool("mousemove 150 250 click 1");
+    window.press("--delay 0 slash slash a Return ctrl+s slash slash k e p t");
+    let journal = || {
+        let entries = folder.path(".cache/state/wetpaint/unsaved").read_dir().into_iter().flatten();
+        let works = entries.flat_map(|entry| std::fs::read_to_string(entry?.path().join("work.json")));
+        works.collect::<String>()
+    };
+    window.wait("the journal", |_| journal().contains("//kept"));
+    window.app.0.kill().unwrap();
     drop(window);
-    assert_eq!((folder.read("image.glsl.unsaved"), folder.read("image.glsl").contains("\n2.1")), (String::new(), true));
+    assert_eq!(folder.read("mine/image.glsl"), format!("{source}//a\n"));
+
+    // The dialog dims what is behind it.
+    let mut window = Window::open(&folder, "./mine --size 640x400", 1.0);
+    window.wait("the offer", |window| matches!(window.pixel(20, 150), [0, 0, 1..=254]));
+    window.press("Return ctrl+s");
+    window.wait("the save", |_| folder.read("mine/image.glsl") == format!("{source}//a\n//kept"));
+    window.wait("an empty journal", |_| journal().is_empty());
+    assert_eq!(folder.path("mine").read_dir().unwrap().count(), 1);
 }
 
 /// ALSA's file plugin stands in for the microphone and the speakers, and a test pattern for the camera.
@@ -251,18 +277,16 @@ fn the_microphone_and_the_camera_are_read_and_sound_is_played() {
     let heard = folder.path("heard");
     std::thread::spawn(move || {
         let second = (0..48_000).map(|sample| 0.5 * (std::f32::consts::TAU * (sample % 48) as f32 / 48.0).sin());
-        let (second, mut pipe) = (
-            second.flat_map(|sample| [sample.to_ne_bytes(); 2]).flatten().collect::<Vec<u8>>(),
-            // Open for reading too, so that it outlasts the device's being opened and closed to ask for its format.
-            std::fs::File::options().read(true).write(true).open(heard).unwrap(),
-        );
+        let second: Vec<u8> = second.flat_map(|sample| [sample.to_ne_bytes(); 2]).flatten().collect();
+        // The pipe is open for reading too, so that it outlasts the device's being opened and closed to ask its format.
+        let mut pipe = std::fs::File::options().read(true).write(true).open(heard).unwrap();
         while std::io::Write::write_all(&mut pipe, &second).is_ok() {}
     });
     let mut app = folder.command(". --size 64x64 --no-ui --mic --camera");
     app.env("ALSA_CONFIG_PATH", folder.path("alsa"))
         .env("PATH", format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap()));
     let mut window = Window::of(app, 1.0);
-    window.wait_for_color([255, 255, 0]);
+    window.wait_for_color(YELLOW);
     let sample = [0.25f32, -0.5].map(f32::to_ne_bytes).concat();
     window.wait("the sound", |_| {
         std::fs::read(folder.path("played.raw")).is_ok_and(|played| played.chunks(8).any(|it| it == sample))
@@ -276,13 +300,13 @@ fn the_size_the_layout_and_the_sketch_are_remembered_outside_its_folder() {
     let mut window = Window::open(&folder, "mine", 1.0);
     window.wait("the picture", |window| window.pixel(100, 250) == BLUE);
     window.xdotool("search --name wetpaint windowsize 700 500");
-    window.wait("the new size", |window| window.pixel(100, 200) == [255, 0, 255]);
+    window.wait("the new size", |window| window.pixel(100, 200) == MAGENTA);
     window.press("s");
-    window.wait("the pane", |window| window.pixel(100, 200) != [255, 0, 255]);
+    window.wait("the pane", |window| window.pixel(100, 200) != MAGENTA);
     drop(window);
     let mut window = Window::open(&folder, "mine", 1.0);
-    window.wait("the same window", |window| window.pixel(600, 200) == [255, 0, 255]);
-    assert_ne!(window.pixel(100, 200), [255, 0, 255]);
+    window.wait("the same window", |window| window.pixel(600, 150) == MAGENTA);
+    assert_ne!(window.pixel(100, 200), MAGENTA);
     assert!(folder.read(".cache/config/wetpaint/window.toml").contains("/mine\"]"));
     assert_eq!(folder.path("mine").read_dir().unwrap().count(), 1);
 }

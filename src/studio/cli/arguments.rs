@@ -106,6 +106,8 @@ pub enum Command {
     Presets,
     /// Turn a Shadertoy or vertexshaderart .json into a sketch folder
     Import { file: PathBuf, dir: PathBuf },
+    /// Name the graphics adapter, and say whether ffmpeg, sound and MIDI can be used
+    Doctor,
     /// Print a script that completes wetpaint's commands in a shell
     Completions { shell: clap_complete::Shell },
 }

@@ -1,6 +1,7 @@
 //! The commands.
 
 mod arguments;
+mod doctor;
 mod run;
 
 use std::fmt::Display;
@@ -61,6 +62,7 @@ pub fn main() -> ExitCode {
             presets::all().try_for_each(|preset| print(format!("{:<20}{}", preset.name(), preset.description())))
         }
         Some(Command::Import { file, dir }) => import(&file, &dir),
+        Some(Command::Doctor) => doctor::doctor(),
         Some(Command::Completions { shell }) => completions(shell),
     };
     match outcome {
@@ -99,6 +101,7 @@ impl Selection {
             shader: self.shader.clone(),
             target: self.target.clone(),
             audio: self.audio.clone(),
+            parameters: self.assignments.iter().map(|(name, _)| name.clone()).collect(),
             textures: self.textures.iter().map(|(name, file)| (name.clone(), file.into())).collect(),
             ..self.reading.request(place)
         }
@@ -115,18 +118,18 @@ fn open_window(window: arguments::Window) -> Result<(), Failure> {
         (None, None) => Path::new(DEFAULT_SKETCH).is_dir().then(|| Place::Path(DEFAULT_SKETCH.into())),
     };
     Ok(crate::studio::app::run(crate::studio::app::Launch {
-        show_gallery: place.is_none(),
+        shows_gallery: place.is_none(),
         request: Request {
             microphone: window.mic,
             camera: window.camera,
             ..window.selection.request(place.unwrap_or_else(|| Place::Preset(presets::DEFAULT.into())))
         },
-        osc: window.osc,
+        osc_address: window.osc,
         is_muted: window.mute,
         assignments: window.selection.assignments,
         size_px: window.size,
-        show_panels: !window.no_ui,
-        paused: window.paused,
+        hides_panels: window.no_ui,
+        is_paused: window.paused,
         scale: window.scale,
         max_fps: window.max_fps,
         history_bytes: u64::from(window.history) << 20,
@@ -145,7 +148,7 @@ fn check(paths: &[PathBuf], all_backends: bool, reading: &Reading) -> Result<(),
         };
         let opened = SketchOpener::default().open(&request)?;
         let program = &opened.program;
-        crate::base::diagnostic::report(&opened.warnings().cloned().collect::<Vec<_>>());
+        crate::base::diagnostic::report(&opened.warnings().chain(&program.inferences).cloned().collect::<Vec<_>>());
         Faults::gather(program.plan.passes.iter().filter(|_| all_backends).map(|pass| {
             with_deep_stack(|| translate_for_all_backends(&pass.shader)).map_err(|cause| {
                 Diagnostic::error(format!("`{}` in {} cannot be translated for {cause}", pass.name, path.display()))

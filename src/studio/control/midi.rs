@@ -1,44 +1,90 @@
 //! The system's MIDI inputs.
 
-use super::Deliver;
-use crate::base::diagnostic::Diagnostic;
+pub use ports::{listen, port_names};
 
-/// The ports close when this is dropped.
+/// Keeps the ports open until it is dropped.
 pub type Listener = std::sync::mpsc::Sender<()>;
 
 #[cfg(not(feature = "devices"))]
-pub fn listen(_: Deliver) -> Result<Listener, Diagnostic> {
-    Err(Diagnostic::without_devices("use MIDI"))
+mod ports {
+    use super::Listener;
+    use crate::base::diagnostic::Diagnostic;
+    use crate::studio::control::Deliver;
+
+    pub fn listen(_: Deliver) -> Result<Listener, Diagnostic> {
+        Err(Diagnostic::without_devices("use MIDI"))
+    }
+
+    pub fn port_names() -> Result<Vec<String>, Diagnostic> {
+        Err(Diagnostic::without_devices("use MIDI"))
+    }
 }
 
 #[cfg(feature = "devices")]
-pub fn listen(deliver: Deliver) -> Result<Listener, Diagnostic> {
+mod ports {
     use std::collections::HashMap;
-    use std::sync::mpsc;
+    use std::sync::mpsc::{self, RecvTimeoutError};
+    use std::time::Duration;
 
-    use midir::MidiInput;
+    use midir::{MidiInput, MidiInputConnection, MidiInputPort};
 
-    const NAME: &str = "wetpaint";
-    const LOOK_FOR_NEW_PORTS: std::time::Duration = std::time::Duration::from_secs(2);
+    use super::Listener;
+    use crate::base::diagnostic::Diagnostic;
+    use crate::studio::control::{Deliver, Signal};
 
-    let system = MidiInput::new(NAME).map_err(|cause| Diagnostic::error(format!("cannot use MIDI: {cause}")))?;
-    let (listener, dropped) = mpsc::channel();
-    std::thread::spawn(move || {
-        let connect = |port: &midir::MidiInputPort| {
-            let deliver = deliver.clone();
-            let receive =
-                move |_, message: &[u8], (): &mut ()| super::Signal::from_midi(message).into_iter().for_each(&*deliver);
-            MidiInput::new(NAME).ok()?.connect(port, NAME, receive, ()).ok()
+    const CLIENT_NAME: &str = "wetpaint";
+    const LOOK_FOR_PORTS_EVERY: Duration = Duration::from_secs(2);
+
+    /// What tells one port from another. On Windows the ports of one controller share an id, and differ in name.
+    #[derive(PartialEq, Eq, Hash)]
+    struct PortKey {
+        id: String,
+        name: String,
+    }
+
+    type Connections = HashMap<PortKey, MidiInputConnection<()>>;
+
+    fn client() -> Result<MidiInput, Diagnostic> {
+        MidiInput::new(CLIENT_NAME).map_err(|cause| Diagnostic::error(format!("cannot use MIDI: {cause}")))
+    }
+
+    fn connect(port: &MidiInputPort, deliver: Deliver) -> Option<MidiInputConnection<()>> {
+        let receive = move |_, message: &[u8], (): &mut ()| {
+            if let Some(signal) = Signal::from_midi(message) {
+                deliver(signal);
+            }
         };
-        let mut open = HashMap::new();
-        loop {
-            let kept =
-                |port: midir::MidiInputPort| Some((port.id(), open.remove(&port.id()).or_else(|| connect(&port))?));
-            open = system.ports().into_iter().filter_map(kept).collect();
-            if dropped.recv_timeout(LOOK_FOR_NEW_PORTS) != Err(mpsc::RecvTimeoutError::Timeout) {
-                return;
+        client().ok()?.connect(port, CLIENT_NAME, receive, ()).ok()
+    }
+
+    /// Opens the ports that are new, and closes those that have gone.
+    fn reconnect(system: &MidiInput, mut old: Connections, deliver: &Deliver) -> Connections {
+        let mut connections = Connections::new();
+        for port in system.ports() {
+            let key = PortKey { id: port.id(), name: system.port_name(&port).unwrap_or_default() };
+            if let Some(connection) = old.remove(&key).or_else(|| connect(&port, deliver.clone())) {
+                connections.insert(key, connection);
             }
         }
-    });
-    Ok(listener)
+        connections
+    }
+
+    /// Delivers what every input sends, including inputs that are plugged in later.
+    pub fn listen(deliver: Deliver) -> Result<Listener, Diagnostic> {
+        let system = client()?;
+        let (listener, dropped) = mpsc::channel();
+        std::thread::spawn(move || {
+            let mut connections = reconnect(&system, Connections::new(), &deliver);
+            while dropped.recv_timeout(LOOK_FOR_PORTS_EVERY) == Err(RecvTimeoutError::Timeout) {
+                connections = reconnect(&system, connections, &deliver);
+            }
+        });
+        Ok(listener)
+    }
+
+    /// Lists the inputs without opening them.
+    pub fn port_names() -> Result<Vec<String>, Diagnostic> {
+        let system = client()?;
+        Ok(system.ports().iter().filter_map(|port| system.port_name(port).ok()).collect())
+    }
 }

@@ -1,35 +1,42 @@
-//! MIDI and OSC move parameters.
+//! MIDI and OSC controllers, which move parameters.
+//!
+//! - No port is opened until the user or the sketch asks for it, and nothing is ever sent.
+//! - The ports' threads only queue [`Signal`]s. [`Bindings`] turn those into values on the window's thread.
 
 mod bindings;
-mod midi;
+pub mod midi;
 mod osc;
+#[cfg(test)]
+mod tests;
 
 use std::net::SocketAddr;
 use std::sync::{Arc, mpsc};
 
-pub use bindings::{Bindings, slot_name};
+pub use bindings::{BindingChanges, Bindings, slot_name};
 
 use crate::base::diagnostic::Diagnostic;
 
-/// A flood beyond this many, between two frames, is dropped.
+/// A flood of more signals than this between two frames is dropped.
 const MOST_WAITING: usize = 4096;
 
 /// One move of a knob, a key or a fader.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Signal {
-    /// `cc 1 74`, `note 10 36`, `bend 1` or an OSC address.
+    /// This is `cc 1 74`, `note 10 36`, `bend 1` or an OSC address.
     pub control: String,
-    /// From 0 to 1 for MIDI.
+    /// MIDI's values run from 0 to 1.
     pub values: Vec<f64>,
 }
 
+/// How a port's thread hands over a signal.
 type Deliver = Arc<dyn Fn(Signal) + Send + Sync>;
 
-/// The open ports. None is open until it is asked for.
+/// The open ports, and the signals that have come from them.
 pub struct Controllers {
     deliver: Deliver,
     signals: mpsc::Receiver<Signal>,
-    pub osc: Option<SocketAddr>,
+    osc_address: Option<SocketAddr>,
+    /// This is `None` until MIDI has been tried.
     midi: Option<Result<midi::Listener, Diagnostic>>,
 }
 
@@ -37,37 +44,56 @@ impl Controllers {
     /// `wake` is called after each signal.
     pub fn new(wake: impl Fn() + Send + Sync + 'static) -> Self {
         let (sender, signals) = mpsc::sync_channel(MOST_WAITING);
-        let deliver = Arc::new(move |signal| sender.try_send(signal).into_iter().for_each(|()| wake()));
-        Self { deliver, signals, osc: None, midi: None }
+        let deliver = Arc::new(move |signal| {
+            if sender.try_send(signal).is_ok() {
+                wake();
+            }
+        });
+        Self { deliver, signals, osc_address: None, midi: None }
     }
 
-    pub fn listen_for_osc(&mut self, address: SocketAddr) -> Result<(), Diagnostic> {
-        let bound = osc::listen(address, self.deliver.clone());
-        self.osc =
-            Some(bound.map_err(|cause| Diagnostic::error(format!("cannot listen for OSC on {address}: {cause}")))?);
-        Ok(())
+    /// Returns the address that was bound, which differs from `address` if that has port 0.
+    pub fn listen_for_osc(&mut self, address: SocketAddr) -> Result<SocketAddr, Diagnostic> {
+        let bound = osc::listen(address, self.deliver.clone())
+            .map_err(|cause| Diagnostic::error(format!("cannot listen for OSC on {address}: {cause}")))?;
+        self.osc_address = Some(bound);
+        Ok(bound)
     }
 
-    /// Opens every MIDI input, now and as they are plugged in, unless that has been tried.
-    pub fn listen_for_midi(&mut self) -> Result<(), &Diagnostic> {
-        self.midi.get_or_insert_with(|| midi::listen(self.deliver.clone())).as_ref().map(drop)
+    pub fn osc_address(&self) -> Option<SocketAddr> {
+        self.osc_address
     }
 
-    pub fn signals(&self) -> impl Iterator<Item = Signal> {
-        self.signals.try_iter().take(MOST_WAITING)
+    /// Opens every MIDI input, now and as they are plugged in. A second call repeats the first one's outcome.
+    pub fn listen_for_midi(&mut self) -> Result<(), Diagnostic> {
+        match self.midi.get_or_insert_with(|| midi::listen(self.deliver.clone())) {
+            Ok(_) => Ok(()),
+            Err(fault) => Err(fault.clone()),
+        }
+    }
+
+    pub fn take_signals(&self) -> Vec<Signal> {
+        self.signals.try_iter().take(MOST_WAITING).collect()
     }
 }
 
 impl Signal {
-    /// The signal in a MIDI message, if it is of a kind that can move a parameter.
-    pub fn from_midi(message: &[u8]) -> Option<Self> {
+    /// Reads a MIDI message, if it is of a kind that can move a parameter.
+    #[cfg(any(feature = "devices", test))]
+    fn from_midi(message: &[u8]) -> Option<Self> {
+        const NOTE_OFF: u8 = 0x8;
+        const NOTE_ON: u8 = 0x9;
+        const CONTROL_CHANGE: u8 = 0xb;
+        const PITCH_BEND: u8 = 0xe;
+
         let &[status, first, second] = message else { return None };
-        let (channel, level) = ((status & 0x0f) + 1, f64::from(second) / 127.0);
+        let channel = (status & 0x0f) + 1;
+        let level = f64::from(second) / 127.0;
         let (control, value) = match status >> 4 {
-            0x8 => (format!("note {channel} {first}"), 0.0),
-            0x9 => (format!("note {channel} {first}"), level),
-            0xb => (format!("cc {channel} {first}"), level),
-            0xe => (format!("bend {channel}"), (f64::from(first) + 128.0 * f64::from(second)) / 16383.0),
+            NOTE_OFF => (format!("note {channel} {first}"), 0.0),
+            NOTE_ON => (format!("note {channel} {first}"), level),
+            CONTROL_CHANGE => (format!("cc {channel} {first}"), level),
+            PITCH_BEND => (format!("bend {channel}"), (f64::from(first) + 128.0 * f64::from(second)) / 16383.0),
             _ => return None,
         };
         Some(Self { control, values: vec![value] })

@@ -1,23 +1,26 @@
-//! Open Sound Control over UDP. Nothing is ever sent.
+//! Open Sound Control over UDP.
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
 
-use rosc::{OscPacket, OscType};
+use rosc::{OscMessage, OscPacket, OscType};
 
 use super::{Deliver, Signal};
 
-/// Bundles nest, and the decoder recurses into each; this is room for as many as a packet can hold.
+/// Bundles nest, and the decoder recurses into each. This is room for as many as a packet can hold.
 const STACK_BYTES: usize = 32 << 20;
+const LARGEST_PACKET_BYTES: usize = 1 << 16;
 
-/// Listens until the program ends. Returns the address that was bound.
+/// Listens until the program ends, and returns the address that was bound.
 pub fn listen(address: SocketAddr, deliver: Deliver) -> io::Result<SocketAddr> {
     let socket = UdpSocket::bind(address)?;
     let bound = socket.local_addr()?;
     std::thread::Builder::new().name("osc".into()).stack_size(STACK_BYTES).spawn(move || {
-        let mut bytes = vec![0; 1 << 16];
+        let mut bytes = vec![0; LARGEST_PACKET_BYTES];
         while let Ok(length) = socket.recv(&mut bytes) {
-            rosc::decoder::decode_udp(&bytes[..length]).into_iter().for_each(|(_, packet)| unpack(packet, &deliver));
+            if let Ok((_, packet)) = rosc::decoder::decode_udp(&bytes[..length]) {
+                unpack(packet, &deliver);
+            }
         }
     })?;
     Ok(bound)
@@ -25,15 +28,29 @@ pub fn listen(address: SocketAddr, deliver: Deliver) -> io::Result<SocketAddr> {
 
 fn unpack(packet: OscPacket, deliver: &Deliver) {
     match packet {
-        OscPacket::Bundle(bundle) => bundle.content.into_iter().for_each(|packet| unpack(packet, deliver)),
+        OscPacket::Bundle(bundle) => {
+            for packet in bundle.content {
+                unpack(packet, deliver);
+            }
+        }
         OscPacket::Message(message) => {
-            let values: Vec<f64> = message.args.iter().flat_map(numbers).collect();
-            if message.addr.starts_with('/') && values.iter().all(|value| (*value as f32).is_finite()) {
-                // A message with no number is a button being pressed.
-                deliver(Signal { control: message.addr, values: if values.is_empty() { vec![1.0] } else { values } });
+            if let Some(signal) = signal_in(message) {
+                deliver(signal);
             }
         }
     }
+}
+
+fn signal_in(message: OscMessage) -> Option<Signal> {
+    let mut values: Vec<f64> = message.args.iter().flat_map(numbers).collect();
+    if !message.addr.starts_with('/') || values.iter().any(|value| !(*value as f32).is_finite()) {
+        return None;
+    }
+    // A message with no number is a button being pressed.
+    if values.is_empty() {
+        values.push(1.0);
+    }
+    Some(Signal { control: message.addr, values })
 }
 
 fn numbers(argument: &OscType) -> Vec<f64> {

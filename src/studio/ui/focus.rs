@@ -1,14 +1,14 @@
-//! What is being looked at, and how. It is kept by name, so it outlives reloads.
+//! What is being looked at, and how. All of it is kept by name, so it outlives reloads.
 
 use std::collections::HashMap;
 
-use super::model::{Model, SurfaceInfo};
+use super::model::{Model, ResourceInfo};
 use crate::runtime::inspect::{Comparison, ImageQuery, Look, PlaneRef, Spot, texel_at};
 use crate::shader::probe::Probe;
 
-/// Each target remembers its own.
+/// How one resource is shown. Each remembers its own.
 #[derive(Clone, Debug, Default)]
-pub struct View {
+pub struct ResourceView {
     pub look: Look,
     pub previous: bool,
     pub level: u32,
@@ -18,89 +18,110 @@ pub struct View {
 
 /// A variable or the heat map, shown in place of the target.
 #[derive(Clone, Debug)]
-pub struct Probed {
+pub struct ProbedView {
     pub probe: Probe,
-    /// Which of a variable's assignments to show; the last if absent.
+    /// This says which of a variable's assignments to show. `None` is the last.
     pub iteration: Option<usize>,
     pub look: Look,
 }
 
+/// The resource and the pixel that the tools are pointed at.
 #[derive(Default)]
 pub struct Focus {
-    /// Absent for the sketch's own picture.
+    /// This is `None` for the sketch's own picture, whichever pass that is.
     selected: Option<String>,
-    views: HashMap<String, View>,
-    pub probed: Option<Probed>,
-    /// A uv.
-    pub pin: Option<[f32; 2]>,
-    /// The range is to be fitted as soon as the values are known.
+    views: HashMap<String, ResourceView>,
+    pub probed: Option<ProbedView>,
+    pub pinned_uv: Option<[f32; 2]>,
+    /// The range is to be fitted to the values as soon as those are known.
     pub wants_normalising: bool,
 }
 
 impl Focus {
-    pub fn surface<'m>(&self, model: &'m Model) -> Option<&'m SurfaceInfo> {
-        self.selected.as_ref().and_then(|name| model.surface(name)).or(model.shown())
+    pub fn resource<'m>(&self, model: &'m Model) -> Option<&'m ResourceInfo> {
+        self.selected.as_ref().and_then(|name| model.resource(name)).or(model.shown())
+    }
+
+    pub fn is_selected(&self, model: &Model, name: &str) -> bool {
+        self.resource(model).is_some_and(|resource| resource.name == name)
     }
 
     pub fn select(&mut self, model: &Model, name: &str) {
-        if self.surface(model).is_none_or(|surface| surface.name != name) {
+        if !self.is_selected(model, name) {
             self.probed = None;
         }
-        self.selected = Some(name.to_owned()).filter(|_| model.shown().is_none_or(|shown| shown.name != name));
+        let is_picture = model.shown().is_some_and(|shown| shown.name == name);
+        self.selected = if is_picture { None } else { Some(name.to_owned()) };
     }
 
-    pub fn view(&mut self, surface: &SurfaceInfo) -> &mut View {
-        let view = self.views.entry(surface.name.clone()).or_default();
-        view.previous &= surface.has_previous;
-        view.level = view.level.min(surface.desc.levels() - 1);
-        view.layer = view.layer.min(surface.desc.size_at(view.level)[2] - 1);
+    /// Returns the resource's view, brought within what the resource now has.
+    pub fn view(&mut self, resource: &ResourceInfo) -> &mut ResourceView {
+        let view = self.views.entry(resource.name.clone()).or_default();
+        view.previous &= resource.has_previous;
+        view.level = view.level.min(resource.desc.levels() - 1);
+        view.layer = view.layer.min(resource.desc.size_at(view.level)[2] - 1);
         view
     }
 
-    pub fn look(&mut self, surface: &SurfaceInfo) -> &mut Look {
+    pub fn look(&mut self, resource: &ResourceInfo) -> &mut Look {
         match &mut self.probed {
             Some(probed) => &mut probed.look,
-            None => &mut self.views.entry(surface.name.clone()).or_default().look,
+            None => &mut self.views.entry(resource.name.clone()).or_default().look,
         }
     }
 
-    pub fn plane(&mut self, surface: &SurfaceInfo) -> PlaneRef {
-        let View { previous, level, layer, .. } = *self.view(surface);
+    pub fn plane(&mut self, resource: &ResourceInfo) -> PlaneRef {
+        let ResourceView { previous, level, layer, .. } = *self.view(resource);
         match self.probed {
-            Some(_) => PlaneRef { probed: true, ..PlaneRef::named(&surface.name) },
-            None => PlaneRef { previous, level, layer, ..PlaneRef::named(&surface.name) },
+            Some(_) => PlaneRef { probed: true, ..PlaneRef::named(&resource.name) },
+            None => PlaneRef { previous, level, layer, ..PlaneRef::named(&resource.name) },
         }
+    }
+
+    pub fn is_showing(&self, probe: &Probe) -> bool {
+        self.probed.as_ref().is_some_and(|probed| probed.probe == *probe)
     }
 
     /// Shows `probe`, or goes back to the target if it is showing already.
     pub fn toggle_probe(&mut self, probe: Probe) {
-        let is_heat_map = probe == Probe::Cost;
-        let was_showing = self.probed.take().is_some_and(|probed| probed.probe == probe);
-        self.probed =
-            (!was_showing).then(|| Probed { probe, iteration: None, look: Look { is_heat_map, ..Look::default() } });
-        self.wants_normalising = !was_showing;
+        if self.is_showing(&probe) {
+            self.probed = None;
+        } else {
+            let look = Look { is_heat_map: probe == Probe::Cost, ..Look::default() };
+            self.probed = Some(ProbedView { probe, iteration: None, look });
+        }
+        self.wants_normalising = self.probed.is_some();
     }
 
-    pub fn image_query(&mut self, surface: &SurfaceInfo) -> Option<ImageQuery> {
-        let (face, probed) = (self.view(surface).layer, self.probed.as_ref()?);
-        Some(ImageQuery {
-            pass: surface.pass()?,
-            face,
-            probe: probed.probe.clone(),
-            argument: probed.iteration.map_or(u32::MAX, |index| index as u32),
-        })
+    pub fn image_query(&mut self, resource: &ResourceInfo) -> Option<ImageQuery> {
+        let face = self.view(resource).layer;
+        let probed = self.probed.as_ref()?;
+        let argument = probed.iteration.map_or(u32::MAX, |index| index as u32);
+        Some(ImageQuery { pass: resource.pass()?, face, probe: probed.probe.clone(), argument })
     }
 
-    /// The pinned pixel in the pass that is being looked at.
-    pub fn spot(&mut self, surface: &SurfaceInfo) -> Option<Spot> {
-        Some(Spot {
-            pass: surface.pass()?,
-            face: self.view(surface).layer,
-            pixel: texel_at(self.pin?, surface.size_px(0)),
-        })
+    /// Returns the pinned pixel in the pass that is being looked at.
+    pub fn spot(&mut self, resource: &ResourceInfo) -> Option<Spot> {
+        let pixel = texel_at(self.pinned_uv?, resource.size_px(0));
+        Some(Spot { pass: resource.pass()?, face: self.view(resource).layer, pixel })
     }
 
     pub fn pin_texel(&mut self, texel: [u32; 2], size_px: [u32; 2]) {
-        self.pin = Some([0, 1].map(|axis| (texel[axis].min(size_px[axis] - 1) as f32 + 0.5) / size_px[axis] as f32));
+        let middle = |axis: usize| (texel[axis].min(size_px[axis] - 1) as f32 + 0.5) / size_px[axis] as f32;
+        self.pinned_uv = Some([middle(0), middle(1)]);
+    }
+
+    /// Moves the pin by `step` texels. With no pin, a step up or down selects the next resource.
+    pub fn nudge(&mut self, model: &Model, resource: &ResourceInfo, step: [i8; 2]) {
+        if let Some(pinned_uv) = self.pinned_uv {
+            let size_px = resource.size_px(self.plane(resource).level);
+            let [x, y] = texel_at(pinned_uv, size_px);
+            self.pin_texel([x.saturating_add_signed(step[0].into()), y.saturating_add_signed(step[1].into())], size_px);
+        } else if let Some(index) = model.resources.iter().position(|other| other.name == resource.name)
+            && let Some(next) = index.checked_add_signed(-isize::from(step[1]))
+            && let Some(next) = model.resources.get(next)
+        {
+            self.select(model, &next.name);
+        }
     }
 }

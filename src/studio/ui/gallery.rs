@@ -1,28 +1,100 @@
 //! The presets, to play or to copy, and the way back to recent sketches.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use egui::{Color32, Rect, Stroke, StrokeKind, TextureHandle, Ui, vec2};
+use egui::{Color32, FontId, Rect, Stroke, StrokeKind, TextureHandle, Ui, Vec2, vec2};
 
 use super::model::{Command, Output};
+use super::saving::CopyDialog;
 use super::{theme, widgets};
-use crate::base::files::{is_taken, name_for, unused_path};
 use crate::project::sketch::Place;
 use crate::project::sketch::presets::{self, Preset};
 
-const PREVIEW: egui::Vec2 = vec2(224.0, 126.0);
+const PREVIEW: Vec2 = vec2(224.0, 126.0);
+const CAPTION_HEIGHT: f32 = 58.0;
 const GAP: f32 = 16.0;
+const MOST_COLUMNS: f32 = 5.0;
 
+/// What is shown of one preset.
+struct Card {
+    description: String,
+    preview: Option<TextureHandle>,
+}
+
+/// The dialog of presets.
 #[derive(Default)]
 pub struct Gallery {
     pub is_open: bool,
-    cards: HashMap<&'static str, (String, Option<TextureHandle>)>,
-    /// The preset being copied, or none for the running sketch; then its title, and the folder typed for it.
-    copying: Option<(Option<String>, String, String)>,
+    /// A card is made when its preset is first shown.
+    cards: HashMap<&'static str, Card>,
 }
 
-fn preview(ui: &Ui, preset: Preset) -> Option<TextureHandle> {
+impl Gallery {
+    /// The previews belong to one egui context, and must be loaded again for another.
+    pub fn forget_previews(&mut self) {
+        self.cards.clear();
+    }
+
+    /// Returns the dialog to open next, if the user chose to copy a preset.
+    pub fn show(&mut self, ui: &Ui, recent: &[PathBuf], output: &mut Output) -> Option<CopyDialog> {
+        if !self.is_open {
+            return None;
+        }
+        let room = ui.ctx().content_rect().size() - vec2(80.0, if recent.is_empty() { 130.0 } else { 164.0 });
+        let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, MOST_COLUMNS) as usize;
+        let presets: Vec<Preset> = presets::all().collect();
+        let mut copy = None;
+        let stays_open = widgets::dialog(ui, "Presets", columns as f32 * (PREVIEW.x + GAP) - GAP, |ui| {
+            show_recent(ui, recent, output);
+            ui.weak("Click a preset to play it. To start a sketch of your own, point at one and choose Edit a copy.");
+            ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
+            egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+                ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
+                for row in presets.chunks(columns) {
+                    ui.horizontal_top(|ui| {
+                        for preset in row {
+                            if self.show_card(ui, *preset, output) {
+                                copy = Some(CopyDialog::of_preset(preset.name()));
+                            }
+                        }
+                    });
+                }
+            });
+        });
+        self.is_open &= stays_open && copy.is_none();
+        copy
+    }
+
+    /// Returns whether the user chose to copy the preset.
+    fn show_card(&mut self, ui: &mut Ui, preset: Preset, output: &mut Output) -> bool {
+        let new_card = || Card { description: preset.description(), preview: load_preview(ui, preset) };
+        let card = self.cards.entry(preset.name()).or_insert_with(new_card);
+        let response = widgets::custom_button(ui, PREVIEW + vec2(0.0, CAPTION_HEIGHT), preset.name());
+        let is_pointed_at = response.contains_pointer();
+
+        let picture = Rect::from_min_size(response.rect.min, PREVIEW);
+        if let Some(preview) = &card.preview {
+            egui::Image::new(preview).corner_radius(4).paint_at(ui, picture);
+        }
+        let edge = if is_pointed_at { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::LINE) };
+        ui.painter().rect_stroke(picture, 4, edge, StrokeKind::Inside);
+        let name_at = picture.left_bottom() + vec2(0.0, 5.0);
+        let name =
+            widgets::paint_line(ui, name_at, PREVIEW.x, preset.name(), FontId::proportional(14.0), Color32::WHITE);
+        let description = ui.painter().layout(card.description.clone(), theme::SMALL, theme::MUTED, PREVIEW.x);
+        ui.painter().galley(name.left_bottom() + vec2(0.0, 1.0), description, theme::MUTED);
+
+        if response.clicked() {
+            output.ask(Command::Open(Place::Preset(preset.name().into())));
+            self.is_open = false;
+        }
+        let corner = Rect::from_min_size(picture.right_bottom() - vec2(92.0, 30.0), vec2(86.0, 24.0));
+        is_pointed_at && ui.place(corner, egui::Button::new("Edit a copy")).clicked()
+    }
+}
+
+fn load_preview(ui: &Ui, preset: Preset) -> Option<TextureHandle> {
     let image = image::load_from_memory(preset.preview()?).ok()?.into_rgb8();
     let size = [image.width() as usize, image.height() as usize];
     Some(ui.ctx().load_texture(preset.name(), egui::ColorImage::from_rgb(size, &image), egui::TextureOptions::LINEAR))
@@ -37,92 +109,12 @@ fn show_recent(ui: &mut Ui, recent: &[PathBuf], output: &mut Output) {
         for path in recent {
             let name = format!("{:.24}", path.file_name().unwrap_or_default().to_string_lossy());
             let button = ui.add_enabled(path.exists(), egui::Button::new(name));
-            if button
-                .on_hover_text(path.display().to_string())
-                .on_disabled_hover_text("It is no longer there")
-                .clicked()
-            {
-                output.commands.push(Command::Open(Place::Path(path.clone())));
+            let button =
+                button.on_hover_text(path.display().to_string()).on_disabled_hover_text("It is no longer there");
+            if button.clicked() {
+                output.ask(Command::Open(Place::Path(path.clone())));
                 ui.close();
             }
         }
     });
-}
-
-impl Gallery {
-    pub fn start_copy(&mut self, preset: Option<&str>, title: &str) {
-        let folder = unused_path(Path::new(&name_for(preset.unwrap_or(title))));
-        let folder = std::path::absolute(&folder).unwrap_or(folder).display().to_string();
-        (self.copying, self.is_open) = (Some((preset.map(String::from), title.into(), folder)), false);
-    }
-
-    pub fn show(&mut self, ui: &Ui, recent: &[PathBuf], output: &mut Output) {
-        if self.is_open {
-            let room = ui.ctx().content_rect().size() - vec2(80.0, if recent.is_empty() { 130.0 } else { 164.0 });
-            let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, 5.0) as usize;
-            let width = columns as f32 * (PREVIEW.x + GAP) - GAP;
-            self.is_open &= widgets::dialog(ui, "Presets", width, |ui| {
-                show_recent(ui, recent, output);
-                self.show_cards(ui, room, columns, output);
-            });
-        } else if let Some((preset, title, folder)) = &mut self.copying {
-            let stays_open = widgets::dialog(ui, &format!("Edit a copy of {title}"), 440.0, |ui| {
-                ui.weak("Its files go in this folder, and each save there shows here.");
-                let (is_entered, path) = (widgets::dialog_field(ui, folder), Path::new(folder.trim()));
-                let warning = is_taken(path).then_some("Something is there already.");
-                if widgets::dialog_buttons(
-                    ui,
-                    "Create",
-                    warning.is_none() && !folder.trim().is_empty(),
-                    is_entered,
-                    warning,
-                ) {
-                    output.commands.push(Command::Copy { preset: preset.clone(), folder: path.into() });
-                }
-            });
-            self.copying.take_if(|_| !stays_open);
-        }
-    }
-
-    fn show_cards(&mut self, ui: &mut Ui, room: egui::Vec2, columns: usize, output: &mut Output) {
-        ui.weak("Click a preset to play it. To start a sketch of your own, point at one and choose Edit a copy.");
-        ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
-        egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
-            ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
-            for row in presets::all().collect::<Vec<_>>().chunks(columns) {
-                ui.horizontal_top(|ui| row.iter().for_each(|preset| self.show_card(ui, *preset, output)));
-            }
-        });
-    }
-
-    fn show_card(&mut self, ui: &mut Ui, preset: Preset, output: &mut Output) {
-        let (description, texture) =
-            self.cards.entry(preset.name()).or_insert_with(|| (preset.description(), preview(ui, preset)));
-        let response = widgets::custom_button(ui, PREVIEW + vec2(0.0, 58.0), preset.name());
-        let picture = Rect::from_min_size(response.rect.min, PREVIEW);
-        if let Some(texture) = texture {
-            egui::Image::new(&*texture).corner_radius(4).paint_at(ui, picture);
-        }
-        let edge =
-            if response.contains_pointer() { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::LINE) };
-        ui.painter().rect_stroke(picture, 4, edge, StrokeKind::Inside);
-        let name = widgets::paint_line(
-            ui,
-            picture.left_bottom() + vec2(0.0, 5.0),
-            PREVIEW.x,
-            preset.name(),
-            egui::FontId::proportional(14.0),
-            Color32::WHITE,
-        );
-        let text = ui.painter().layout(description.clone(), theme::SMALL, theme::MUTED, PREVIEW.x);
-        ui.painter().galley(name.left_bottom() + vec2(0.0, 1.0), text, theme::MUTED);
-        if response.clicked() {
-            output.commands.push(Command::Open(Place::Preset(preset.name().into())));
-            self.is_open = false;
-        }
-        let corner = Rect::from_min_size(picture.right_bottom() - vec2(92.0, 30.0), vec2(86.0, 24.0));
-        if response.contains_pointer() && ui.place(corner, egui::Button::new("Edit a copy")).clicked() {
-            self.start_copy(Some(preset.name()), preset.name());
-        }
-    }
 }

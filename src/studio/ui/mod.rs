@@ -1,298 +1,371 @@
-//! The panels. They are shown a [`Model`] and fill in an [`Output`], so they can be tested with no window.
+//! The panels.
+//!
+//! - They are shown a [`Model`] and fill in an [`Output`], and change nothing themselves. So they need no window.
+//! - They never size the picture. It has the window's size, and the view fits it into whatever room they leave.
+//! - A pass is given at most one key or click that could change what the next one means, so that none of them has to
+//!   think about the order of events.
 
-mod bars;
+mod arrangement;
 mod controls;
 mod export;
 mod focus;
+mod framing;
 mod gallery;
 mod graph;
 mod header;
+mod help;
 mod inspector;
 mod model;
 mod notices;
+mod saving;
 mod shortcuts;
 mod sketch_input;
 mod source;
+mod strip;
 mod table;
 mod theme;
-mod viewer;
+mod transport;
+mod viewport;
 mod widgets;
 
 use egui::emath::GuiRounding;
-use egui::{Panel, Rect, Ui, vec2};
+use egui::{Panel, Rect, Ui};
 use serde::{Deserialize, Serialize};
 
-pub use model::{Activity, Answer, Command, Edit, ExportProgress, Model, Output, Playback, Scale, SurfaceInfo};
+pub use model::{
+    Activity, Answer, Command, Desktop, Edit, ExportProgress, Gesture, Model, Output, Performance, PlayState, Recover,
+    Scale, Toast,
+};
 pub use theme::{CANVAS, install as install_theme};
 
 use crate::project::plan::TextureSource;
-use crate::runtime::inspect::{Look, texel_at};
+use crate::project::sketch::Place;
+use crate::shader::names::HostTexture;
 use crate::shader::probe::Probe;
+use arrangement::{Arrangement, Side};
 use focus::Focus;
-use shortcuts::Shortcut;
-use viewer::{Camera, Hover};
+use framing::Framing;
+use header::Header;
+use model::ResourceInfo;
+use saving::CopyDialog;
+use shortcuts::{KeyboardOwner, Shortcut};
+use sketch_input::{Reception, SketchInput};
 
-const SIDE_WIDTH: f32 = 290.0;
-/// Of the window's width, until the user drags it: 72 columns at 1280.
+/// The source pane has this share of the window's width until the user drags it, which is 72 columns at 1280.
 const SOURCE_SHARE: f32 = 0.46;
-/// A narrower window has no room for the controls beside the picture.
-const NARROWEST_WITH_SIDE: f32 = 720.0;
+const NARROWEST_SOURCE: f32 = 240.0;
+/// A narrower window has no room for the controls.
+const NARROWEST_WITH_CONTROLS: f32 = 720.0;
 
-/// How the user has arranged the tools.
+/// How the user has arranged the tools. This is remembered between runs.
 #[derive(Clone, Copy, Default, Deserialize, Serialize)]
 #[serde(default)]
-pub struct Layout {
+pub struct PanelLayout {
     shows_inspector: bool,
     shows_source: bool,
     source_width: Option<u16>,
 }
 
+/// Every panel and dialog, with what each remembers from frame to frame.
 #[derive(Default)]
 pub struct Panels {
-    pub layout: Layout,
-    is_visible: bool,
-    is_fullscreen: bool,
+    pub layout: PanelLayout,
+    pub is_hidden: bool,
+    /// The window follows this.
+    pub wants_fullscreen: bool,
+    pub gallery: gallery::Gallery,
     shows_graph: bool,
     shows_help: bool,
-    shows_warnings: bool,
-    /// Whose warnings and viewer settings these are.
-    title: String,
-    warning_count: usize,
+    /// This is the sketch that `focus`, `viewport` and `card` are about.
+    place: Option<Place>,
     focus: Focus,
-    camera: Camera,
-    hover: Option<Hover>,
+    viewport: viewport::Viewport,
+    card: notices::DiagnosticsCard,
     source: source::SourcePane,
-    gallery: gallery::Gallery,
-    export: export::ExportDialog,
-    controls: controls::Controls,
-    notices: notices::Notices,
+    controls: controls::ControlsPanel,
     tables: table::Tables,
-    /// egui lets go of a text on Escape before the panels see the key.
+    export: export::ExportDialog,
+    copy: Option<CopyDialog>,
+    /// egui lets go of a text on Escape before the panels see the key, so this is from the last pass.
     was_typing: bool,
-    input: sketch_input::SketchInput,
+    input: SketchInput,
 }
 
 impl Panels {
-    pub fn new(is_visible: bool, with_gallery: bool, layout: Layout) -> Self {
-        let mut panels = Self { is_visible, layout, ..Self::default() };
-        panels.gallery.is_open = with_gallery;
-        panels
-    }
-
-    /// For when egui has been started afresh.
-    pub fn forget_textures(&mut self) {
-        let is_open = std::mem::take(&mut self.gallery).is_open;
-        self.gallery.is_open = is_open;
-    }
-
-    /// egui may call this more than once for a frame; `output` collects from every call.
+    /// egui may call this more than once for a frame, and `output` collects from every call.
     pub fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) {
-        if self.title != model.title {
-            (self.title, self.focus, self.camera, self.warning_count) =
-                (model.title.clone(), Focus::default(), Camera::default(), 0);
+        if self.place.as_ref() != Some(&model.request.place) {
+            self.place = Some(model.request.place.clone());
+            self.focus = Focus::default();
+            self.viewport = viewport::Viewport::default();
+            self.card = notices::DiagnosticsCard::default();
         }
-        self.shows_warnings |= model.warnings.len() > std::mem::replace(&mut self.warning_count, model.warnings.len());
-        let wants_keys = model.program.plan.has_source(&TextureSource::Keyboard);
+        self.card.notice_warnings(model);
+        let reads_keyboard = model.program.plan.has_source(&TextureSource::PerFrame(HostTexture::Keyboard));
         let is_modal = ui.memory(|memory| memory.top_modal_layer().is_some());
-        for shortcut in shortcuts::pressed(ui, self.was_typing, wants_keys && self.input.is_over_picture) {
-            if !is_modal || matches!(shortcut, Shortcut::Help | Shortcut::Gallery) {
+        for shortcut in shortcuts::pressed(ui, self.keyboard_owner(reads_keyboard)) {
+            let closes_dialog =
+                self.open_tools().contains(&shortcut) && matches!(shortcut, Shortcut::Help | Shortcut::Gallery);
+            if !is_modal || closes_dialog || shortcut == Shortcut::Quit {
                 self.obey(ui, shortcut, model, output);
             }
         }
-        let has_controls = !model.params.list().is_empty() && ui.max_rect().width() >= NARROWEST_WITH_SIDE;
-        output.picture_px = self.picture_px(ui, has_controls);
-        output.queries.badges = self.is_visible;
-        if self.is_visible {
-            self.show_panels(ui, model, has_controls, output);
-        }
-        egui::CentralPanel::no_frame().show(ui, |ui| {
-            let room = ui.max_rect();
-            ui.shrink_clip_rect(room);
-            let sketch_rect = self.show_centre(ui, model, output);
-            output.actions.extend(self.input.gather(
-                ui,
-                sketch_rect.filter(|_| !is_modal),
-                wants_keys && !ui.ctx().text_edit_focused(),
-                model.playback.paused,
-            ));
-            if let Some(place) = self.notices.show(ui, room, model, self.is_visible && self.shows_warnings, output) {
-                (self.is_visible, self.layout.shows_source) = (true, true);
-                self.source.go_to(&place);
-            }
-        });
-        self.gallery.show(ui, model.activity.recent, output);
-        self.export.show(ui, model, output);
-        notices::ask_about_unsaved_text(ui, model, output);
+
+        let view = if self.is_hidden { ui.max_rect() } else { self.show_panels(ui, model, output) };
+        let mut view_ui = part(ui, "view", view);
+        let picture = self.show_view(&mut view_ui, model, output);
+        let reception = Reception {
+            picture: if is_modal { None } else { picture },
+            takes_keys: reads_keyboard && !ui.ctx().text_edit_focused(),
+            is_paused: model.playback.is_paused,
+        };
+        self.input.gather(&view_ui, reception, &mut output.actions);
+        self.show_notices(ui, view, model, output);
+        self.show_dialogs(ui, model, output);
         self.was_typing = ui.ctx().text_edit_focused();
-        self.shows_help = self.shows_help && shortcuts::show_help(ui);
     }
 
-    /// The room that the usual layout leaves. Opening a tool shrinks the view and not this, so it changes no target.
-    fn picture_px(&self, ui: &Ui, has_controls: bool) -> [u32; 2] {
-        let (window, scale) = (ui.max_rect(), ui.pixels_per_point());
-        let below = vec2(if has_controls { SIDE_WIDTH } else { 0.0 }, bars::STRIP_HEIGHT + bars::TRANSPORT_HEIGHT);
-        let room = if self.is_visible {
-            Rect::from_min_max(window.min + vec2(0.0, header::HEIGHT), window.max - below)
+    fn keyboard_owner(&self, sketch_reads_keyboard: bool) -> KeyboardOwner {
+        if self.was_typing {
+            KeyboardOwner::Text
+        } else if sketch_reads_keyboard && self.input.is_over_picture {
+            KeyboardOwner::Sketch
         } else {
-            window
-        };
-        <[f32; 2]>::from(room.round_to_pixels(scale).size() * scale).map(|side| (side.round() as u32).max(1))
+            KeyboardOwner::Nobody
+        }
     }
 
-    fn show_panels(&mut self, ui: &mut Ui, model: &Model, has_controls: bool, output: &mut Output) {
-        let bar = |panel: Panel, height: f32, margin: i8| {
-            panel.resizable(false).exact_size(height).show_separator_line(false).frame(theme::panel(12, margin))
-        };
-        bar(Panel::top("header"), header::HEIGHT, 0).show(ui, |ui| self.show_header(ui, model, output));
-        bar(Panel::bottom("transport"), bars::TRANSPORT_HEIGHT, 0)
-            .show(ui, |ui| bars::show_transport(ui, model, output));
-        let inspected =
-            self.focus.surface(model).filter(|surface| self.layout.shows_inspector && surface.table.is_none());
-        if has_controls || inspected.is_some() {
-            bar(Panel::right("side"), SIDE_WIDTH, 0).show(ui, |ui| match inspected {
-                Some(surface) => inspector::show(ui, model, &mut self.focus, surface, output),
-                None => self.controls.show(ui, model, output),
-            });
-        }
+    fn open_tools(&self) -> Vec<Shortcut> {
+        let tools = [
+            (Shortcut::Help, self.shows_help),
+            (Shortcut::Gallery, self.gallery.is_open),
+            (Shortcut::Export, self.export.is_open()),
+            (Shortcut::Inspector, self.layout.shows_inspector),
+            (Shortcut::Source, self.layout.shows_source),
+            (Shortcut::Graph, self.shows_graph),
+        ];
+        tools.into_iter().filter(|(_, is_open)| *is_open).map(|(tool, _)| tool).collect()
+    }
+
+    /// Returns the room that is left for the view.
+    fn show_panels(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Rect {
+        output.queries.badges = true;
+        let window = ui.max_rect();
+        let mut clicked = self.show_bars(ui, model, output);
         if self.layout.shows_source {
-            let panel = Panel::left("source")
-                .frame(theme::panel(10, 2))
-                .default_size(
-                    self.layout.source_width.map_or(SOURCE_SHARE * ui.ctx().content_rect().width(), f32::from),
-                )
-                .size_range(240.0..=(ui.available_width() - 160.0).max(240.0));
-            let shown = panel.show(ui, |ui| self.source.show(ui, model, &mut self.focus, output));
-            self.layout.source_width = Some(shown.response.rect.width().round() as u16);
+            clicked.extend(self.show_source(ui, model, output));
         }
-        bar(Panel::bottom("strip"), bars::STRIP_HEIGHT, 6)
-            .show(ui, |ui| bars::show_strip(ui, model, &mut self.focus, output));
+
+        let inspected = if self.layout.shows_inspector { self.focus.resource(model) } else { None };
+        let inspected = inspected.filter(|resource| resource.buffer.is_none());
+        let has_controls = !model.params.list().is_empty() && window.width() >= NARROWEST_WITH_CONTROLS;
+        let side = if inspected.is_some() { Some(Side::Inspector) } else { has_controls.then_some(Side::Controls) };
+        let room = ui.available_rect_before_wrap();
+        let arrangement = Arrangement::new(room, window.aspect_ratio(), side);
+        if let Some(rect) = arrangement.side {
+            let mut side_ui = panel_part(ui, "side", rect, egui::vec2(12.0, 2.0));
+            if let Some(resource) = inspected {
+                inspector::show(&mut side_ui, model, &mut self.focus, resource, output);
+            } else if self.controls.show(&mut side_ui, model, output) {
+                clicked.push(Shortcut::Save);
+            }
+        }
+        strip::show(
+            &mut panel_part(ui, "strip", arrangement.strip, egui::vec2(8.0, 5.0)),
+            model,
+            &mut self.focus,
+            output,
+        );
+
+        for shortcut in clicked {
+            self.obey(ui, shortcut, model, output);
+        }
+        arrangement.view
+    }
+
+    /// Returns the shortcuts of the buttons that were clicked.
+    fn show_bars(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Vec<Shortcut> {
+        let bar = |panel: Panel, height: f32| {
+            panel.resizable(false).exact_size(height).show_separator_line(false).frame(theme::panel(12, 0))
+        };
+        let viewed_name = self.focus.resource(model).map(|resource| resource.name.as_str());
+        let header = Header {
+            open_tools: self.open_tools(),
+            hover: viewed_name.zip(self.viewport.hover.as_ref()),
+            card: &mut self.card,
+        };
+        let top = bar(Panel::top("header"), header::HEIGHT).show(ui, |ui| header.show(ui, model, output));
+        let bottom = bar(Panel::bottom("transport"), transport::HEIGHT)
+            .show(ui, |ui| transport::show(ui, model, &self.viewport, output));
+        top.inner.into_iter().chain(bottom.inner).collect()
+    }
+
+    fn show_source(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Option<Shortcut> {
+        let usual_width = SOURCE_SHARE * ui.available_width();
+        let widest = (ui.available_width() - 160.0).max(NARROWEST_SOURCE);
+        let panel = Panel::left("source")
+            .frame(theme::panel(10, 2))
+            .default_size(self.layout.source_width.map_or(usual_width, f32::from))
+            .size_range(NARROWEST_SOURCE..=widest);
+        let shown = panel.show(ui, |ui| self.source.show(ui, model, &mut self.focus, output));
+        self.layout.source_width = Some(shown.response.rect.width().round() as u16);
+        shown.inner
     }
 
     /// Returns where the sketch takes the pointer.
-    fn show_centre(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Option<Rect> {
-        self.hover = None;
-        let surface = self.focus.surface(model)?;
-        if !self.is_visible {
-            return viewer::show_plain(ui, surface).sketch_rect;
+    fn show_view(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Option<Rect> {
+        self.viewport.hover = None;
+        self.viewport.magnification = None;
+        let resource = self.focus.resource(model)?;
+        if self.is_hidden {
+            return Some(viewport::show_plain(ui, resource));
         }
         if self.shows_graph {
             output.queries.timings = true;
             self.shows_graph = !graph::show(ui, model, &mut self.focus);
             return None;
         }
-        if let Some((layout, bytes)) = &surface.table {
-            self.tables.show(ui, model, &surface.name, (layout, *bytes), output);
+        if let Some(buffer) = &resource.buffer {
+            self.tables.show(ui, model, &resource.name, buffer, output);
             return None;
         }
-        output.queries.image = self.focus.image_query(surface);
-        self.normalise_when_ready(model, surface, output);
-        let with_loupe = self.layout.shows_inspector || self.layout.shows_source;
-        let viewed = viewer::show(ui, model, &mut self.focus, &mut self.camera, surface, with_loupe, output);
-        self.show_caption(ui, model, surface);
-        self.hover = viewed.hover;
-        viewed.sketch_rect
+        self.viewport.has_loupe = self.layout.shows_inspector || self.layout.shows_source;
+        self.viewport.show(ui, model, &mut self.focus, resource, output)
     }
 
-    fn normalise_when_ready(&mut self, model: &Model, surface: &SurfaceInfo, output: &mut Output) {
-        if self.focus.wants_normalising {
-            let plane = self.focus.plane(surface);
-            if let Some((_, stats)) = model
-                .findings
-                .stats
-                .as_ref()
-                .filter(|(read, _)| *read == plane && model.findings.probed == output.queries.image)
-            {
-                let look = self.focus.look(surface);
-                (look.range, self.focus.wants_normalising) = (stats.range(look.channels), false);
+    fn show_notices(&mut self, ui: &Ui, view: Rect, model: &Model, output: &mut Output) {
+        // An audience should not see that a save is compiling, but a blank window needs explaining.
+        notices::show_messages(ui, view, model, !self.is_hidden || model.resources.is_empty());
+        if let Some(place) = self.card.show(ui, view, model, !self.is_hidden, output) {
+            self.open_source();
+            self.source.go_to(&place);
+        }
+        if !self.is_hidden && notices::offer_to_keep_dropped(ui, view, model, output) {
+            match model.work.home().folder() {
+                Some(_) => output.ask(Command::KeepDropped),
+                None => self.obey(ui, Shortcut::EditCopy, model, output),
             }
-            output.queries.stats = Some(plane);
         }
     }
 
-    /// Says what the view shows, whenever that is not simply the target.
-    fn show_caption(&mut self, ui: &Ui, model: &Model, surface: &SurfaceInfo) {
-        let (look, is_previous) = (*self.focus.look(surface), self.focus.plane(surface).previous);
-        let subject = match self.focus.probed.as_ref().map(|probed| &probed.probe) {
-            Some(_) if model.findings.probed.is_none() => "Compiling…".into(),
-            Some(Probe::Variable(variable)) => format!("{} in {}", variable.name, surface.name),
-            Some(_) => format!("Loop iterations in {}", surface.name),
-            None if is_previous => format!("{}, previous frame", surface.name),
-            None if look != Look::default() => surface.name.clone(),
-            None => return,
-        };
-        let [low, high] = look.range.map(|point| widgets::number(point.into(), 7));
-        let galley = ui.painter().layout_no_wrap(format!("{subject}    {low} to {high}"), theme::SMALL, theme::TEXT);
-        let plate = Rect::from_min_size(ui.max_rect().min + vec2(10.0, 10.0), galley.size() + vec2(16.0, 10.0));
-        ui.painter().rect_filled(plate, 4, theme::PANEL.gamma_multiply(0.92));
-        ui.painter().galley(plate.min + vec2(8.0, 5.0), galley, theme::TEXT);
+    /// Shows the one dialog that comes first. The others wait under it.
+    fn show_dialogs(&mut self, ui: &Ui, model: &Model, output: &mut Output) {
+        let activity = &model.activity;
+        if let Some(copy) = &mut self.copy {
+            if !copy.show(ui, output) {
+                self.copy = None;
+            }
+        } else if let Some(record) = &activity.unsaved_on_leaving {
+            if saving::ask_before_leaving(ui, model, record, output) {
+                self.obey(ui, Shortcut::Save, model, output);
+            }
+        } else if activity.is_offering_leftovers && !self.is_hidden {
+            if saving::offer_leftovers(ui, activity.leftovers, output) {
+                self.open_source();
+            }
+        } else if self.shows_help {
+            self.shows_help = help::show(ui, model);
+        } else if self.gallery.is_open {
+            self.copy = self.gallery.show(ui, activity.recent, output);
+        } else {
+            self.export.show(ui, model, output);
+        }
+    }
+
+    fn open_source(&mut self) {
+        self.is_hidden = false;
+        self.layout.shows_source = true;
     }
 
     fn obey(&mut self, ui: &Ui, shortcut: Shortcut, model: &Model, output: &mut Output) {
-        let was_fullscreen = self.is_fullscreen;
+        ui.ctx().request_repaint();
         match shortcut {
-            Shortcut::Pause => output.commands.push(Command::TogglePause),
-            Shortcut::StepBack => output.commands.push(Command::StepBack),
-            Shortcut::StepForward => output.commands.push(Command::StepForward),
-            Shortcut::Restart => output.commands.push(Command::Restart),
-            Shortcut::Mute => output.commands.push(Command::ToggleMute),
-            Shortcut::Screenshot => output.commands.push(Command::Screenshot),
-            Shortcut::Record => output.commands.push(Command::ToggleRecording),
+            Shortcut::Pause => output.ask(Command::TogglePause),
+            Shortcut::StepBack => output.ask(Command::StepBack),
+            Shortcut::StepForward => output.ask(Command::StepForward),
+            Shortcut::Restart => output.ask(Command::Restart),
+            Shortcut::Mute => output.ask(Command::ToggleMute),
+            Shortcut::Screenshot => output.ask(Command::Screenshot),
+            Shortcut::Record => output.ask(Command::ToggleRecording),
+            Shortcut::Quit => output.ask(Command::Quit),
             Shortcut::Export => self.export.open(model),
-            Shortcut::Save if model.documents.needs_folder() => self.gallery.start_copy(None, &model.title),
-            Shortcut::Save => output.commands.push(Command::Edit(Edit::SaveAll)),
+            Shortcut::EditCopy => self.copy = Some(CopyDialog::of_running(model)),
+            Shortcut::Save => {
+                output.ask(Command::Save);
+                if model.work.needs_folder() {
+                    self.copy = Some(CopyDialog::of_running(model));
+                }
+            }
             Shortcut::Find => {
-                (self.is_visible, self.layout.shows_source) = (true, true);
+                self.open_source();
                 self.source.find.open();
             }
-            Shortcut::Fit => self.camera = Camera::default(),
-            Shortcut::ActualSize => self.camera.wants_actual_size = true,
-            Shortcut::Inspector => self.layout.shows_inspector ^= true,
-            Shortcut::Source => self.layout.shows_source ^= true,
-            Shortcut::Graph => self.shows_graph ^= true,
-            Shortcut::Gallery => self.gallery.is_open ^= true,
-            Shortcut::Panels => self.is_visible ^= true,
-            Shortcut::Fullscreen => self.is_fullscreen ^= true,
-            Shortcut::Help => self.shows_help ^= true,
+            Shortcut::Fit => self.viewport.framing = Framing::default(),
+            Shortcut::ActualSize => self.viewport.framing.show_actual_size(),
+            Shortcut::Inspector => self.layout.shows_inspector = !self.layout.shows_inspector,
+            Shortcut::Source => self.layout.shows_source = !self.layout.shows_source,
+            Shortcut::Graph => self.shows_graph = !self.shows_graph,
+            Shortcut::Gallery => self.gallery.is_open = !self.gallery.is_open,
+            Shortcut::Panels => self.is_hidden = !self.is_hidden,
+            Shortcut::Fullscreen => self.wants_fullscreen = !self.wants_fullscreen,
+            Shortcut::Help => self.shows_help = !self.shows_help,
             Shortcut::Normalise => self.focus.wants_normalising = true,
-            Shortcut::Dismiss => {
-                let was_open = ui.ctx().any_popup_open()
-                    || std::mem::take(&mut self.shows_graph)
-                    || self.focus.probed.take().is_some();
-                self.is_fullscreen &= was_open || self.focus.pin.take().is_some();
+            Shortcut::Dismiss => self.dismiss(ui),
+            Shortcut::Select(index) => {
+                if let Some(resource) = model.resources.get(index) {
+                    self.focus.select(model, &resource.name);
+                }
             }
-            _ => self.focus.surface(model).into_iter().for_each(|surface| self.adjust_view(shortcut, model, surface)),
-        }
-        if self.is_fullscreen != was_fullscreen {
-            output.fullscreen = Some(self.is_fullscreen);
+            _ => {
+                if let Some(resource) = self.focus.resource(model) {
+                    self.adjust_view(shortcut, model, resource);
+                }
+            }
         }
     }
 
-    fn adjust_view(&mut self, shortcut: Shortcut, model: &Model, surface: &SurfaceInfo) {
-        let (size_px, index) = (
-            surface.size_px(self.focus.plane(surface).level),
-            model.surfaces.iter().position(|other| other.name == surface.name),
-        );
-        let select = |focus: &mut Focus, index: Option<usize>| {
-            index
-                .and_then(|index| model.surfaces.get(index))
-                .into_iter()
-                .for_each(|next| focus.select(model, &next.name))
-        };
-        match (shortcut, self.focus.pin) {
-            (Shortcut::Select(index), _) => select(&mut self.focus, Some(index)),
-            (Shortcut::Arrow([_, up]), None) => {
-                select(&mut self.focus, index.and_then(|index| index.checked_add_signed(-isize::from(up))))
-            }
-            (Shortcut::Arrow(step), Some(pin)) => {
-                let texel = texel_at(pin, size_px);
-                self.focus.pin_texel([0, 1].map(|axis| texel[axis].saturating_add_signed(step[axis].into())), size_px);
-            }
-            (Shortcut::Brighter, _) => self.focus.look(surface).expose(0.5),
-            (Shortcut::Darker, _) => self.focus.look(surface).expose(-0.5),
-            (Shortcut::ResetLook, _) => self.focus.look(surface).reset(),
-            (Shortcut::BadValues, _) => self.focus.look(surface).marks_bad_values ^= true,
-            (Shortcut::HeatMap, _) if surface.pass().is_some() => self.focus.toggle_probe(Probe::Cost),
+    fn adjust_view(&mut self, shortcut: Shortcut, model: &Model, resource: &ResourceInfo) {
+        let look = self.focus.look(resource);
+        match shortcut {
+            Shortcut::Brighter => look.expose(0.5),
+            Shortcut::Darker => look.expose(-0.5),
+            Shortcut::ResetLook => look.reset(),
+            Shortcut::BadValues => look.marks_bad_values = !look.marks_bad_values,
+            Shortcut::Arrow(step) => self.focus.nudge(model, resource, step),
+            Shortcut::HeatMap if resource.pass().is_some() => self.focus.toggle_probe(Probe::Cost),
             _ => {}
         }
     }
+
+    /// Undoes the most passing thing that is in the way. egui closes a menu by itself.
+    fn dismiss(&mut self, ui: &Ui) {
+        if ui.ctx().any_popup_open() {
+            return;
+        }
+        if self.shows_graph {
+            self.shows_graph = false;
+        } else if self.focus.probed.is_some() {
+            self.focus.probed = None;
+        } else if self.focus.pinned_uv.is_some() {
+            self.focus.pinned_uv = None;
+        } else {
+            self.wants_fullscreen = false;
+        }
+    }
+}
+
+/// Returns a `Ui` that fills `rect` and draws nothing outside it.
+fn part(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
+    let rect = rect.round_to_pixels(ui.pixels_per_point());
+    let mut part = ui.new_child(egui::UiBuilder::new().scope_id(egui::Id::unique(name)).max_rect(rect));
+    part.shrink_clip_rect(rect);
+    part
+}
+
+/// Returns a [`part`] that has a panel's colour, and `margin` inside its edges.
+fn panel_part(ui: &mut Ui, name: &str, rect: Rect, margin: egui::Vec2) -> Ui {
+    ui.painter().rect_filled(rect, 0, theme::PANEL);
+    let mut part = part(ui, name, rect.shrink2(margin.min(rect.size() / 2.0)));
+    part.set_clip_rect(rect);
+    part
 }

@@ -2,11 +2,11 @@
 
 use std::net::SocketAddr;
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::base::diagnostic::{Diagnostic, SourceFile};
+use crate::base::diagnostic::{Diagnostic, Severity, SourceFile};
 use crate::export::Job;
 use crate::project::load::{Program, Request};
 use crate::project::params::Params;
@@ -15,96 +15,157 @@ use crate::project::sketch::Place;
 use crate::project::sketch::settings::Format;
 use crate::runtime::input::{Action, Moment};
 use crate::runtime::inspect::{Findings, PlaneRef, Queries, Spot};
-use crate::runtime::render::{Contents, NamedResource, TextureDesc};
+use crate::runtime::render::{Contents, Gpu, NamedResource, TextureDesc};
 use crate::shader::storage::BufferLayout;
-use crate::studio::control::Bindings;
-use crate::studio::editor::Documents;
+use crate::studio::unsaved::UnsavedWork;
+use crate::studio::unsaved::journal::{Leftover, Record};
 
+/// All that the panels can see on one frame.
 pub struct Model<'a> {
     pub title: String,
     pub request: &'a Request,
+    /// This is the last version that compiled.
     pub program: &'a Program,
     pub params: &'a Params,
-    pub surfaces: Vec<SurfaceInfo>,
+    pub resources: Vec<ResourceInfo>,
     pub findings: &'a Findings,
-    pub documents: &'a Documents,
-    pub bindings: &'a Bindings,
-    pub playback: Playback,
+    pub work: &'a UnsavedWork,
+    pub playback: PlayState,
     pub activity: Activity<'a>,
-    pub faults: Vec<&'a Diagnostic>,
-    pub warnings: &'a [Diagnostic],
-    /// The outcome of something that the user just did.
-    pub message: Option<&'a str>,
+    pub desktop: &'a Desktop,
+    /// These say why the newest text is not running.
+    pub faults: &'a [Diagnostic],
+    /// These are the warnings and the notes.
+    pub remarks: &'a [Diagnostic],
+    pub toasts: &'a [Toast],
+}
+
+impl Model<'_> {
+    pub fn resource(&self, name: &str) -> Option<&ResourceInfo> {
+        self.resources.iter().find(|resource| resource.name == name)
+    }
+
+    /// Returns the resource that is the sketch's picture.
+    pub fn shown(&self) -> Option<&ResourceInfo> {
+        self.resources.iter().find(|resource| resource.pass() == Some(self.program.shown))
+    }
+
+    /// The notes include the program's inferences, which are too ordinary for the terminal.
+    pub fn remarks_of(&self, severity: Severity) -> impl Iterator<Item = &Diagnostic> {
+        self.remarks.iter().chain(&self.program.inferences).filter(move |remark| remark.severity == severity)
+    }
+}
+
+/// Facts about the machine that the window is on.
+#[derive(Clone, Debug)]
+pub struct Desktop {
+    /// This names the graphics adapter and its back end.
+    pub adapter: String,
+    pub is_software: bool,
+    pub takes_drops: bool,
+}
+
+impl Desktop {
+    pub fn new(gpu: &Gpu, takes_drops: bool) -> Self {
+        let adapter = gpu.adapter.get_info();
+        Self {
+            adapter: format!("{} ({:?})", adapter.name, adapter.backend),
+            is_software: gpu.is_software(),
+            takes_drops,
+        }
+    }
+}
+
+/// A message that shows for a few seconds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Toast {
+    pub text: String,
+    pub is_fault: bool,
+    pub until: Instant,
 }
 
 /// What is going on besides the picture.
-#[derive(Default)]
 pub struct Activity<'a> {
     pub is_muted: bool,
     pub is_recording: bool,
-    /// The last recording, and its length in seconds.
-    pub performance: Option<(&'a Path, f64)>,
+    pub performance: Option<&'a Performance>,
     pub export: Option<ExportProgress>,
-    pub osc: Option<SocketAddr>,
-    /// An [`Answer`] is wanted about unsaved text.
-    pub is_leaving: bool,
-    /// Sketches that were open before, newest first.
+    pub osc_address: Option<SocketAddr>,
+    /// The user wants to leave the sketch, and must give an [`Answer`] about this work.
+    pub unsaved_on_leaving: Option<Record>,
+    pub leftovers: &'a [Leftover],
+    pub is_offering_leftovers: bool,
+    /// These sketches were open before, and the newest is first.
     pub recent: &'a [PathBuf],
 }
 
+/// A recording that was made of the open sketch.
+#[derive(Clone, Debug)]
+pub struct Performance {
+    pub path: PathBuf,
+    pub length_secs: f64,
+}
+
+/// How far an export has come.
 #[derive(Clone, Copy)]
 pub struct ExportProgress {
-    /// From 0 to 1.
-    pub done: f64,
+    pub done_share: f64,
     pub spent: Duration,
 }
 
-#[derive(Default)]
-pub struct Playback {
-    pub paused: bool,
-    pub moment: Option<Moment>,
-    pub frames_per_sec: f64,
-    /// The frames that can be gone back to.
-    pub past: Option<RangeInclusive<u32>>,
-    pub seeking: Option<u32>,
-    pub reload_took: Option<Duration>,
+/// The state of the transport.
+pub struct PlayState {
+    pub is_paused: bool,
     /// Nothing is being drawn, because nothing would change.
     pub is_still: bool,
+    pub has_sound: bool,
+    pub moment: Option<Moment>,
+    pub frames_per_sec: f64,
+    /// These frames can be gone back to.
+    pub past: Option<RangeInclusive<u32>>,
+    pub seeking: Option<u32>,
+    /// A compile has been running for this long, which is long enough to mention.
+    pub long_compile: Option<Duration>,
+    pub reload_took: Option<Duration>,
     pub size_px: [u32; 2],
     pub scale: Scale,
     pub max_fps: Option<f64>,
 }
 
-/// The sketch's size as a share of the room that the window has for it.
+/// The picture's size as a share of the window's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scale {
     Fixed(f64),
-    /// As large as keeps the frame rate up.
+    /// The picture is as large as keeps the frame rate up.
     Automatic,
 }
 
-impl Default for Scale {
-    fn default() -> Self {
-        Self::Fixed(1.0)
-    }
-}
-
+/// What the panels know of a target, an input or a store.
 #[derive(Clone, Debug)]
-pub struct SurfaceInfo {
+pub struct ResourceInfo {
     pub name: String,
     pub wire: Wire,
+    /// A buffer has no texels, and is described here as having one.
     pub desc: TextureDesc,
     pub has_previous: bool,
-    /// A storage buffer's type and its size in bytes.
-    pub table: Option<(Arc<BufferLayout>, u64)>,
+    /// A storage buffer has this in place of a picture.
+    pub buffer: Option<BufferInfo>,
 }
 
-impl From<&NamedResource> for SurfaceInfo {
+/// The type and the size of a storage buffer.
+#[derive(Clone, Debug)]
+pub struct BufferInfo {
+    pub layout: Arc<BufferLayout>,
+    pub bytes: u64,
+}
+
+impl From<&NamedResource> for ResourceInfo {
     fn from(resource: &NamedResource) -> Self {
-        let (desc, table) = match &resource.contents {
+        let (desc, buffer) = match &resource.contents {
             Contents::Texture { current, .. } => (current.desc, None),
             Contents::Buffer { buffer, layout } => {
-                (TextureDesc::flat([1, 1], Format::Rgba8), Some((layout.clone(), buffer.size())))
+                let info = BufferInfo { layout: layout.clone(), bytes: buffer.size() };
+                (TextureDesc::flat([1, 1], Format::Rgba8), Some(info))
             }
         };
         Self {
@@ -112,12 +173,12 @@ impl From<&NamedResource> for SurfaceInfo {
             wire: resource.wire,
             desc,
             has_previous: resource.previous().is_some(),
-            table,
+            buffer,
         }
     }
 }
 
-impl SurfaceInfo {
+impl ResourceInfo {
     pub fn pass(&self) -> Option<PassId> {
         self.wire.pass()
     }
@@ -127,19 +188,23 @@ impl SurfaceInfo {
         [width, height]
     }
 
-    /// Without the name of the file that it is a further pass of.
+    /// Returns the name without that of the file that it is a further pass of.
     pub fn short_name(&self) -> &str {
         self.name.rsplit('/').next().unwrap_or_default()
     }
 
     pub fn bytes(&self) -> u64 {
-        self.table.as_ref().map_or(self.desc.bytes() << u8::from(self.has_previous), |(_, bytes)| *bytes)
+        match &self.buffer {
+            Some(buffer) => buffer.bytes,
+            None if self.has_previous => 2 * self.desc.bytes(),
+            None => self.desc.bytes(),
+        }
     }
 
-    /// Such as `640×360 rgba32f`.
+    /// Returns a text such as `640×360 rgba32f`.
     pub fn summary(&self) -> String {
-        if let Some((layout, bytes)) = &self.table {
-            return format!("buffer of {}", layout.rows(*bytes));
+        if let Some(buffer) = &self.buffer {
+            return format!("buffer of {}", buffer.layout.rows(buffer.bytes));
         }
         let [width, height, depth] = self.desc.size;
         let depth = if depth > 1 { format!("×{depth}") } else { String::new() };
@@ -147,16 +212,7 @@ impl SurfaceInfo {
     }
 }
 
-impl Model<'_> {
-    pub fn surface(&self, name: &str) -> Option<&SurfaceInfo> {
-        self.surfaces.iter().find(|surface| surface.name == name)
-    }
-
-    pub fn shown(&self) -> Option<&SurfaceInfo> {
-        self.surfaces.iter().find(|surface| surface.pass() == Some(self.program.shown))
-    }
-}
-
+/// Something that the panels ask the session to do.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     TogglePause,
@@ -164,27 +220,45 @@ pub enum Command {
     StepBack,
     Seek(u32),
     Restart,
-    Open(Place),
-    /// Nothing goes back to the usual rule.
-    ShowPass(Option<String>),
-    PickShader(String),
-    /// Of a preset, or else of the running sketch.
-    Copy {
-        preset: Option<String>,
-        folder: PathBuf,
-    },
-    SetParam(String, Vec<f64>),
     SetScale(Scale),
     SetMaxFps(Option<f64>),
-    SaveParams(PathBuf),
-    SaveExr(PlaneRef),
-    Hunt(Spot),
-    /// Binds the next control that moves to this slot; nothing stops waiting.
-    Learn(Option<String>),
-    Forget(String),
     ToggleMute,
     ToggleMicrophone,
     ToggleCamera,
+
+    Open(Place),
+    /// This shows another pass of the folder, or with `None` the usual one.
+    ShowPass(Option<String>),
+    PickShader(String),
+    CopyPreset {
+        preset: String,
+        folder: PathBuf,
+    },
+    /// This writes the running preset or `.json` to a folder, with the unsaved work, and carries on there.
+    CopyRunning {
+        folder: PathBuf,
+    },
+    Quit,
+    Answer(Answer),
+    Recover(Recover),
+
+    Edit(Edit),
+    SetParam {
+        name: String,
+        value: Vec<f64>,
+    },
+    /// This binds the next control that moves to a slot.
+    Learn(String),
+    StopLearning,
+    Unbind(String),
+    /// This saves the text and the controls.
+    Save,
+    KeepDropped,
+    /// This stops offering to keep the dropped files, which stay in use.
+    ForgetDropped,
+
+    Hunt(Spot),
+    SaveExr(PlaneRef),
     Screenshot,
     ToggleRecording,
     Export {
@@ -192,40 +266,64 @@ pub enum Command {
         performance: Option<PathBuf>,
     },
     CancelExport,
-    Edit(Edit),
-    Leave(Answer),
 }
 
+/// Something to do to a file's text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
+    /// The user saw `shown`, and made it `text`.
     Change {
         shown: Arc<SourceFile>,
         text: String,
-        is_typed: bool,
+        gesture: Gesture,
     },
     Open(PathBuf),
     Create(PathBuf),
-    SaveAll,
-    /// Saves over a change on disk.
+    /// This saves over a change on disk.
     Overwrite(PathBuf),
     Revert(PathBuf),
-    /// Opens a line in the user's own editor.
-    Elsewhere(PathBuf, usize),
+    /// This opens a line in the user's own editor.
+    OpenElsewhere {
+        path: PathBuf,
+        line: usize,
+    },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How a text was changed. A dragged number runs at once, and typing when the keys rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gesture {
+    Typing,
+    Dragging,
+}
+
+/// What to do with unsaved work when the sketch is left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Answer {
     Save,
     Discard,
     Stay,
 }
 
+/// What to do about the work that earlier windows left. An index is into [`Activity::leftovers`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Recover {
+    Offer,
+    Restore(usize),
+    Discard(usize),
+    Later,
+}
+
+/// All that the panels ask for on one frame.
 #[derive(Debug, Default)]
 pub struct Output {
     pub commands: Vec<Command>,
-    /// For the sketch.
+    /// These are the pointer and the keys, for the sketch.
     pub actions: Vec<Action>,
     pub queries: Queries,
-    pub picture_px: [u32; 2],
-    pub fullscreen: Option<bool>,
+}
+
+impl Output {
+    pub fn ask(&mut self, command: Command) {
+        self.commands.push(command);
+    }
 }

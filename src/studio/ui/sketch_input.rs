@@ -1,80 +1,133 @@
 //! Turns egui's events into the pointer and key actions that the sketch sees.
 
-use egui::{Event, Modifiers, PointerButton, Pos2, Rect, Ui};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Ui};
 
-use super::shortcuts::key_code;
 use crate::runtime::input::Action;
 
+const SHIFT_CODE: u8 = 16;
+const CTRL_CODE: u8 = 17;
+const ALT_CODE: u8 = 18;
+
+/// What the sketch is open to on this frame.
+#[derive(Clone, Copy)]
+pub struct Reception {
+    /// This is where the sketch's picture is, if it takes the pointer now.
+    pub picture: Option<Rect>,
+    pub takes_keys: bool,
+    /// While the sketch is paused, hovering is for reading values and only a drag reaches it.
+    pub is_paused: bool,
+}
+
+/// The state of the pointer and the keys as the sketch has been told of it.
 #[derive(Default)]
 pub struct SketchInput {
     pub is_over_picture: bool,
-    is_held: bool,
+    is_button_down: bool,
     modifiers: Modifiers,
     keys_down: Vec<u8>,
 }
 
 impl SketchInput {
-    /// `picture` is where the sketch's picture is, if it takes the pointer now.
-    ///
-    /// While paused, hovering is for reading values and only a drag reaches the sketch.
-    pub fn gather(&mut self, ui: &Ui, picture: Option<Rect>, wants_keys: bool, paused: bool) -> Vec<Action> {
-        let mut actions = Vec::new();
-        let is_free = |at: Pos2| ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
-        let uv = |rect: Rect, at: Pos2| {
-            [(at.x - rect.left()) / rect.width(), (rect.bottom() - at.y) / rect.height()]
-                .map(|axis| f64::from(axis).clamp(0.0, 1.0))
-        };
+    /// Adds this frame's actions to `actions`.
+    pub fn gather(&mut self, ui: &Ui, reception: Reception, actions: &mut Vec<Action>) {
         for event in ui.input(|input| input.events.clone()) {
             match event {
-                Event::PointerMoved(at) | Event::PointerButton { pos: at, button: PointerButton::Primary, .. } => {
-                    let over = picture.filter(|rect| self.is_held || rect.contains(at) && is_free(at));
-                    let press = if let Event::PointerButton { pressed, .. } = event {
-                        Some(pressed && over.is_some())
-                    } else {
-                        None
-                    };
-                    let was_over = std::mem::replace(&mut self.is_over_picture, over.is_some());
-                    if !paused || self.is_held || press == Some(true) {
-                        actions
-                            .extend(over.map(|rect| Action::Move(uv(rect, at))).or(was_over.then_some(Action::Leave)));
+                Event::PointerMoved(at) => {
+                    let action = self.move_to(ui, reception, at);
+                    if !reception.is_paused || self.is_button_down {
+                        actions.extend(action);
                     }
-                    if let Some(down) = press.filter(|down| *down != self.is_held) {
-                        self.is_held = down;
+                }
+                Event::PointerButton { pos, button: PointerButton::Primary, pressed, .. } => {
+                    let action = self.move_to(ui, reception, pos);
+                    let down = pressed && self.is_over_picture;
+                    if !reception.is_paused || self.is_button_down || down {
+                        actions.extend(action);
+                    }
+                    if down != self.is_button_down {
+                        self.is_button_down = down;
                         actions.push(Action::Button { down });
                     }
                 }
-                Event::PointerGone if !self.is_held => {
-                    actions.extend((std::mem::take(&mut self.is_over_picture) && !paused).then_some(Action::Leave));
+                Event::PointerGone if self.is_over_picture && !self.is_button_down => {
+                    self.is_over_picture = false;
+                    if !reception.is_paused {
+                        actions.push(Action::Leave);
+                    }
                 }
                 Event::Key { key, physical_key, pressed, repeat: false, modifiers } => {
-                    let code =
-                        key_code(key).or(physical_key.and_then(key_code)).filter(|_| !pressed || !modifiers.command);
-                    actions.extend(code.and_then(|code| self.key(code, pressed, wants_keys)));
+                    let is_shortcut = pressed && modifiers.command;
+                    if !is_shortcut && let Some(code) = key_code(key).or(physical_key.and_then(key_code)) {
+                        actions.extend(self.set_key(reception, code, pressed));
+                    }
                 }
                 Event::ModifiersChanged(now) => {
                     let was = std::mem::replace(&mut self.modifiers, now);
-                    let keys = [(16, was.shift, now.shift), (17, was.ctrl, now.ctrl), (18, was.alt, now.alt)];
-                    actions.extend(
-                        keys.into_iter()
-                            .filter(|(_, was, now)| was != now)
-                            .filter_map(|(code, _, down)| self.key(code, down, wants_keys)),
-                    );
+                    let keys = [
+                        (SHIFT_CODE, was.shift, now.shift),
+                        (CTRL_CODE, was.ctrl, now.ctrl),
+                        (ALT_CODE, was.alt, now.alt),
+                    ];
+                    for (code, was_down, down) in keys {
+                        if down != was_down {
+                            actions.extend(self.set_key(reception, code, down));
+                        }
+                    }
                 }
                 Event::WindowFocused(false) => {
-                    actions.extend(self.keys_down.drain(..).map(|code| Action::Key { code, down: false }))
+                    actions.extend(self.keys_down.drain(..).map(|code| Action::Key { code, down: false }));
                 }
                 _ => {}
             }
         }
-        actions
+    }
+
+    /// A drag that began on the picture stays with the sketch wherever it goes.
+    fn move_to(&mut self, ui: &Ui, reception: Reception, at: Pos2) -> Option<Action> {
+        let is_uncovered = ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id());
+        let picture = reception.picture.filter(|rect| self.is_button_down || rect.contains(at) && is_uncovered);
+        let was_over_picture = std::mem::replace(&mut self.is_over_picture, picture.is_some());
+        let Some(rect) = picture else { return was_over_picture.then_some(Action::Leave) };
+        let uv = [(at.x - rect.left()) / rect.width(), (rect.bottom() - at.y) / rect.height()];
+        Some(Action::Move(uv.map(|axis| f64::from(axis).clamp(0.0, 1.0))))
     }
 
     /// A key goes down only over the picture, and comes up anywhere.
-    fn key(&mut self, code: u8, down: bool, wants_keys: bool) -> Option<Action> {
+    fn set_key(&mut self, reception: Reception, code: u8, down: bool) -> Option<Action> {
         let was_down = self.keys_down.contains(&code);
         self.keys_down.retain(|held| *held != code);
-        let reaches = if down { wants_keys && self.is_over_picture } else { was_down };
-        self.keys_down.extend((down && reaches).then_some(code));
-        reaches.then_some(Action::Key { code, down })
+        if down && reception.takes_keys && self.is_over_picture {
+            self.keys_down.push(code);
+            return Some(Action::Key { code, down });
+        }
+        (was_down && !down).then_some(Action::Key { code, down })
     }
+}
+
+/// Returns JavaScript's `keyCode`, which is what the columns of `iKeyboard` are.
+fn key_code(key: Key) -> Option<u8> {
+    use Key::{
+        ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Backslash, Backspace, Backtick, CloseBracket, Comma, Delete, End,
+        Enter, Equals, Escape, Home, Insert, Minus, OpenBracket, PageDown, PageUp, Period, Quote, Semicolon, Slash,
+        Space, Tab,
+    };
+    const F1_CODE: u8 = 112;
+    /// Each row has the code of its first key, and the rest follow on.
+    const RUNS: [(u8, &[Key]); 7] = [
+        (8, &[Backspace, Tab]),
+        (13, &[Enter]),
+        (27, &[Escape]),
+        (32, &[Space, PageUp, PageDown, End, Home, ArrowLeft, ArrowUp, ArrowRight, ArrowDown]),
+        (45, &[Insert, Delete]),
+        (186, &[Semicolon, Equals, Comma, Minus, Period, Slash, Backtick]),
+        (219, &[OpenBracket, Backslash, CloseBracket, Quote]),
+    ];
+
+    if let [letter_or_digit] = key.name().as_bytes() {
+        return Some(*letter_or_digit);
+    }
+    if let Some(Ok(number)) = key.name().strip_prefix('F').map(str::parse::<u8>) {
+        return Some(F1_CODE + number - 1);
+    }
+    RUNS.iter().find_map(|(first, keys)| Some(first + keys.iter().position(|listed| *listed == key)? as u8))
 }

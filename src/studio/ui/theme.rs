@@ -1,4 +1,4 @@
-//! Colours, fonts and spacing: neutral and dark, so that the picture is the only colourful thing.
+//! Colours, fonts and spacing. They are neutral and dark, so that the picture is the only colourful thing.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ pub const ACCENT: Color32 = Color32::from_rgb(110, 176, 255);
 pub const CHOSEN: Color32 = Color32::from_rgb(48, 84, 130);
 pub const ERROR: Color32 = Color32::from_rgb(255, 118, 118);
 pub const WARNING: Color32 = Color32::from_rgb(240, 190, 100);
-/// Red, green, blue and alpha.
+/// These stand for red, green, blue and alpha.
 pub const CHANNELS: [Color32; 4] = [
     Color32::from_rgb(255, 135, 135),
     Color32::from_rgb(130, 220, 140),
@@ -27,6 +27,30 @@ pub const MONO: FontId = FontId::monospace(12.0);
 pub const SMALL: FontId = FontId::proportional(12.0);
 
 pub fn install(context: &egui::Context) {
+    install_fonts(context);
+    context.set_theme(egui::Theme::Dark);
+    // Ctrl+0 belongs to the viewer.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.global_style_mut(|style| {
+        style.text_styles.extend([
+            (TextStyle::Body, FontId::proportional(13.5)),
+            (TextStyle::Button, FontId::proportional(13.5)),
+            (TextStyle::Heading, FontId::proportional(18.0)),
+            (TextStyle::Monospace, MONO),
+            (TextStyle::Small, SMALL),
+        ]);
+        style.spacing.item_spacing = vec2(8.0, 6.0);
+        style.spacing.button_padding = vec2(8.0, 3.0);
+        style.spacing.interact_size.y = 22.0;
+        style.spacing.slider_rail_height = 4.0;
+        style.interaction.selectable_labels = false;
+        style.animation_time = 0.0;
+        style.scroll_animation = egui::style::ScrollAnimation::none();
+        set_colors(&mut style.visuals);
+    });
+}
+
+fn install_fonts(context: &egui::Context) {
     let mut fonts = FontDefinitions::empty();
     for (name, bytes) in [("sans", epaint_default_fonts::UBUNTU_LIGHT), ("mono", epaint_default_fonts::HACK_REGULAR)] {
         fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
@@ -40,53 +64,48 @@ pub fn install(context: &egui::Context) {
         let (bytes, index) = crate::media::text::installed_font_with(character)?;
         Some(FontInsert::new(&format!("for {character}"), FontData::from_blob(Arc::new(bytes), index), Vec::new()))
     }));
-    context.set_theme(egui::Theme::Dark);
-    // Ctrl+0 belongs to the viewer.
-    context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.global_style_mut(|style| {
-        style.text_styles.extend([
-            (TextStyle::Body, FontId::proportional(13.5)),
-            (TextStyle::Button, FontId::proportional(13.5)),
-            (TextStyle::Heading, FontId::proportional(18.0)),
-            (TextStyle::Monospace, MONO),
-            (TextStyle::Small, SMALL),
-        ]);
-        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(8.0, 6.0), vec2(8.0, 3.0));
-        (style.spacing.interact_size.y, style.spacing.slider_rail_height) = (22.0, 4.0);
-        (style.interaction.selectable_labels, style.animation_time) = (false, 0.0);
-        style.scroll_animation = egui::style::ScrollAnimation::none();
-        let visuals = &mut style.visuals;
-        (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, CANVAS);
-        (visuals.window_stroke, visuals.window_corner_radius) = (Stroke::new(1.0, LINE), CornerRadius::same(8));
-        (visuals.weak_text_color, visuals.hyperlink_color, visuals.slider_trailing_fill) = (Some(MUTED), ACCENT, true);
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (CHOSEN, Stroke::new(1.0, Color32::WHITE));
-        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
-        let widgets = &mut visuals.widgets;
-        widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
-        let fills = [PANEL, RAISED, Color32::from_rgb(56, 59, 68), Color32::from_rgb(66, 70, 82), RAISED];
-        for (state, fill) in [
-            &mut widgets.noninteractive,
-            &mut widgets.inactive,
-            &mut widgets.hovered,
-            &mut widgets.active,
-            &mut widgets.open,
-        ]
-        .into_iter()
-        .zip(fills)
-        {
-            (state.weak_bg_fill, state.fg_stroke, state.corner_radius) =
-                (fill, Stroke::new(1.0, TEXT), CornerRadius::same(4));
-        }
-        widgets.inactive.bg_fill = Color32::from_rgb(62, 65, 74);
-    });
 }
 
-/// The frame of a bar or a side panel.
+fn set_colors(visuals: &mut egui::Visuals) {
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
+    visuals.extreme_bg_color = CANVAS;
+    visuals.window_stroke = Stroke::new(1.0, LINE);
+    visuals.window_corner_radius = CornerRadius::same(8);
+    visuals.weak_text_color = Some(MUTED);
+    visuals.hyperlink_color = ACCENT;
+    visuals.slider_trailing_fill = true;
+    visuals.selection.bg_fill = CHOSEN;
+    visuals.selection.stroke = Stroke::new(1.0, Color32::WHITE);
+    visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.45 };
+
+    let widgets = &mut visuals.widgets;
+    widgets.noninteractive.bg_stroke = Stroke::new(1.0, LINE);
+    widgets.inactive.bg_fill = Color32::from_rgb(62, 65, 74);
+    for (state, fill) in [
+        (&mut widgets.noninteractive, PANEL),
+        (&mut widgets.inactive, RAISED),
+        (&mut widgets.hovered, Color32::from_rgb(56, 59, 68)),
+        (&mut widgets.active, Color32::from_rgb(66, 70, 82)),
+        (&mut widgets.open, RAISED),
+    ] {
+        state.weak_bg_fill = fill;
+        state.fg_stroke = Stroke::new(1.0, TEXT);
+        state.corner_radius = CornerRadius::same(4);
+    }
+}
+
+/// Returns the frame of a bar or a side panel, with these margins.
 pub fn panel(horizontal: i8, vertical: i8) -> egui::Frame {
     egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(horizontal, vertical))
 }
 
-/// The frame of something that floats over the picture.
+/// Returns the frame of the row at the foot of a panel.
+pub fn foot() -> egui::Frame {
+    egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 6))
+}
+
+/// Returns the frame of something that floats over the picture.
 pub fn card(edge: Color32) -> egui::Frame {
     egui::Frame::new().fill(PANEL.gamma_multiply(0.97)).stroke(Stroke::new(1.0, edge)).corner_radius(6).inner_margin(10)
 }

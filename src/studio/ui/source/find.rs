@@ -5,80 +5,82 @@ use std::sync::Arc;
 
 use egui::{Key, Ui};
 
-use super::code::CodeEditor;
+use super::code::{CodeEditor, Jump};
 use crate::base::diagnostic::SourceFile;
 use crate::studio::ui::theme;
 
+/// The search bar, and where its text occurs.
 #[derive(Default)]
-pub struct Find {
+pub struct FindBar {
     is_open: bool,
     wants_keyboard: bool,
     sought: String,
-    /// What was last searched, and for what.
-    searched: Option<(Arc<SourceFile>, String)>,
+    /// This is the text that `matches` were found in.
+    searched: Option<Arc<SourceFile>>,
     matches: Vec<Range<usize>>,
     current: usize,
 }
 
-impl Find {
+impl FindBar {
     pub fn open(&mut self) {
-        (self.is_open, self.wants_keyboard) = (true, true);
-        self.sought.clear();
+        *self = Self { is_open: true, wants_keyboard: true, ..Self::default() };
     }
 
     pub fn matches(&self) -> &[Range<usize>] {
         if self.is_open { &self.matches } else { &[] }
     }
 
+    /// Case is ignored only in ASCII, where changing it moves no byte.
     fn search(&mut self, file: &Arc<SourceFile>) {
-        if self.searched.as_ref().is_none_or(|(old, sought)| !Arc::ptr_eq(old, file) || *sought != self.sought) {
-            let (text, sought) = (file.text.to_ascii_lowercase(), self.sought.to_ascii_lowercase());
-            self.matches = text
-                .match_indices(&sought)
-                .filter(|_| !sought.is_empty())
-                .map(|(at, _)| at..at + sought.len())
-                .collect();
-            self.searched = Some((file.clone(), self.sought.clone()));
+        self.searched = Some(file.clone());
+        self.matches.clear();
+        if self.sought.is_empty() {
+            return;
+        }
+        for (start, found) in file.text.to_ascii_lowercase().match_indices(&self.sought.to_ascii_lowercase()) {
+            self.matches.push(start..start + found.len());
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, file: &Arc<SourceFile>, editor: &mut CodeEditor) {
-        if !self.is_open {
-            return;
+        if self.is_open {
+            ui.horizontal(|ui| self.show_row(ui, file, editor));
         }
-        ui.horizontal(|ui| {
-            let field = ui.add(
-                egui::TextEdit::singleline(&mut self.sought)
-                    .hint_text("Find")
-                    .desired_width(150.0)
-                    .font(theme::MONO)
-                    .margin(4),
-            );
-            let pressed = |key| field.lost_focus() && ui.input(|input| input.key_pressed(key));
-            let (entered, escaped, backwards) =
-                (pressed(Key::Enter), pressed(Key::Escape), ui.input(|input| input.modifiers.shift));
-            if std::mem::take(&mut self.wants_keyboard) || entered {
-                field.request_focus();
-            }
+    }
+
+    fn show_row(&mut self, ui: &mut Ui, file: &Arc<SourceFile>, editor: &mut CodeEditor) {
+        let field = egui::TextEdit::singleline(&mut self.sought).hint_text("Find").font(theme::MONO);
+        let field = ui.add(field.desired_width(150.0).margin(4));
+        let was_left_by = |key| field.lost_focus() && ui.input(|input| input.key_pressed(key));
+        let is_entered = was_left_by(Key::Enter);
+        let is_escaped = was_left_by(Key::Escape);
+        if std::mem::take(&mut self.wants_keyboard) || is_entered {
+            field.request_focus();
+        }
+        if field.changed() || !self.searched.as_ref().is_some_and(|searched| Arc::ptr_eq(searched, file)) {
             self.search(file);
-            let (previous, next) = (
-                ui.button("Previous").clicked() || entered && backwards,
-                ui.button("Next").clicked() || entered && !backwards,
-            );
-            self.is_open = !(ui.button("Done").clicked() || escaped);
-            let count = self.matches.len();
-            let wanted = if field.changed() {
-                0
-            } else {
-                self.current + usize::from(next) + usize::from(previous) * count.saturating_sub(1)
-            };
-            self.current = wanted % count.max(1);
-            if previous || next || field.changed() || !self.is_open {
-                editor.select = self.matches.get(self.current).map(|bytes| (bytes.clone(), !self.is_open));
+        }
+
+        let is_shifted = ui.input(|input| input.modifiers.shift);
+        let goes_back = ui.button("Previous").clicked() || is_entered && is_shifted;
+        let goes_on = ui.button("Next").clicked() || is_entered && !is_shifted;
+        self.is_open = !(ui.button("Done").clicked() || is_escaped);
+        let count = self.matches.len();
+        if field.changed() || count == 0 {
+            self.current = 0;
+        } else {
+            self.current = (self.current + count + usize::from(goes_on) - usize::from(goes_back)) % count;
+        }
+
+        if let Some(bytes) = self.matches.get(self.current).cloned() {
+            if !self.is_open {
+                editor.jump = Some(Jump::Edit(bytes));
+            } else if goes_back || goes_on || field.changed() {
+                editor.jump = Some(Jump::Reveal(bytes));
             }
-            if !self.sought.is_empty() {
-                ui.weak(if count == 0 { "No match".into() } else { format!("{} of {count}", self.current + 1) });
-            }
-        });
+            ui.weak(format!("{} of {count}", self.current + 1));
+        } else if !self.sought.is_empty() {
+            ui.weak("No match");
+        }
     }
 }

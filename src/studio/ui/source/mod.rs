@@ -1,93 +1,112 @@
 //! The source pane: an editor for the viewed pass, with its errors and the pinned pixel's values under each line.
+//!
+//! The pane keeps no text of its own. Each change goes to the session at once, and comes back in the next model.
 
 mod code;
-mod files;
 mod find;
+mod page;
 mod scrub;
+mod tabs;
 mod variables;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{RichText, Ui};
 
 use super::focus::Focus;
-use super::model::{Command, Edit, Model, Output};
-use super::theme;
+use super::model::{Command, Edit, Model, Output, ResourceInfo};
+use super::shortcuts::{Shortcut, hint};
+use super::{theme, widgets};
 use crate::base::diagnostic::{SourceFile, Span};
 use crate::runtime::inspect::Trace;
 use crate::shader::probe::Probe;
-use code::{CodeEditor, Marks};
+use code::{CodeEditor, Jump};
+use page::Marks;
+use tabs::Tabs;
 
+/// The source pane.
 #[derive(Default)]
 pub struct SourcePane {
-    file: Option<PathBuf>,
-    /// The pass whose file was last turned to, and the fault that was last scrolled to.
-    followed: (Option<String>, Option<Span>),
+    tabs: Tabs,
     editor: CodeEditor,
-    pub find: find::Find,
-    /// The name being typed for a new file.
-    new_name: Option<String>,
+    pub find: find::FindBar,
+    /// This is the resource whose file was last turned to.
+    followed_resource: Option<String>,
+    /// This is the fault that was last scrolled to.
+    followed_fault: Option<Span>,
 }
 
-/// Whether a line number in `old` still means the same line in `new`, as it does while one line is being changed.
+/// Says whether a line number in `old` still means the same line in `new`, as it does while one line is being changed.
 fn lines_agree(old: &SourceFile, new: &SourceFile) -> bool {
     old.path == new.path && old.line_count() == new.line_count()
 }
 
 impl SourcePane {
     pub fn go_to(&mut self, span: &Span) {
-        (self.file, self.editor.scroll_to) = (Some(span.file.path.clone()), Some(span.line()));
+        self.tabs.chosen = Some(span.file.path.clone());
+        self.editor.jump = Some(Jump::Line(span.line()));
     }
 
-    pub fn show(&mut self, ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Output) {
+    /// Returns the shortcut of any button that was clicked.
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Output) -> Option<Shortcut> {
         // A panel shrinks to what it holds, which may be one line.
         ui.take_available_width();
-        let surface = focus.surface(model);
-        let spot = surface.and_then(|surface| focus.spot(surface));
+        let resource = focus.resource(model);
+        let spot = resource.and_then(|resource| focus.spot(resource));
         output.queries.trace = spot;
-        let traced =
-            model.findings.trace.as_ref().filter(|(traced, _)| Some(traced.pass) == spot.map(|spot| spot.pass));
-        let trace = traced.map(|(_, trace)| trace);
-        self.follow(ui, model, surface.map(|surface| &surface.name));
-
-        let Some(file) = self.choose_file(ui, model, surface, output) else {
-            ui.weak(if surface.is_some() {
-                "An input has no shader. Choose a pass below to see its source."
-            } else {
-                "Start a shader with New."
-            });
-            return;
+        let trace = match (&model.findings.trace, spot) {
+            (Some((traced, trace)), Some(spot)) if traced.pass == spot.pass => Some(trace),
+            _ => None,
         };
-        files::show_conflict(ui, model, &file, output);
-        let foot = egui::Frame::new().inner_margin(egui::Margin::symmetric(0, 6));
-        egui::Panel::bottom("variables").resizable(false).frame(foot).show(ui, |ui| {
-            files::show_lack_of_folder(ui, model);
-            let place = match (model.faults.first(), surface) {
-                (Some(fault), _) => {
-                    let is_clicked = ui.link(RichText::new(&fault.message).color(theme::ERROR)).clicked();
-                    fault.place().filter(|_| is_clicked).cloned()
-                }
-                (None, Some(surface)) => variables::show(ui, model, focus, surface, trace, output),
-                (None, None) => None,
-            };
-            place.iter().for_each(|span| self.go_to(span));
+        self.follow(ui, model, resource);
+
+        let mut clicked = None;
+        let top = ui.horizontal_wrapped(|ui| {
+            let file = self.tabs.show(ui, model, resource, self.editor.cursor_line, output);
+            let has_unsaved_text = model.work.documents.unsaved().next().is_some();
+            if has_unsaved_text
+                && ui.add(widgets::main_button("Save")).on_hover_text(hint(ui, Shortcut::Save)).clicked()
+            {
+                clicked = Some(Shortcut::Save);
+            }
+            file
+        });
+        let Some(file) = top.inner else {
+            ui.weak(match resource {
+                Some(_) => "An input has no shader. Choose a pass to see its source.",
+                None => "Start a shader with New.",
+            });
+            return clicked;
+        };
+        show_conflict(ui, model, &file, output);
+        egui::Panel::bottom("variables").resizable(false).frame(theme::foot()).show(ui, |ui| {
+            if let Some(place) = show_foot(ui, model, focus, trace, output) {
+                self.go_to(&place);
+            }
         });
         self.find.show(ui, &file, &mut self.editor);
         self.show_code(ui, model, focus, &file, trace, output);
+        clicked
     }
 
-    /// Turns to a newly viewed pass, and to a new fault unless that would pull the text from under the typist.
-    fn follow(&mut self, ui: &Ui, model: &Model, pass: Option<&String>) {
+    /// Turns to a newly viewed pass, and to a new fault, unless that would pull the text from under the typist.
+    fn follow(&mut self, ui: &Ui, model: &Model, resource: Option<&ResourceInfo>) {
+        let name = resource.map(|resource| &resource.name);
         let fault = model.faults.iter().find_map(|fault| fault.place());
-        if pass != self.followed.0.as_ref() && self.editor.scroll_to.is_none() && self.followed.0.is_some() {
-            self.file = None;
+        if !ui.ctx().text_edit_focused() {
+            let has_new_resource = self.followed_resource.is_some() && name != self.followed_resource.as_ref();
+            if has_new_resource && self.editor.jump.is_none() {
+                self.tabs.chosen = None;
+            }
+            if let Some(span) = fault
+                && fault != self.followed_fault.as_ref()
+            {
+                self.go_to(span);
+            }
         }
-        if let Some(span) = fault.filter(|_| fault != self.followed.1.as_ref() && !ui.ctx().text_edit_focused()) {
-            self.go_to(span);
-        }
-        self.followed = (pass.cloned(), fault.cloned());
+        self.followed_resource = name.cloned();
+        self.followed_fault = fault.cloned();
     }
 
     fn show_code(
@@ -99,34 +118,75 @@ impl SourcePane {
         trace: Option<&Trace>,
         output: &mut Output,
     ) {
-        let cursor = trace.map_or(0, |trace| variables::cursor(trace, focus));
-        let mut sites: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-        for (index, (site, hits)) in
-            trace.iter().flat_map(|trace| trace.sites().iter().zip(&trace.hits_by_site)).enumerate()
-        {
-            if lines_agree(&site.span.file, file) && hits.first().is_some_and(|first| *first < cursor) {
-                sites.entry(site.span.line()).or_default().push(index);
-            }
-        }
+        let shown_hits = trace.map_or(0, |trace| variables::shown_hits(trace, focus));
+        let sites_by_line = trace.map(|trace| sites_by_line(trace, file, shown_hits)).unwrap_or_default();
+        let places = model.faults.iter().filter_map(|fault| fault.place());
         let marks = Marks {
-            faults: model
-                .faults
-                .iter()
-                .filter_map(|fault| fault.place())
-                .filter(|span| lines_agree(&span.file, file))
-                .collect(),
+            faults: places.filter(|span| lines_agree(&span.file, file)).collect(),
             found: self.find.matches(),
-            annotated: sites.keys().copied().collect(),
+            annotated: sites_by_line.keys().copied().collect(),
         };
         let annotate = |ui: &mut Ui, line: usize| {
-            for (site, trace) in sites[&line].iter().filter_map(|site| Some((*site, trace?))) {
-                if variables::show_chip(ui, trace, site, cursor, focus).clicked() {
-                    focus.toggle_probe(Probe::Variable(trace.sites()[site].variable()));
+            let Some(trace) = trace else { return };
+            for site in &sites_by_line[&line] {
+                if variables::show_chip(ui, trace, *site, shown_hits, focus).clicked() {
+                    focus.toggle_probe(Probe::Variable(trace.sites()[*site].variable()));
                 }
             }
         };
-        if let Some((text, is_typed)) = self.editor.show(ui, file, &marks, annotate) {
-            output.commands.push(Command::Edit(Edit::Change { shown: file.clone(), text, is_typed }));
+        if let Some((text, gesture)) = self.editor.show(ui, file, &marks, annotate) {
+            // The file stays in view even if this edit takes it out of the pass, as a half-typed `#include` can.
+            self.tabs.chosen = Some(file.path.clone());
+            output.ask(Command::Edit(Edit::Change { shown: file.clone(), text, gesture }));
         }
     }
+}
+
+/// Returns the sites of `file` that have run within the first `shown_hits` hits, by their line.
+fn sites_by_line(trace: &Trace, file: &SourceFile, shown_hits: usize) -> BTreeMap<usize, Vec<usize>> {
+    let mut lines: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (index, site) in trace.sites().iter().enumerate() {
+        let has_run = trace.hits_by_site[index].first().is_some_and(|first| *first < shown_hits);
+        if has_run && lines_agree(&site.span.file, file) {
+            lines.entry(site.span.line()).or_default().push(index);
+        }
+    }
+    lines
+}
+
+/// Shows the first fault, or else the pinned pixel. Returns a place to scroll to.
+fn show_foot(
+    ui: &mut Ui,
+    model: &Model,
+    focus: &mut Focus,
+    trace: Option<&Trace>,
+    output: &mut Output,
+) -> Option<Span> {
+    if model.work.documents.unsaved().any(|document| !document.is_on_disk()) {
+        ui.weak("This sketch has no folder. Saving makes a copy of it, with your changes.");
+    }
+    let Some(fault) = model.faults.first() else {
+        let resource = focus.resource(model)?;
+        return variables::show(ui, model, focus, resource, trace, output);
+    };
+    let is_clicked = ui.link(RichText::new(&fault.message).color(theme::ERROR)).clicked();
+    if is_clicked { fault.place().cloned() } else { None }
+}
+
+fn show_conflict(ui: &mut Ui, model: &Model, file: &SourceFile, output: &mut Output) {
+    if !model.work.documents.get(&file.path).is_some_and(|document| document.is_in_conflict) {
+        return;
+    }
+    theme::card(theme::WARNING).inner_margin(8).show(ui, |ui| {
+        let name = tabs::file_name(&file.path);
+        ui.colored_label(theme::WARNING, format!("{name} has changed on disk, under your unsaved text."));
+        ui.horizontal_wrapped(|ui| {
+            if ui.button("Save mine over it").clicked() {
+                output.ask(Command::Edit(Edit::Overwrite(file.path.clone())));
+            }
+            if ui.button("Drop mine and load it").clicked() {
+                output.ask(Command::Edit(Edit::Revert(file.path.clone())));
+            }
+        });
+    });
 }

@@ -3,20 +3,21 @@
 use std::ops::Range;
 
 use egui::text::CCursorRange;
-use egui::{CursorIcon, Response, Sense, Ui};
+use egui::{CursorIcon, Pos2, Response, Sense, Ui};
 
-use super::code::{Page, selection};
+use super::page::{Page, selection};
 use crate::shader::Syntax;
 use crate::studio::ui::theme;
 
 /// A drag of this many points doubles a number.
 const POINTS_TO_DOUBLE: f64 = 150.0;
+const MOST_DECIMALS: usize = 30;
 
 /// A number as it was written.
 #[derive(Debug)]
 struct Literal {
     value: f64,
-    /// Absent in a whole number.
+    /// This is `None` for a whole number.
     decimals: Option<usize>,
     suffix: String,
 }
@@ -25,112 +26,118 @@ impl Literal {
     fn parse(text: &str) -> Option<Self> {
         let digits = text.trim_end_matches(['f', 'F', 'h', 'i', 'u', 'U']);
         let value: f64 = digits.parse().ok().filter(|value: &f64| value.is_finite())?;
-        let written = digits.split(['e', 'E']).next()?.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        // Enough to show a step of about a hundredth of the number.
-        let needed = if value == 0.0 {
-            2.0
-        } else {
-            (1.0 - value.abs().log10().floor()).max(if value.abs() < 10.0 { 2.0 } else { 1.0 })
+        let mantissa = digits.split(['e', 'E']).next()?;
+        let written_decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        // These are enough to show a step of about a hundredth of the number.
+        let needed_decimals = match value.abs() {
+            0.0 => 2,
+            10.0.. => 1,
+            size => (1.0 - size.log10().floor()).max(2.0) as usize,
         };
         let is_float = digits.contains(['.', 'e', 'E']) || text.ends_with(['f', 'F', 'h']);
-        Some(Self {
-            value,
-            decimals: is_float.then(|| written.max(needed as usize).min(30)),
-            suffix: text[digits.len()..].into(),
-        })
+        let decimals = is_float.then(|| written_decimals.max(needed_decimals).min(MOST_DECIMALS));
+        Some(Self { value, decimals, suffix: text[digits.len()..].into() })
     }
 
+    /// Writes the number that a drag of `points` makes of this one.
     fn dragged(&self, points: f64) -> String {
-        let slowest = if self.decimals.is_none() {
-            0.1
-        } else if self.value == 0.0 {
-            0.01
-        } else {
-            0.0
+        let slowest = match self.decimals {
+            None => 0.1,
+            Some(_) if self.value == 0.0 => 0.01,
+            Some(_) => 0.0,
         };
-        let lowest = if self.suffix.eq_ignore_ascii_case("u") { 0.0 } else { f64::MIN };
-        let value = (self.value + points * (self.value.abs() / POINTS_TO_DOUBLE).max(slowest)).max(lowest);
+        let mut value = self.value + points * (self.value.abs() / POINTS_TO_DOUBLE).max(slowest);
+        if self.suffix.eq_ignore_ascii_case("u") {
+            value = value.max(0.0);
+        }
         let digits = format!("{:.*}", self.decimals.unwrap_or(0), value.abs());
         let is_negative = value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit));
         format!("{}{digits}{}", if is_negative { "-" } else { "" }, self.suffix)
     }
 }
 
-/// `bytes` with the minus sign before them, unless that is a subtraction.
+/// Widens `bytes` to take in the minus sign before them, unless that is a subtraction.
 fn with_sign(text: &str, bytes: Range<usize>) -> Range<usize> {
-    let before = text[..bytes.start].strip_suffix('-').map(str::trim_end);
-    let is_sign = before.is_some_and(|before| {
-        before.ends_with(|mark| "(,=*/+<>?:[{;".contains(mark)) || before.ends_with("return") || before.ends_with(" -")
-    });
+    let Some(before) = text[..bytes.start].strip_suffix('-').map(str::trim_end) else { return bytes };
+    let is_sign =
+        before.ends_with(|mark| "(,=*/+<>?:[{;".contains(mark)) || before.ends_with("return") || before.ends_with(" -");
     bytes.start - usize::from(is_sign)..bytes.end
 }
 
-#[derive(Default)]
-pub struct Scrubber {
-    /// The number's bytes now, what it was, and the points dragged.
-    drag: Option<(Range<usize>, Literal, f64)>,
+/// A number in the text, and how far it has been dragged.
+struct Handle {
+    /// These are the number's bytes now, which change with its length.
+    bytes: Range<usize>,
+    original: Literal,
+    points: f64,
 }
 
+impl Handle {
+    fn under(page: &Page, at: Pos2) -> Option<Self> {
+        let line = page.file.line_bytes(page.line_at(at.y));
+        let is_under = |(bytes, syntax): &&_| *syntax == Syntax::Literal && page.rect(Range::clone(bytes)).contains(at);
+        let (bytes, _) = page.runs_in(line).iter().find(is_under)?;
+        let bytes = with_sign(&page.file.text, bytes.clone());
+        Some(Self { original: Literal::parse(&page.file.text[bytes.clone()])?, bytes, points: 0.0 })
+    }
+
+    /// Returns `text` with the number as the drag has left it.
+    fn rewrite(&mut self, text: &str) -> Option<String> {
+        let before = text.get(..self.bytes.start)?;
+        let after = text.get(self.bytes.end..)?;
+        let number = self.original.dragged(self.points);
+        // Two minus signs in a row would be a decrement.
+        let space = if number.starts_with('-') && before.ends_with('-') { " " } else { "" };
+        let start = before.len() + space.len();
+        self.bytes = start..start + number.len();
+        Some([before, space, &number, after].concat())
+    }
+}
+
+/// Lets the pointer drag the numbers of a text.
+#[derive(Default)]
+pub struct Scrubber {
+    dragged: Option<Handle>,
+}
+
+/// What the pointer did to a number.
 #[derive(Default)]
 pub struct Scrubbed {
     pub text: Option<String>,
+    /// A number's handle takes clicks from the text, so it places the cursor in the text's stead.
     pub selection: Option<CCursorRange>,
-}
-
-fn number_under(page: &Page, at: egui::Pos2) -> Option<(Range<usize>, Literal)> {
-    let line = page.file.line_bytes(page.line_at(at.y));
-    let runs = page.runs[page.runs.partition_point(|(bytes, _)| bytes.end <= line.start)..].iter();
-    let mut literals =
-        runs.take_while(|(bytes, _)| bytes.start < line.end).filter(|(_, syntax)| *syntax == Syntax::Literal);
-    let (bytes, _) = literals.find(|(bytes, _)| page.rect(bytes.clone()).contains(at))?;
-    let bytes = with_sign(&page.file.text, bytes.clone());
-    Literal::parse(&page.file.text[bytes.clone()]).map(|literal| (bytes, literal))
 }
 
 impl Scrubber {
     /// `editor` is the text's own response. A selection that it is dragging out is left alone.
     pub fn show(&mut self, ui: &Ui, page: &Page, editor: &Response) -> Scrubbed {
-        let (pointer, modifiers) =
-            ui.input(|input| (input.pointer.press_origin().or(input.pointer.hover_pos()), input.modifiers));
-        let is_free = |at: &egui::Pos2| {
-            self.drag.is_none() && !editor.dragged() && !modifiers.shift && ui.clip_rect().contains(*at)
+        let is_shifted = ui.input(|input| input.modifiers.shift);
+        let hovered = || {
+            let at = ui.input(|input| input.pointer.press_origin().or(input.pointer.hover_pos()))?;
+            let is_free = !editor.dragged() && !is_shifted && ui.clip_rect().contains(at);
+            if is_free { Handle::under(page, at) } else { None }
         };
-        let hovered = pointer.filter(is_free).and_then(|at| number_under(page, at));
-        let Some(bytes) =
-            self.drag.as_ref().map(|(bytes, ..)| bytes).or(hovered.as_ref().map(|(bytes, _)| bytes)).cloned()
-        else {
-            return Scrubbed::default();
-        };
-        let rect = page.rect(bytes.clone());
-        let response = ui
-            .interact(rect, editor.id.with("scrub"), Sense::CLICK | Sense::DRAG)
-            .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+        let Some(mut handle) = self.dragged.take().or_else(hovered) else { return Scrubbed::default() };
+
+        let rect = page.rect(handle.bytes.clone());
+        let response = ui.interact(rect, editor.id.with("scrub"), Sense::CLICK | Sense::DRAG);
+        let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, egui::Stroke::new(1.0, theme::ACCENT));
-        if !response.dragged() {
-            self.drag = None;
-            let clicked = response
-                .interact_pointer_pos()
-                .filter(|_| response.clicked())
-                .map(|at| CCursorRange::one(page.cursor_at(at)));
-            let selection = if response.double_clicked() { Some(selection(&page.file.text, &bytes)) } else { clicked };
-            return Scrubbed { text: None, selection };
+
+        let mut scrubbed = Scrubbed::default();
+        if response.dragged() {
+            handle.points += f64::from(response.drag_delta().x) * if is_shifted { 0.1 } else { 1.0 };
+            if let Some(text) = handle.rewrite(&page.file.text) {
+                scrubbed.selection = Some(selection(&text, &(handle.bytes.end..handle.bytes.end)));
+                scrubbed.text = (text != page.file.text).then_some(text);
+            }
+            self.dragged = Some(handle);
+        } else if response.double_clicked() {
+            scrubbed.selection = Some(selection(&page.file.text, &handle.bytes));
+        } else if response.clicked() {
+            scrubbed.selection = response.interact_pointer_pos().map(|at| CCursorRange::one(page.cursor_at(at)));
         }
-        self.drag = self.drag.take().or(hovered.map(|(bytes, literal)| (bytes, literal, 0.0)));
-        let mut text = page.file.text.clone();
-        let Some((bytes, literal, points)) = self.drag.as_mut().filter(|(bytes, ..)| text.get(bytes.clone()).is_some())
-        else {
-            return Scrubbed::default();
-        };
-        *points += f64::from(response.drag_delta().x) * if modifiers.shift { 0.1 } else { 1.0 };
-        let number = literal.dragged(*points);
-        // Two minus signs in a row would be a decrement.
-        let space = if number.starts_with('-') && text[..bytes.start].ends_with('-') { " " } else { "" };
-        text.replace_range(bytes.clone(), &format!("{space}{number}"));
-        *bytes = bytes.start + space.len()..bytes.start + space.len() + number.len();
-        Scrubbed {
-            selection: Some(selection(&text, &(bytes.end..bytes.end))),
-            text: (text != page.file.text).then_some(text),
-        }
+        scrubbed
     }
 }
 

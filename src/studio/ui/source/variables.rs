@@ -1,89 +1,93 @@
 //! The pinned pixel's values in the source pane: a chip for each, a loop's iterations, and the way to a NaN.
 
-use egui::{Color32, Response, RichText, Ui, vec2};
+use egui::{Color32, Response, RichText, Ui};
 
 use crate::base::diagnostic::Span;
-use crate::runtime::inspect::{Hunt, Trace};
+use crate::runtime::inspect::{Clue, Hunt, Spot, Trace};
 use crate::shader::Number;
 use crate::shader::probe::{Probe, SiteKind};
 use crate::studio::ui::focus::Focus;
-use crate::studio::ui::model::{Command, Model, Output, SurfaceInfo};
-use crate::studio::ui::{theme, widgets};
+use crate::studio::ui::model::{Command, Model, Output, ResourceInfo};
+use crate::studio::ui::theme;
+use crate::studio::ui::widgets::{self, Series};
 
-/// The site that is shown as an image, if it ran at the pinned pixel, and which of its runs is chosen.
-fn chosen(trace: &Trace, focus: &Focus) -> Option<(usize, usize)> {
-    let probed = focus.probed.as_ref()?;
-    let Probe::Variable(variable) = &probed.probe else { return None };
-    let site = variable.find(trace.sites())?;
-    let last = trace.hits_by_site[site].len().checked_sub(1)?;
-    Some((site, probed.iteration.unwrap_or(last).min(last)))
+const FINITE_COLOR: Color32 = Color32::from_rgb(160, 215, 170);
+/// A long path to a NaN is shown by this many clues at each end.
+const CLUES_AT_EACH_END: usize = 2;
+
+/// The site that is shown as an image, and which of its runs at the pinned pixel is chosen.
+struct ChosenRun {
+    site: usize,
+    run: usize,
 }
 
-/// How many of the trace's hits have run at the moment that is shown: up to the chosen variable's chosen run, or all.
-pub fn cursor(trace: &Trace, focus: &Focus) -> usize {
-    let stepped =
-        chosen(trace, focus).filter(|_| focus.probed.as_ref().is_some_and(|probed| probed.iteration.is_some()));
-    stepped.map_or(trace.hits.len(), |(site, run)| trace.hits_by_site[site][run] + 1)
+impl ChosenRun {
+    fn of(trace: &Trace, focus: &Focus) -> Option<Self> {
+        let probed = focus.probed.as_ref()?;
+        let Probe::Variable(variable) = &probed.probe else { return None };
+        let site = variable.find(trace.sites())?;
+        let last = trace.hits_by_site[site].len().checked_sub(1)?;
+        Some(Self { site, run: probed.iteration.unwrap_or(last).min(last) })
+    }
+}
+
+/// Returns how many of the trace's hits are shown: those up to the chosen iteration, or all if none is chosen.
+pub fn shown_hits(trace: &Trace, focus: &Focus) -> usize {
+    let is_stepping = focus.probed.as_ref().is_some_and(|probed| probed.iteration.is_some());
+    match ChosenRun::of(trace, focus) {
+        Some(ChosenRun { site, run }) if is_stepping => trace.hits_by_site[site][run] + 1,
+        _ => trace.hits.len(),
+    }
 }
 
 fn text_of(values: &[(Number, f64)]) -> String {
-    let one = |(number, value): &(Number, f64)| match number {
+    let written = |(number, value): &(Number, f64)| match number {
         Number::Bool => (*value != 0.0).to_string(),
         Number::Float => widgets::number(*value, 7),
         Number::Int | Number::Uint => value.to_string(),
     };
-    let list = values.iter().map(one).collect::<Vec<_>>().join(", ");
+    let list = values.iter().map(written).collect::<Vec<_>>().join(", ");
     if values.len() == 1 { list } else { format!("({list})") }
 }
 
-pub fn show_chip(ui: &mut Ui, trace: &Trace, site: usize, cursor: usize, focus: &Focus) -> Response {
+/// Shows the value that `site` last took within the first `shown_hits` hits.
+pub fn show_chip(ui: &mut Ui, trace: &Trace, site: usize, shown_hits: usize, focus: &Focus) -> Response {
     let hits = &trace.hits_by_site[site];
-    let run = hits.partition_point(|hit| *hit < cursor).max(1);
-    let values = &trace.hits[hits[run - 1]].values;
-    let count = if hits.len() > 1 { format!("  {run}/{}", hits.len()) } else { String::new() };
-    let color =
-        if values.iter().all(|(_, value)| value.is_finite()) { Color32::from_rgb(160, 215, 170) } else { theme::ERROR };
-    let text = RichText::new(format!("{} = {}{count}", trace.sites()[site].name, text_of(values)))
-        .font(egui::FontId::monospace(11.0))
-        .color(color);
-    let is_chosen = chosen(trace, focus).is_some_and(|(chosen, _)| chosen == site);
-    ui.add(egui::Button::new(text).small().selected(is_chosen).sense(egui::Sense::CLICK))
-        .on_hover_text("Show it over the whole frame")
+    let runs = hits.partition_point(|hit| *hit < shown_hits).max(1);
+    let values = &trace.hits[hits[runs - 1]].values;
+    let mut text = format!("{} = {}", trace.sites()[site].name, text_of(values));
+    if hits.len() > 1 {
+        text += &format!("  {runs}/{}", hits.len());
+    }
+    let color = if values.iter().all(|(_, value)| value.is_finite()) { FINITE_COLOR } else { theme::ERROR };
+    let is_chosen = ChosenRun::of(trace, focus).is_some_and(|chosen| chosen.site == site);
+    let chip = egui::Button::new(RichText::new(text).font(egui::FontId::monospace(11.0)).color(color));
+    ui.add(chip.small().selected(is_chosen).sense(egui::Sense::CLICK)).on_hover_text("Show it over the whole frame")
 }
 
-/// The foot of the source pane. Returns a place to scroll to.
+/// Fills the foot of the source pane, and returns a place to scroll to.
 pub fn show(
     ui: &mut Ui,
     model: &Model,
     focus: &mut Focus,
-    surface: &SurfaceInfo,
+    resource: &ResourceInfo,
     trace: Option<&Trace>,
     output: &mut Output,
 ) -> Option<Span> {
-    match (&model.findings.probe_fault, focus.spot(surface), trace) {
-        (Some(fault), ..) => drop(ui.colored_label(theme::ERROR, &fault.message)),
-        (_, None, _) => drop(ui.weak("Right-click a pixel to see what each line computed there.")),
-        (_, Some(_), None) => drop(ui.weak("Tracing…")),
-        (_, Some(spot), Some(trace)) => {
-            show_iterations(ui, trace, focus);
-            ui.horizontal_wrapped(|ui| {
-                let cut = if trace.is_whole { "" } else { "the first " };
-                let count = trace.hits.len();
-                ui.weak(format!("Pixel {}, {}: {cut}{count} values", spot.pixel[0], spot.pixel[1]));
-                if model.findings.is_hunting {
-                    ui.weak("Following it back…");
-                } else if (trace.first_non_finite().is_some() || !trace.is_whole)
-                    && ui.button("Where did this NaN come from?").clicked()
-                {
-                    output.commands.extend([
-                        Command::Seek(model.playback.moment.map_or(0, |moment| moment.frame)),
-                        Command::Hunt(spot),
-                    ]);
-                }
-            });
-        }
+    let spot = focus.spot(resource);
+    if let Some(fault) = &model.findings.probe_fault {
+        ui.colored_label(theme::ERROR, &fault.message);
+    } else if let Some((spot, trace)) = spot.zip(trace) {
+        show_iterations(ui, trace, focus);
+        ui.horizontal_wrapped(|ui| show_summary(ui, model, spot, trace, output));
+    } else if spot.is_some() {
+        ui.weak("Tracing…");
+    } else {
+        ui.weak("Right-click a pixel to see what each line computed there.");
     }
-    match model.findings.hunt.as_ref().filter(|_| focus.pin.is_some())? {
+
+    focus.pinned_uv?;
+    match model.findings.hunt.as_ref()? {
         Ok(hunt) => show_hunt(ui, model, focus, hunt, output),
         Err(fault) => {
             ui.colored_label(theme::ERROR, &fault.message);
@@ -92,50 +96,78 @@ pub fn show(
     }
 }
 
-fn show_iterations(ui: &mut Ui, trace: &Trace, focus: &mut Focus) {
-    let Some((site, run)) = chosen(trace, focus).filter(|(site, _)| trace.hits_by_site[*site].len() > 1) else {
-        return;
-    };
-    let hits = &trace.hits_by_site[site];
-    let component = |(index, color): (usize, Color32)| {
-        (color, hits.iter().filter_map(|hit| Some(trace.hits[*hit].values.get(index)?.1)).collect())
-    };
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 72.0));
-    widgets::paint_plot(ui, rect, &theme::CHANNELS.into_iter().enumerate().map(component).collect::<Vec<_>>());
-    let x = egui::lerp(rect.shrink(4.0).x_range(), run as f32 / (hits.len() - 1) as f32);
-    ui.painter().vline(x, rect.y_range(), egui::Stroke::new(1.0, theme::ACCENT));
-    let mut number = run + 1;
-    ui.spacing_mut().slider_width = ui.available_width() - 130.0;
-    if ui.add(egui::Slider::new(&mut number, 1..=hits.len()).smart_aim(false).text("Iteration")).changed() {
-        focus.probed.iter_mut().for_each(|probed| probed.iteration = Some(number - 1).filter(|_| number < hits.len()));
+fn show_summary(ui: &mut Ui, model: &Model, spot: Spot, trace: &Trace, output: &mut Output) {
+    let [x, y] = spot.pixel;
+    let extent = if trace.is_whole { "" } else { "the first " };
+    ui.weak(format!("Pixel {x}, {y}: {extent}{} values", trace.hits.len()));
+    let may_have_nan = trace.first_non_finite().is_some() || !trace.is_whole;
+    if model.findings.is_hunting {
+        ui.weak("Following it back…");
+    } else if may_have_nan && ui.button("Where did this NaN come from?").clicked() {
+        output.ask(Command::Seek(model.playback.moment.map_or(0, |moment| moment.frame)));
+        output.ask(Command::Hunt(spot));
     }
 }
 
-/// Each clue leads to its pass, pixel, frame and line.
+/// Plots the chosen variable over the iterations of its loop, with a slider to step through them.
+fn show_iterations(ui: &mut Ui, trace: &Trace, focus: &mut Focus) {
+    let Some(ChosenRun { site, run }) = ChosenRun::of(trace, focus) else { return };
+    let hits = &trace.hits_by_site[site];
+    if hits.len() < 2 {
+        return;
+    }
+    let mut lines = Vec::new();
+    for (component, color) in theme::CHANNELS.into_iter().enumerate() {
+        let values = hits.iter().filter_map(|hit| trace.hits[*hit].values.get(component));
+        lines.push(Series { color, values: values.map(|(_, value)| *value).collect() });
+    }
+    let plot = widgets::plot(ui, 72.0, &lines);
+    let x = egui::lerp(plot.x_range(), run as f32 / (hits.len() - 1) as f32);
+    ui.painter().vline(x, plot.y_range(), egui::Stroke::new(1.0, theme::ACCENT));
+
+    let mut number = run + 1;
+    ui.spacing_mut().slider_width = ui.available_width() - 130.0;
+    let slider = ui.add(egui::Slider::new(&mut number, 1..=hits.len()).smart_aim(false).text("Iteration"));
+    if slider.changed()
+        && let Some(probed) = &mut focus.probed
+    {
+        probed.iteration = (number < hits.len()).then_some(number - 1);
+    }
+}
+
+/// Lists the path to a NaN. Each clue leads to its pass, pixel, frame and line.
 fn show_hunt(ui: &mut Ui, model: &Model, focus: &mut Focus, hunt: &Hunt, output: &mut Output) -> Option<Span> {
-    if hunt.clues.is_empty() {
+    let count = hunt.clues.len();
+    if count == 0 {
         ui.weak("Every value at this pixel is finite.");
     }
     let mut place = None;
-    let first_and_last = hunt.clues.iter().enumerate().filter(|(index, _)| *index < 2 || index + 2 >= hunt.clues.len());
-    for (index, clue) in first_and_last {
-        let is_origin = index + 1 == hunt.clues.len() && !hunt.went_cold;
-        let (span, [x, y]) = (&clue.site.span, clue.spot.pixel);
-        let verb = if clue.site.kind == SiteKind::Read { "reads it from" } else { "makes it in" };
-        let file = span.file.path.file_name().unwrap_or_default().display();
-        let text = format!("{file}:{} {verb} {} at {x}, {y}, frame {}", span.line(), clue.site.name, clue.frame);
-        if ui.link(RichText::new(text).color(if is_origin { theme::ERROR } else { theme::ACCENT })).clicked()
-            && let Some(surface) = model.surface(&clue.pass)
+    for (index, clue) in hunt.clues.iter().enumerate() {
+        if index >= CLUES_AT_EACH_END && index + CLUES_AT_EACH_END < count {
+            continue;
+        }
+        let is_origin = index + 1 == count && !hunt.went_cold;
+        let color = if is_origin { theme::ERROR } else { theme::ACCENT };
+        if ui.link(RichText::new(describe(clue)).color(color)).clicked()
+            && let Some(resource) = model.resource(&clue.pass)
         {
             focus.select(model, &clue.pass);
-            focus.view(surface).layer = clue.spot.face;
-            focus.pin_texel(clue.spot.pixel, surface.size_px(0));
-            output.commands.push(Command::Seek(clue.frame));
-            place = Some(span.clone());
+            focus.view(resource).layer = clue.spot.face;
+            focus.pin_texel(clue.spot.pixel, resource.size_px(0));
+            output.ask(Command::Seek(clue.frame));
+            place = Some(clue.site.span.clone());
         }
     }
     if hunt.went_cold {
         ui.weak("It is older than the frames that are kept. Restart to see it being made.");
     }
     place
+}
+
+fn describe(clue: &Clue) -> String {
+    let span = &clue.site.span;
+    let file = super::tabs::file_name(&span.file.path);
+    let verb = if clue.site.kind == SiteKind::Read { "reads it from" } else { "makes it in" };
+    let [x, y] = clue.spot.pixel;
+    format!("{file}:{} {verb} {} at {x}, {y}, frame {}", span.line(), clue.site.name, clue.frame)
 }

@@ -1,0 +1,278 @@
+//! The window that has the panels. It gives the workbench its turns, and paints what they make.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::epaint::ClippedPrimitive;
+use winit::dpi::PhysicalSize;
+use winit::event::WindowEvent;
+use winit::window::{Fullscreen, Window};
+
+use super::pacer::Pacer;
+use super::screen::Screen;
+use crate::base::diagnostic::Diagnostic;
+use crate::runtime::render::Gpu;
+use crate::studio::memory::Remembered;
+use crate::studio::ui::Command;
+use crate::studio::workbench::Workbench;
+
+/// A session that wants no turn for this long has come to rest.
+const RESTING_WAIT: Duration = Duration::from_millis(100);
+
+/// What the panels have made, waiting for the system's redraw.
+struct Unpainted {
+    primitives: Vec<ClippedPrimitive>,
+    pixels_per_point: f32,
+    turn_began: Instant,
+}
+
+/// How the window's size was chosen.
+#[derive(Clone, Copy)]
+pub enum Sizing {
+    /// `--size` gave these pixels.
+    Stated([u32; 2]),
+    /// The size is the user's own choice, and is remembered. It is kept here in points, and is `None` while maximised.
+    Chosen(Option<[u32; 2]>),
+}
+
+/// The main window, with everything that is in it.
+pub struct MainWindow {
+    pub window: Arc<Window>,
+    pub workbench: Workbench,
+    /// This is `None` only while a lost device is being replaced.
+    screen: Option<Screen>,
+    egui: egui_winit::State,
+    pacer: Pacer,
+    unpainted: Option<Unpainted>,
+    /// The panels are due at this time even if the session has no news, because of input or an animation.
+    panels_due: Option<Instant>,
+    /// A panel takes its size from what it held on the pass before, so the last news needs one more pass.
+    has_unsettled_panels: bool,
+    sizing: Sizing,
+    size_px: [u32; 2],
+    title: String,
+    is_fullscreen: bool,
+}
+
+fn connect_egui(window: &Window, workbench: &Workbench) -> egui_winit::State {
+    let largest_texture = workbench.session.live.playback().gpu().device.limits().max_texture_dimension_2d as usize;
+    let scale = Some(window.scale_factor() as f32);
+    egui_winit::State::new(
+        workbench.context.clone(),
+        egui::ViewportId::ROOT,
+        window,
+        scale,
+        None,
+        Some(largest_texture),
+    )
+}
+
+impl MainWindow {
+    pub fn new(window: Arc<Window>, screen: Screen, workbench: Workbench, sizing: Sizing) -> Self {
+        Self {
+            egui: connect_egui(&window, &workbench),
+            pacer: Pacer::new(workbench.session.live.playback().gpu().is_software()),
+            size_px: window.inner_size().into(),
+            screen: Some(screen),
+            unpainted: None,
+            panels_due: None,
+            has_unsettled_panels: false,
+            title: String::new(),
+            is_fullscreen: false,
+            window,
+            workbench,
+            sizing,
+        }
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        self.workbench.session.live.playback().gpu()
+    }
+
+    /// Makes again all that lived on a lost device, with the device and the screen that `open` returns.
+    pub fn replace_device(
+        &mut self,
+        open: impl FnOnce(Arc<Window>) -> Result<(Gpu, Screen), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        // A window can have only one surface, so the old one goes first.
+        self.screen = None;
+        self.unpainted = None;
+        let (gpu, screen) = open(self.window.clone())?;
+        self.screen = Some(screen);
+        self.pacer = Pacer::new(gpu.is_software());
+        self.workbench.session.replace_device(gpu);
+        self.workbench.restart_egui();
+        self.egui = connect_egui(&self.window, &self.workbench);
+        self.want_panels(Instant::now());
+        Ok(())
+    }
+
+    /// This asks the system nothing, so it also works once the window has been destroyed.
+    pub fn remember(&self, remembered: &mut Remembered) {
+        remembered.layout = self.workbench.panels.layout;
+        if let Sizing::Chosen(size) = self.sizing {
+            remembered.is_maximized = size.is_none();
+            remembered.window_size = size.or(remembered.window_size);
+        }
+    }
+
+    pub fn handle(&mut self, mut event: WindowEvent) -> Result<(), Diagnostic> {
+        let response = self.egui.on_window_event(&self.window, &event);
+        let session = &mut self.workbench.session;
+        match &mut event {
+            WindowEvent::RedrawRequested => return self.redraw(),
+            WindowEvent::DroppedFile(path) => session.take_dropped(path.clone()),
+            WindowEvent::CloseRequested => session.obey(Command::Quit),
+            WindowEvent::Occluded(is_occluded) => self.pacer.is_occluded = *is_occluded,
+            WindowEvent::Resized(size) => self.note_size(*size),
+            WindowEvent::ScaleFactorChanged { inner_size_writer, .. } => {
+                // Wayland tells a window its scale only once it is open, and would then double the stated size.
+                if let Sizing::Stated(stated_px) = self.sizing
+                    && self.size_px == stated_px
+                {
+                    _ = inner_size_writer.request_inner_size(stated_px.into());
+                }
+            }
+            _ if !response.repaint => return Ok(()),
+            _ => {}
+        }
+        self.want_panels(Instant::now());
+        Ok(())
+    }
+
+    fn note_size(&mut self, size: PhysicalSize<u32>) {
+        self.size_px = size.into();
+        self.workbench.session.set_window_size(self.size_px);
+        if let Sizing::Chosen(chosen) = &mut self.sizing
+            && !self.is_fullscreen
+            && !self.size_px.contains(&0)
+        {
+            let points = size.to_logical::<u32>(self.window.scale_factor());
+            *chosen = (!self.window.is_maximized()).then_some(points.into());
+        }
+    }
+
+    fn want_panels(&mut self, time: Instant) {
+        self.panels_due = Some(self.panels_due.map_or(time, |due| due.min(time)));
+        self.pacer.want(time);
+    }
+
+    /// Notes that another thread has something for the session.
+    pub fn note_wake(&mut self) {
+        if self.workbench.session.take_reloads() {
+            self.pacer.hurry();
+        }
+        self.pacer.want(Instant::now());
+    }
+
+    /// Takes a turn if one is due, and returns when the next is.
+    pub fn turn_if_due(&mut self) -> Option<Instant> {
+        let now = Instant::now();
+        if self.pacer.due(now).is_some_and(|due| due <= now) {
+            self.turn(now);
+            if self.unpainted.is_some() && self.is_shown(now) {
+                self.window.request_redraw();
+                self.pacer.note_redraw_asked(Instant::now());
+            }
+        }
+        self.pacer.due(Instant::now())
+    }
+
+    fn is_shown(&self, now: Instant) -> bool {
+        self.pacer.is_shown(now) && !self.size_px.contains(&0)
+    }
+
+    /// Advances the sketch, and runs the panels if they are due. A window that is not shown runs them only for input.
+    fn turn(&mut self, now: Instant) {
+        let began = self.pacer.begin_turn(now);
+        let is_shown = self.is_shown(now);
+        let has_input = !self.egui.egui_input().events.is_empty();
+        // Input goes first, so that the frame that is drawn now has it.
+        let panels_go_first = has_input || is_shown && self.panels_due.is_some_and(|due| due <= now);
+        if panels_go_first {
+            self.run_panels(began);
+        }
+
+        let session = &mut self.workbench.session;
+        session.take_signals();
+        let wait = session.advance(now);
+        let has_news = session.has_news();
+        if let Some(time) = wait.and_then(|wait| now.checked_add(wait)) {
+            self.pacer.want(time);
+        }
+        if !is_shown {
+            session.live.note_presented(now.elapsed());
+            self.pacer.note_frame(began);
+            return;
+        }
+        if has_news && !panels_go_first {
+            self.run_panels(began);
+        }
+        if has_news {
+            // The panels have either not seen the news yet, or have just asked the session something about it.
+            self.pacer.want(now);
+            self.has_unsettled_panels = true;
+        } else if wait.is_none_or(|wait| wait > RESTING_WAIT) && std::mem::take(&mut self.has_unsettled_panels) {
+            self.panels_due = Some(now);
+        }
+        if let Some(time) = self.panels_due {
+            self.pacer.want(time);
+        }
+    }
+
+    fn run_panels(&mut self, turn_began: Instant) {
+        let mut output = self.workbench.run_panels(self.egui.take_egui_input(&self.window));
+        self.egui.handle_platform_output(&self.window, output.platform_output);
+        if let Some(screen) = &mut self.screen {
+            screen.take_textures(&mut output.textures_delta);
+        }
+        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map(|viewport| viewport.repaint_delay);
+        self.panels_due = delay.and_then(|delay| Instant::now().checked_add(delay));
+        let pixels_per_point = output.pixels_per_point;
+        let primitives = self.workbench.context.tessellate(output.shapes, pixels_per_point);
+        self.unpainted = Some(Unpainted { primitives, pixels_per_point, turn_began });
+        self.pacer.note_frame(turn_began);
+
+        let title = format!("{} - wetpaint", self.workbench.session.title());
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        if self.workbench.panels.wants_fullscreen != self.is_fullscreen {
+            self.is_fullscreen = self.workbench.panels.wants_fullscreen;
+            self.window.set_fullscreen(self.is_fullscreen.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    fn redraw(&mut self) -> Result<(), Diagnostic> {
+        let now = Instant::now();
+        // What was made before the window was covered is out of date.
+        if !self.pacer.is_shown(now) {
+            self.unpainted = None;
+        }
+        self.pacer.note_redraw_came();
+        if self.size_px.contains(&0) {
+            self.unpainted = None;
+            return Ok(());
+        }
+        // The system asks by itself when the window is uncovered or resized.
+        if self.unpainted.is_none() {
+            self.run_panels(now);
+            self.pacer.want(now);
+        }
+        let (Some(unpainted), Some(screen)) = (self.unpainted.take(), &mut self.screen) else { return Ok(()) };
+        let session = &mut self.workbench.session;
+        let was_taken = screen.paint(unpainted.primitives, unpainted.pixels_per_point, session.plane_finder())?;
+        session.live.note_presented(unpainted.turn_began.elapsed());
+        if let Some(fault) = session.live.playback().gpu().take_fault() {
+            session.complain(fault);
+        }
+        if session.has_news() {
+            self.pacer.want(now);
+        }
+        if !was_taken {
+            self.want_panels(now);
+        }
+        Ok(())
+    }
+}

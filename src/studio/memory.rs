@@ -1,0 +1,62 @@
+//! What the window remembers from one run to the next. It lives in the user's settings folder, never in a sketch.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::files::{Durability, write_aside_as};
+use crate::studio::ui::PanelLayout;
+
+const MOST_RECENT: usize = 8;
+
+/// All that is remembered.
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Remembered {
+    /// This is in points, so that it suits a screen of another scale.
+    pub window_size: Option<[u32; 2]>,
+    pub is_maximized: bool,
+    /// The newest is first.
+    pub recent: Vec<PathBuf>,
+    pub layout: PanelLayout,
+}
+
+impl Remembered {
+    pub fn note_opened(&mut self, sketch: &Path) {
+        // TOML cannot hold a path that is not Unicode.
+        let Some(sketch) = dunce::canonicalize(sketch).ok().filter(|sketch| sketch.to_str().is_some()) else { return };
+        self.recent.retain(|known| *known != sketch);
+        self.recent.insert(0, sketch);
+        self.recent.truncate(MOST_RECENT);
+    }
+}
+
+/// The file that it is kept in. A user with no settings folder has none, and then nothing is kept.
+#[derive(Clone)]
+pub struct MemoryFile(pub Option<PathBuf>);
+
+impl MemoryFile {
+    pub fn usual() -> Self {
+        Self(dirs::config_dir().map(|folder| folder.join("wetpaint").join("window.toml")))
+    }
+
+    /// A file that is missing or damaged is taken for a first run.
+    pub fn recall(&self) -> Remembered {
+        let text = self.0.as_ref().and_then(|path| std::fs::read_to_string(path).ok());
+        text.and_then(|text| toml::from_str(&text).ok()).unwrap_or_default()
+    }
+
+    /// Changes the file as it is now, since other windows write it too. A failure loses no work, and is ignored.
+    pub fn update(&self, change: impl FnOnce(&mut Remembered)) -> Remembered {
+        let mut remembered = self.recall();
+        change(&mut remembered);
+        if let Some(path) = &self.0
+            && let Ok(text) = toml::to_string(&remembered)
+        {
+            _ = std::fs::create_dir_all(path.with_file_name(""));
+            _ = write_aside_as(Durability::Buffered, path, |aside| Ok(aside.as_file().write_all(text.as_bytes())?));
+        }
+        remembered
+    }
+}

@@ -1,0 +1,177 @@
+//! What the window writes of the picture: screenshots, recorded performances and exports.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use super::toasts::Toasts;
+use crate::base::diagnostic::{Diagnostic, Faults};
+use crate::base::files::{Files, name_for, unused_path};
+use crate::export::{self, Job};
+use crate::project::load::Request;
+use crate::runtime::build::{SketchBuilder, SketchOpener};
+use crate::runtime::input::recording::{self, Recorder};
+use crate::runtime::live::{Live, RecordingOutput};
+use crate::runtime::player::Playback;
+use crate::runtime::render::Plane;
+use crate::studio::ui::{ExportProgress, Performance};
+
+/// A file that a thread is writing.
+struct Writing {
+    path: PathBuf,
+    thread: JoinHandle<Result<(), Faults>>,
+}
+
+impl Writing {
+    /// Waits for the file, and says how it went.
+    fn finish(self, toasts: &mut Toasts) {
+        match self.thread.join() {
+            Ok(Ok(())) => toasts.say(format!("Saved {}", in_full(&self.path))),
+            Ok(Err(Faults(faults))) => {
+                for fault in faults {
+                    toasts.complain(fault);
+                }
+            }
+            Err(_) => toasts.complain(Diagnostic::cannot("write", &self.path, "wetpaint itself failed")),
+        }
+    }
+}
+
+/// What an export's thread and the window tell each other.
+#[derive(Default)]
+struct ExportStatus {
+    done_share: f64,
+    is_cancelled: bool,
+}
+
+struct RunningExport {
+    writing: Writing,
+    status: Arc<Mutex<ExportStatus>>,
+    began: Instant,
+}
+
+/// The files that are being written, and the last performance that was recorded.
+#[derive(Default)]
+pub struct Capture {
+    pictures: Vec<Writing>,
+    export: Option<RunningExport>,
+    pub performance: Option<Performance>,
+}
+
+fn in_full(path: &Path) -> String {
+    std::path::absolute(path).unwrap_or_else(|_| path.into()).display().to_string()
+}
+
+impl Capture {
+    pub fn is_writing(&self) -> bool {
+        !self.pictures.is_empty() || self.export.is_some()
+    }
+
+    pub fn export_progress(&self) -> Option<ExportProgress> {
+        let export = self.export.as_ref()?;
+        Some(ExportProgress { done_share: export.status.lock().done_share, spent: export.began.elapsed() })
+    }
+
+    pub fn cancel_export(&self) {
+        if let Some(export) = &self.export {
+            export.status.lock().is_cancelled = true;
+        }
+    }
+
+    /// Tells the user of each file that is finished, and of a recording that has failed.
+    pub fn report(&mut self, live: &mut Live, toasts: &mut Toasts) {
+        for picture in self.pictures.extract_if(.., |picture| picture.thread.is_finished()) {
+            picture.finish(toasts);
+        }
+        if let Some(export) = self.export.take_if(|export| export.writing.thread.is_finished()) {
+            export.writing.finish(toasts);
+        }
+        if let RecordingOutput::Failed(fault) = &live.recording {
+            toasts.complain(fault.clone());
+            live.recording = RecordingOutput::Off;
+        }
+    }
+
+    /// Leaves no file half written, for when the program ends.
+    pub fn finish(&mut self, live: &mut Live, toasts: &mut Toasts) {
+        self.stop_recording(live, toasts);
+        self.cancel_export();
+        for writing in self.pictures.drain(..).chain(self.export.take().map(|export| export.writing)) {
+            writing.finish(toasts);
+        }
+    }
+
+    /// Writes `plane` to a new file in the current folder, which is named after `subject` and the frame.
+    pub fn save_picture(&mut self, playback: &Playback, plane: &Plane, subject: &str, extension: &str) {
+        let frame = playback.moment().map_or(0, |moment| moment.frame);
+        let path = unused_path(Path::new(&format!("{}-{frame}.{extension}", name_for(subject))));
+        if self.pictures.iter().any(|picture| picture.path == path) {
+            return;
+        }
+        let write = export::snapshot(playback.gpu(), plane, &path);
+        let thread = std::thread::spawn(|| {
+            write()?;
+            Ok(())
+        });
+        self.pictures.push(Writing { path, thread });
+    }
+
+    pub fn start_recording(&mut self, live: &mut Live, title: &str, toasts: &mut Toasts) -> Result<(), Diagnostic> {
+        let path = unused_path(Path::new(&format!("{}.jsonl", name_for(title))));
+        live.start_recording(Recorder::create(&path)?);
+        toasts.say("Recording the pointer, the keys and the controls, from the first frame. F9 stops");
+        Ok(())
+    }
+
+    pub fn stop_recording(&mut self, live: &mut Live, toasts: &mut Toasts) {
+        self.report(live, toasts);
+        let RecordingOutput::On(recorder) = std::mem::take(&mut live.recording) else { return };
+        let performance = Performance { path: recorder.path.clone(), length_secs: recorder.length_secs };
+        if let Err(fault) = recorder.finish() {
+            return toasts.complain(fault);
+        }
+        let Performance { path, length_secs } = &performance;
+        toasts.say(format!("Recorded {length_secs:.1} s to {}. Export plays it again at any size", in_full(path)));
+        self.performance = Some(performance);
+    }
+
+    /// The export loads `request` for itself, so that it is compiled in full and has videos of its own to play.
+    pub fn start_export(
+        &mut self,
+        playback: &Playback,
+        mut request: Request,
+        mut job: Job,
+        performance: Option<&Path>,
+    ) -> Result<(), Diagnostic> {
+        if self.export.is_some() {
+            return Err(Diagnostic::error("another export is still running"));
+        }
+        if let Some(path) = performance {
+            job.script.recording = recording::parse(&Files::default().text(path)?)?;
+        }
+        request.microphone = false;
+        request.camera = None;
+        request.target = playback.shown().map(|shown| shown.name);
+        request.picture_px = job.drawn_px();
+
+        let path = job.destination.path(job.frames.end - 1);
+        let gpu = playback.gpu().clone();
+        let params = playback.params.clone();
+        let status = Arc::<Mutex<ExportStatus>>::default();
+        let shared_status = Arc::clone(&status);
+        let thread = std::thread::spawn(move || {
+            let sketch = SketchBuilder::new(gpu.clone()).build_exactly(SketchOpener::default().open(&request)?)?;
+            export::run(&gpu, sketch, params, &job, &mut |done_share| {
+                let mut status = shared_status.lock();
+                status.done_share = done_share;
+                !status.is_cancelled
+            })?;
+            Ok(())
+        });
+        self.export = Some(RunningExport { writing: Writing { path, thread }, status, began: Instant::now() });
+        Ok(())
+    }
+}

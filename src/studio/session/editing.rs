@@ -1,0 +1,259 @@
+//! Changes to the open sketch. Each one goes to the unsaved work, to the running sketch and to the journal.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::toasts::Toasts;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{stem, write_new_file};
+use crate::project::load::Request;
+use crate::project::params::Params;
+use crate::project::sketch::{Place, template};
+use crate::runtime::live::{Changes, Live};
+use crate::studio::control::Signal;
+use crate::studio::editor::open_in_own_editor;
+use crate::studio::ui::{Edit, Gesture};
+use crate::studio::unsaved::journal::{Journal, JournalEntry, Record};
+use crate::studio::unsaved::{DroppedFile, UnsavedWork};
+
+/// Half-typed code is compiled once the keys have rested this long.
+const TYPING_RESTS_AFTER: Duration = Duration::from_millis(350);
+
+/// Keeps the unsaved work, the running sketch and the journal in step.
+pub struct Editing {
+    pub work: UnsavedWork,
+    pub journal: Journal,
+    /// The unsaved text is to be compiled at this time.
+    drafts_due: Option<Instant>,
+    /// Another sketch has been asked for, so the running controls are not those of `work`.
+    is_switching: bool,
+}
+
+impl Editing {
+    pub fn new(request: &Request, journal: Journal) -> Self {
+        Self { work: UnsavedWork::new(request), journal, drafts_due: None, is_switching: false }
+    }
+
+    /// Hands the work to the journal. This follows every change, before anything that could freeze the window.
+    pub fn keep(&self, live: &Live) {
+        self.journal.record(self.work.record(live.request()));
+    }
+
+    /// Returns the running sketch's request with the newest unsaved text.
+    pub fn request(&self, live: &Live) -> Request {
+        Request { drafts: self.work.documents.drafts(), ..live.request().clone() }
+    }
+
+    /// Loads the running sketch again, with `change` made to its request.
+    pub fn reload(&mut self, live: &mut Live, change: impl FnOnce(&mut Request)) {
+        let mut request = self.request(live);
+        change(&mut request);
+        self.drafts_due = None;
+        live.load(request);
+    }
+
+    pub fn drafts_due(&self) -> Option<Instant> {
+        self.drafts_due
+    }
+
+    pub fn compile_drafts_if_due(&mut self, live: &mut Live, now: Instant) {
+        if self.drafts_due.is_some_and(|due| due <= now) {
+            self.compile_drafts(live);
+        }
+    }
+
+    fn compile_drafts(&mut self, live: &mut Live) {
+        self.drafts_due = None;
+        if self.work.documents.drafts() != live.request().drafts {
+            self.reload(live, |_| {});
+        }
+    }
+
+    /// Takes in what some reloads have done. This must come before the next frame is drawn.
+    pub fn note_reloads(&mut self, live: &mut Live, changes: Changes) {
+        if changes.has_loaded {
+            self.is_switching = false;
+            self.work.look_at_disk();
+            // A draft goes when its file gets the same text, and must then stop standing in for that file.
+            if self.drafts_due.is_none() {
+                self.compile_drafts(live);
+            }
+        }
+        if changes.has_switched {
+            self.apply_values(live);
+        }
+        self.keep(live);
+    }
+
+    fn apply_values(&mut self, live: &mut Live) {
+        if !self.is_switching {
+            let params = &mut live.playback_mut().params;
+            self.work.values.note_version(params.list());
+            self.work.values.apply(params);
+        }
+    }
+
+    pub fn edit(&mut self, live: &mut Live, edit: Edit, toasts: &mut Toasts) -> Result<(), Diagnostic> {
+        match edit {
+            Edit::Change { shown, text, gesture } => {
+                self.work.edit(shown, text);
+                if gesture == Gesture::Typing {
+                    self.drafts_due = Some(Instant::now() + TYPING_RESTS_AFTER);
+                    return Ok(());
+                }
+            }
+            Edit::Open(path) => self.open_file(&path)?,
+            Edit::Create(path) => {
+                write_new_file(&path, template(&path)?.as_bytes())?;
+                self.open_file(&path)?;
+                let name = stem(&path);
+                toasts.say(format!(
+                    "Made {}. Another pass reads it by declaring a texture named `{name}`",
+                    path.display()
+                ));
+            }
+            Edit::Overwrite(path) => {
+                self.work.documents.overwrite(&path)?;
+                self.work.look_at_disk();
+            }
+            Edit::Revert(path) => {
+                self.work.documents.revert(&path);
+                self.work.look_at_disk();
+            }
+            Edit::OpenElsewhere { path, line } => open_in_own_editor(&path, line)?,
+        }
+        self.compile_drafts(live);
+        Ok(())
+    }
+
+    fn open_file(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        if self.work.documents.get(path).is_none() {
+            let file = self.work.home().read(path)?;
+            self.work.documents.open(file);
+        }
+        Ok(())
+    }
+
+    pub fn set_param(&mut self, live: &mut Live, name: &str, value: Vec<f64>) {
+        let params = &mut live.playback_mut().params;
+        params.set(name, value);
+        self.note_moved(params, name);
+    }
+
+    /// Returns whether the signal changed anything.
+    pub fn take_signal(&mut self, live: &mut Live, signal: &Signal) -> bool {
+        let params = &mut live.playback_mut().params;
+        let moved = self.work.bindings.apply(signal, params);
+        for name in &moved {
+            self.note_moved(params, name);
+        }
+        !moved.is_empty()
+    }
+
+    fn note_moved(&mut self, params: &Params, name: &str) {
+        if !self.is_switching
+            && let Some(param) = params.find(name)
+        {
+            self.work.values.note_moved(param, params.value(param));
+        }
+    }
+
+    /// Saves the text and the controls, as far as they have files to go to. Returns whether nothing went wrong.
+    pub fn save(&mut self, live: &mut Live, toasts: &mut Toasts) -> bool {
+        let had_controls = self.work.has_unsaved_controls();
+        let faults = self.work.save();
+        if had_controls && !self.work.has_unsaved_controls() {
+            toasts.say(format!("Saved the controls to {}", self.work.home().settings_path().display()));
+        }
+        self.compile_drafts(live);
+        let has_succeeded = faults.is_empty();
+        for fault in faults {
+            toasts.complain(fault);
+        }
+        has_succeeded
+    }
+
+    /// Has the sketch use a dropped file until it is closed, unless the user chooses to keep it.
+    pub fn use_dropped(&mut self, live: &mut Live, dropped: DroppedFile) {
+        self.reload(live, |request| dropped.add_to(request));
+        self.work.dropped.retain(|older| !dropped.takes_the_place_of(older));
+        self.work.dropped.push(dropped);
+    }
+
+    pub fn keep_dropped(&mut self, live: &mut Live) -> Result<(), Diagnostic> {
+        if self.work.dropped.is_empty() {
+            return Ok(());
+        }
+        let mut request = live.request().clone();
+        let outcome = self.work.keep_dropped(&mut request);
+        request.drafts = self.work.documents.drafts();
+        live.load(request);
+        outcome
+    }
+
+    /// Writes a preset or a `.json` to `folder` with the unsaved work, and carries on there with the same picture.
+    pub fn move_to(&mut self, live: &mut Live, folder: PathBuf) -> Result<(), Diagnostic> {
+        self.work.move_to(&folder, live.request())?;
+        let saved = self.work.save_controls();
+        let mut request = live.request().clone();
+        // The copy must still find the stock media that lay beside the `.json`.
+        if let (None, Some(beside)) = (&request.media, &live.playback().program().sketch.media_folder) {
+            request.media = Some(beside.clone());
+        }
+        request.place = Place::Path(folder);
+        request.shader = None;
+        let kept = self.work.keep_dropped(&mut request);
+        request.drafts = self.work.documents.drafts();
+        live.load_as_same_sketch(request);
+        saved.and(kept)
+    }
+
+    /// Forgets all of the unsaved work. The caller then loads some sketch, or ends.
+    pub fn discard(&mut self, live: &mut Live) {
+        let params = &mut live.playback_mut().params;
+        let list = params.list().to_vec();
+        *params = Params::default();
+        params.reload(&list);
+        let dropped = std::mem::take(&mut self.work.dropped);
+        self.work = UnsavedWork::new(live.request());
+        self.reload(live, |request| {
+            for file in &dropped {
+                file.remove_from(request);
+            }
+        });
+    }
+
+    /// Opens another sketch. There must be no unsaved work.
+    pub fn switch_to(&mut self, live: &mut Live, mut request: Request) {
+        self.is_switching |= !request.is_same_sketch(live.request());
+        self.work = UnsavedWork::new(&request);
+        self.apply_values(live);
+        request.drafts.clear();
+        self.drafts_due = None;
+        live.load(request);
+    }
+
+    /// Opens the sketch of `record` with that work in it, and then lets `entry` go. There must be no unsaved work.
+    ///
+    /// If it is the open sketch, that keeps its picture. Otherwise it is opened as `other` says.
+    pub fn restore(&mut self, live: &mut Live, record: Record, entry: JournalEntry, other: Request) {
+        let is_open = record.sketch.is_opened_by(live.request());
+        let mut request = if is_open { live.request().clone() } else { other };
+        record.sketch.add_to(&mut request);
+        self.work = UnsavedWork::restored(&request, record);
+        for dropped in &self.work.dropped {
+            dropped.add_to(&mut request);
+        }
+        request.drafts = self.work.documents.drafts();
+        self.drafts_due = None;
+        if is_open && !self.is_switching {
+            self.apply_values(live);
+            live.load_as_same_sketch(request);
+        } else {
+            self.is_switching = true;
+            live.load(request);
+        }
+        self.keep(live);
+        self.journal.supersede(entry);
+    }
+}

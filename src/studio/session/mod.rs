@@ -1,0 +1,572 @@
+//! The session: one open sketch and all that the user does with it, with no window.
+//!
+//! - The sketch advances in [`Session::advance`], whether or not any panel is drawn.
+//! - The panels reach it only through a [`Model`] and an [`Output`].
+//! - No way out of a sketch skips [`Session::leave`], which asks about unsaved work.
+
+mod capture;
+mod editing;
+mod leftovers;
+mod reports;
+mod scaler;
+mod toasts;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::base::diagnostic::{Diagnostic, Severity, report};
+use crate::base::files::write_new_folder;
+use crate::project::load::{Choice, Request};
+use crate::project::sketch::{Place, presets};
+use crate::runtime::inspect::{Inspector, PlaneRef, Queries};
+use crate::runtime::live::{Changes, Live};
+use crate::runtime::render::{Gpu, Plane};
+use crate::studio::control::Controllers;
+use crate::studio::memory::MemoryFile;
+use crate::studio::ui::{Activity, Answer, Command, Desktop, Model, Output, PlayState, Recover, Scale};
+use crate::studio::unsaved::DroppedFile;
+use crate::studio::unsaved::journal::{Journal, Leftover};
+use capture::Capture;
+use editing::Editing;
+use leftovers::Leftovers;
+use reports::Reports;
+use scaler::Scaler;
+use toasts::Toasts;
+
+/// Work on other threads that signals nothing, such as an export, is looked at this often.
+const SLOW_POLL: Duration = Duration::from_millis(100);
+/// A compile that is quicker than this is not mentioned, so that ordinary saves make nothing flicker.
+const LONG_COMPILE: Duration = Duration::from_millis(400);
+
+/// What a session is made of, besides its sketch.
+pub struct SessionParts {
+    pub controllers: Controllers,
+    pub journal: Journal,
+    pub memory: MemoryFile,
+    /// These are the names and values of `--set`.
+    pub assignments: Vec<(String, String)>,
+    pub scale: Scale,
+    pub window_px: [u32; 2],
+    pub takes_drops: bool,
+}
+
+/// Where the user wants to go from the open sketch.
+enum Exit {
+    Sketch(Box<Request>),
+    Leftover(Box<Leftover>),
+    Quit,
+}
+
+enum Presence {
+    Staying,
+    /// The user has yet to say what becomes of the unsaved work.
+    Asking(Exit),
+    Gone,
+}
+
+/// One open sketch, with its unsaved work, its controllers and its tools.
+pub struct Session {
+    pub live: Live,
+    editing: Editing,
+    leftovers: Leftovers,
+    presence: Presence,
+    controllers: Controllers,
+    scaler: Scaler,
+    inspector: Inspector,
+    queries: Queries,
+    capture: Capture,
+    reports: Reports,
+    toasts: Toasts,
+    desktop: Desktop,
+    memory: MemoryFile,
+    recent: Vec<PathBuf>,
+    /// These wait until a version of the sketch has loaded to apply them to.
+    assignments: Vec<(String, String)>,
+    /// The camera's switch turns this device on.
+    usual_camera: String,
+    /// This is what the panels were last shown of what changes by itself.
+    seen: Seen,
+    /// Something else has changed since the panels were last shown.
+    has_news: bool,
+}
+
+/// The things that change with no command, and call for the panels to be drawn again.
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Seen {
+    revision: u64,
+    compile_secs: Option<u64>,
+    export_percent: Option<u32>,
+    is_still: bool,
+    reload_took: Option<Duration>,
+}
+
+/// Makes a request as forgiving as a window should be, and as a script should not.
+pub fn for_window(request: Request) -> Request {
+    Request { choice: Choice::Newest, stand_ins: true, with_sound: true, ..request }
+}
+
+impl Session {
+    pub fn new(mut live: Live, parts: SessionParts) -> Self {
+        let scaler = Scaler::new(parts.scale, parts.window_px);
+        live.resize(scaler.picture_px());
+        let leftovers = Leftovers::look(&parts.journal, live.request());
+        if leftovers.is_offering {
+            report(&[Diagnostic::note_only("there is unsaved work from an earlier run, which the panels offer back")]);
+        }
+        Self {
+            editing: Editing::new(live.request(), parts.journal),
+            leftovers,
+            presence: Presence::Staying,
+            controllers: parts.controllers,
+            scaler,
+            inspector: Inspector::default(),
+            queries: Queries::default(),
+            capture: Capture::default(),
+            reports: Reports::default(),
+            toasts: Toasts::default(),
+            desktop: Desktop::new(live.playback().gpu(), parts.takes_drops),
+            recent: parts.memory.recall().recent,
+            memory: parts.memory,
+            assignments: parts.assignments,
+            usual_camera: live.request().camera.clone().unwrap_or_default(),
+            seen: Seen::default(),
+            has_news: true,
+            live,
+        }
+    }
+
+    pub fn title(&self) -> String {
+        let title = &self.live.playback().program().sketch.title;
+        match &self.live.request().place {
+            _ if !title.is_empty() => title.clone(),
+            Place::Path(path) => path.file_name().unwrap_or(path.as_os_str()).display().to_string(),
+            Place::Preset(name) => name.clone(),
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        matches!(self.presence, Presence::Gone)
+    }
+
+    /// Says whether a slow frame is part drawn.
+    pub fn is_busy(&self) -> bool {
+        self.live.playback().engine().is_busy()
+    }
+
+    /// Says whether the panels would now show something other than they last did.
+    pub fn has_news(&self) -> bool {
+        self.has_news || self.seen != self.seen_now()
+    }
+
+    fn seen_now(&self) -> Seen {
+        let playback = self.live.playback();
+        Seen {
+            revision: if self.is_busy() { self.seen.revision } else { playback.engine().revision() },
+            compile_secs: self.long_compile().map(|spent| spent.as_secs()),
+            export_percent: self.capture.export_progress().map(|progress| (100.0 * progress.done_share) as u32),
+            is_still: if self.is_busy() { self.seen.is_still } else { playback.is_still() },
+            reload_took: self.live.reload_took(),
+        }
+    }
+
+    fn long_compile(&self) -> Option<Duration> {
+        self.live.compiling_since().map(|since| since.elapsed()).filter(|spent| *spent > LONG_COMPILE)
+    }
+
+    pub fn model(&self) -> Model<'_> {
+        let playback = self.live.playback();
+        let resources = playback.resources();
+        let is_asking = matches!(self.presence, Presence::Asking(_));
+        let activity = Activity {
+            is_muted: self.live.is_muted(),
+            is_recording: self.live.recording.is_on(),
+            performance: self.capture.performance.as_ref(),
+            export: self.capture.export_progress(),
+            osc_address: self.controllers.osc_address(),
+            unsaved_on_leaving: if is_asking { self.editing.work.record(self.live.request()) } else { None },
+            leftovers: &self.leftovers.list,
+            is_offering_leftovers: self.leftovers.is_offering,
+            recent: &self.recent,
+        };
+        let play_state = PlayState {
+            is_paused: self.live.is_paused(),
+            is_still: playback.is_still() || resources.is_empty(),
+            has_sound: !playback.program().voices.is_empty(),
+            moment: playback.moment(),
+            frames_per_sec: self.live.frames_per_sec(),
+            past: self.live.player().past(),
+            seeking: self.live.seeking(),
+            long_compile: self.long_compile(),
+            reload_took: self.live.reload_took(),
+            size_px: playback.picture_px(),
+            scale: self.scaler.scale(),
+            max_fps: self.live.max_fps(),
+        };
+        Model {
+            title: self.title(),
+            request: self.live.request(),
+            program: playback.program(),
+            params: &playback.params,
+            resources: resources.iter().map(Into::into).collect(),
+            findings: &self.inspector.findings,
+            work: &self.editing.work,
+            playback: play_state,
+            activity,
+            desktop: &self.desktop,
+            faults: &self.reports.faults,
+            remarks: &self.reports.remarks,
+            toasts: self.toasts.shown(),
+        }
+    }
+
+    /// Does what the panels asked when they were shown the model as it is now.
+    pub fn take_output(&mut self, output: Output) {
+        self.seen = self.seen_now();
+        self.has_news = false;
+        self.queries = output.queries;
+        for action in output.actions {
+            self.live.player_mut().input(action);
+        }
+        for command in output.commands {
+            self.obey(command);
+        }
+    }
+
+    /// Returns a function that says which texels a name stands for on this frame.
+    pub fn plane_finder(&self) -> impl Fn(&PlaneRef) -> Option<Plane> {
+        let resources = self.live.playback().resources();
+        move |plane| self.inspector.plane(&resources, plane)
+    }
+
+    pub fn set_window_size(&mut self, window_px: [u32; 2]) {
+        self.scaler.set_window_size(window_px);
+    }
+
+    /// Carries on with a new device after the last was lost.
+    pub fn replace_device(&mut self, gpu: Gpu) {
+        self.desktop = Desktop::new(&gpu, self.desktop.takes_drops);
+        self.live.replace_device(gpu);
+        self.inspector = Inspector::default();
+        self.toasts.say("The graphics device was lost and has been reopened");
+    }
+
+    pub fn complain(&mut self, fault: Diagnostic) {
+        self.toasts.complain(fault);
+        self.has_news = true;
+    }
+
+    /// Takes the versions that have finished compiling. Returns whether there was one, which should show at once.
+    pub fn take_reloads(&mut self) -> bool {
+        let changes = self.live.take_reloads();
+        self.note_reloads(changes)
+    }
+
+    fn note_reloads(&mut self, changes: Changes) -> bool {
+        if !changes.has_loaded && !changes.has_switched {
+            return false;
+        }
+        if changes.has_opened {
+            self.inspector = Inspector::default();
+            self.capture.performance = None;
+            self.note_recent();
+        }
+        if changes.has_loaded {
+            self.reports.is_of_drafts = changes.has_drafts;
+        }
+        if changes.has_switched {
+            let params = &mut self.live.playback_mut().params;
+            for (name, text) in std::mem::take(&mut self.assignments) {
+                match params.set_from_text(&name, &text) {
+                    Ok(()) => report(params.find(&name).and_then(|param| param.doubt(params.value(param))).as_slice()),
+                    Err(fault) => self.toasts.complain(fault),
+                }
+            }
+        }
+        self.editing.note_reloads(&mut self.live, changes);
+        self.update_reports();
+        // A version that takes long to draw is not shown until it is whole, unless the panels have more to say.
+        self.has_news |= !changes.differs;
+        true
+    }
+
+    fn note_recent(&mut self) {
+        if let Place::Path(path) = &self.live.request().place {
+            self.recent = self.memory.update(|remembered| remembered.note_opened(path)).recent;
+        }
+    }
+
+    /// Takes what has come from MIDI and OSC.
+    pub fn take_signals(&mut self) {
+        let mut has_moved = false;
+        for signal in self.controllers.take_signals() {
+            has_moved |= self.editing.take_signal(&mut self.live, &signal);
+        }
+        if has_moved {
+            self.editing.keep(&self.live);
+            self.has_news = true;
+        }
+    }
+
+    /// Draws the sketch's next frame if one is due, or more of a slow one. Returns how soon to call again.
+    pub fn advance(&mut self, now: Instant) -> Option<Duration> {
+        self.editing.compile_drafts_if_due(&mut self.live, now);
+        self.live.resize(self.scaler.picture_px());
+        let sketch_wait = self.tick(now);
+
+        let was_writing = self.capture.is_writing();
+        self.capture.report(&mut self.live, &mut self.toasts);
+        self.has_news |= was_writing && !self.capture.is_writing();
+        self.has_news |= self.toasts.expire(now);
+        self.update_reports();
+        // While frames are coming, the inspector's answers wait for the next one.
+        let is_playing = sketch_wait.is_some() && !self.live.is_paused() && !self.live.playback().is_still();
+        let is_inspecting = self.inspector.update(self.live.playback_mut(), &self.queries) && !is_playing;
+        self.has_news |= is_inspecting;
+
+        let is_slow_work = self.inspector.findings.is_hunting || self.capture.is_writing();
+        let tool_wait = if is_slow_work { Some(SLOW_POLL) } else { is_inspecting.then_some(Duration::ZERO) };
+        let timers = [self.editing.drafts_due(), self.toasts.next_expiry()].into_iter().flatten();
+        timers.map(|due| due.saturating_duration_since(now)).chain(sketch_wait).chain(tool_wait).min()
+    }
+
+    fn tick(&mut self, now: Instant) -> Option<Duration> {
+        // An export has the device to itself.
+        if self.capture.export_progress().is_some() && !self.is_busy() {
+            self.live.rest();
+            return None;
+        }
+        let last_frame = self.live.player().frame();
+        let wait = self.live.tick(now);
+        if let Some(moment) = self.live.playback().moment()
+            && Some(moment.frame) > last_frame
+            && !self.live.is_paused()
+        {
+            self.scaler.note_frame(moment.delta_secs, self.live.max_fps());
+        }
+        wait
+    }
+
+    fn update_reports(&mut self) {
+        let mut remarks = self.live.warnings();
+        remarks.extend(self.editing.journal.fault());
+        if self.editing.work.bindings.needs_midi()
+            && let Err(fault) = self.controllers.listen_for_midi()
+        {
+            remarks.push(Diagnostic { severity: Severity::Warning, ..fault });
+        }
+        self.has_news |= self.reports.update(self.live.errors().cloned().collect(), remarks);
+    }
+
+    /// Uses a picture, a video or a sound that was dropped on the window, and opens anything else as a sketch.
+    pub fn take_dropped(&mut self, path: PathBuf) {
+        let Some(dropped) = DroppedFile::new(&path, self.live.playback().plan()) else {
+            return self.obey(Command::Open(Place::Path(path)));
+        };
+        self.editing.use_dropped(&mut self.live, dropped);
+        self.editing.keep(&self.live);
+        self.has_news = true;
+    }
+
+    pub fn obey(&mut self, command: Command) {
+        if let Err(fault) = self.try_to_obey(command) {
+            self.toasts.complain(fault);
+        }
+        self.editing.keep(&self.live);
+        self.has_news = true;
+    }
+
+    fn try_to_obey(&mut self, command: Command) -> Result<(), Diagnostic> {
+        let Self { live, editing, capture, toasts, .. } = self;
+        // A recording is of time that only runs forward.
+        if matches!(command, Command::Seek(_) | Command::StepBack | Command::Restart) {
+            capture.stop_recording(live, toasts);
+        }
+        match command {
+            Command::TogglePause => live.set_paused(!live.is_paused()),
+            Command::StepForward => live.step_forward(),
+            Command::StepBack => live.step_back(),
+            Command::Seek(frame) => live.seek(frame),
+            Command::Restart => live.restart(),
+            Command::SetScale(scale) => self.scaler.set_scale(scale),
+            Command::SetMaxFps(max_fps) => live.set_max_fps(max_fps),
+            Command::ToggleMute => live.set_muted(!live.is_muted()),
+            Command::ToggleMicrophone => editing.reload(live, |request| request.microphone = !request.microphone),
+            Command::ToggleCamera => editing.reload(live, |request| {
+                request.camera = request.camera.is_none().then(|| self.usual_camera.clone());
+            }),
+
+            Command::Open(place) => self.open(place)?,
+            Command::ShowPass(target) => editing.reload(live, |request| request.target = target),
+            Command::PickShader(shader) => {
+                let request = Request { shader: Some(shader), target: None, ..live.request().clone() };
+                self.leave(Exit::Sketch(request.into()))?;
+            }
+            Command::CopyPreset { preset, folder } => {
+                write_new_folder(&folder, &presets::find(&preset)?.files())?;
+                toasts.say(format!("Made {}. Press S to edit it here, or use your own editor", folder.display()));
+                self.open(Place::Path(folder))?;
+            }
+            Command::CopyRunning { folder } => self.copy_running(folder)?,
+            Command::Quit => self.leave(Exit::Quit)?,
+            Command::Answer(answer) => self.answer(answer)?,
+            Command::Recover(recover) => self.recover(recover)?,
+
+            Command::Edit(edit) => editing.edit(live, edit, toasts)?,
+            Command::SetParam { name, value } => editing.set_param(live, &name, value),
+            Command::Learn(slot) => self.learn(slot)?,
+            Command::StopLearning => editing.work.bindings.learning = None,
+            Command::Unbind(slot) => editing.work.bindings.bind(slot, None),
+            Command::Save => _ = editing.save(live, toasts),
+            Command::KeepDropped => {
+                editing.keep_dropped(live)?;
+                toasts.say(format!("{} now names it", editing.work.home().settings_path().display()));
+            }
+            Command::ForgetDropped => editing.work.dropped.clear(),
+
+            Command::Hunt(spot) => {
+                live.work(None);
+                self.inspector.start_hunt(live.playback(), spot);
+            }
+            Command::SaveExr(plane) => self.save_picture(&plane, &plane.name, "exr"),
+            Command::Screenshot => {
+                if let Some(shown) = live.playback().shown() {
+                    self.save_picture(&PlaneRef::named(&shown.name), &self.title(), "png");
+                }
+            }
+            Command::ToggleRecording if live.recording.is_on() => capture.stop_recording(live, toasts),
+            Command::ToggleRecording => {
+                let title = self.title();
+                self.capture.start_recording(&mut self.live, &title, &mut self.toasts)?;
+            }
+            Command::Export { job, performance } => {
+                capture.start_export(live.playback(), editing.request(live), *job, performance.as_deref())?;
+            }
+            Command::CancelExport => capture.cancel_export(),
+        }
+        Ok(())
+    }
+
+    fn save_picture(&mut self, plane: &PlaneRef, subject: &str, extension: &str) {
+        let found = self.plane_finder()(plane);
+        if let Some(found) = found {
+            self.capture.save_picture(self.live.playback(), &found, subject, extension);
+        }
+    }
+
+    fn learn(&mut self, slot: String) -> Result<(), Diagnostic> {
+        let midi = self.controllers.listen_for_midi();
+        if self.controllers.osc_address().is_none() {
+            midi?;
+        }
+        self.editing.work.bindings.learning = Some(slot);
+        Ok(())
+    }
+
+    /// The microphone, the camera and any files were given for the last sketch, so only the search paths carry over.
+    fn request_for(&self, place: Place) -> Request {
+        let Request { media, includes, .. } = self.live.request().clone();
+        for_window(Request { media, includes, ..Request::new(place) })
+    }
+
+    fn open(&mut self, place: Place) -> Result<(), Diagnostic> {
+        self.leave(Exit::Sketch(self.request_for(place).into()))
+    }
+
+    fn copy_running(&mut self, folder: PathBuf) -> Result<(), Diagnostic> {
+        self.editing.move_to(&mut self.live, folder.clone())?;
+        self.note_recent();
+        self.toasts.say(format!("Saved a copy in {}, and each save there now shows here", folder.display()));
+        match std::mem::replace(&mut self.presence, Presence::Staying) {
+            Presence::Asking(exit) => self.leave(exit),
+            _ => Ok(()),
+        }
+    }
+
+    /// Goes at once, unless there is unsaved work to ask about.
+    fn leave(&mut self, exit: Exit) -> Result<(), Diagnostic> {
+        self.editing.work.look_at_disk();
+        if !self.editing.work.is_empty() {
+            self.presence = Presence::Asking(exit);
+            return Ok(());
+        }
+        self.presence = Presence::Staying;
+        self.capture.stop_recording(&mut self.live, &mut self.toasts);
+        match exit {
+            Exit::Sketch(request) => {
+                self.assignments.clear();
+                self.editing.switch_to(&mut self.live, *request);
+                self.leftovers = Leftovers::look(&self.editing.journal, self.live.request());
+            }
+            Exit::Leftover(leftover) => {
+                let entry = self.leftovers.claim(&leftover)?;
+                if !leftover.record.sketch.is_opened_by(self.live.request()) {
+                    self.assignments.clear();
+                }
+                let request = self.request_for(leftover.record.sketch.place());
+                self.editing.restore(&mut self.live, leftover.record, entry, request);
+                self.toasts.say("Your work is back, and is still unsaved");
+            }
+            Exit::Quit => self.presence = Presence::Gone,
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, answer: Answer) -> Result<(), Diagnostic> {
+        let Presence::Asking(exit) = std::mem::replace(&mut self.presence, Presence::Staying) else { return Ok(()) };
+        match answer {
+            Answer::Stay => return Ok(()),
+            Answer::Discard => self.editing.discard(&mut self.live),
+            Answer::Save => {
+                if !self.editing.save(&mut self.live, &mut self.toasts) {
+                    return Ok(());
+                }
+                self.editing.keep_dropped(&mut self.live)?;
+            }
+        }
+        self.leave(exit)
+    }
+
+    fn recover(&mut self, recover: Recover) -> Result<(), Diagnostic> {
+        match recover {
+            Recover::Offer => {
+                self.leftovers = Leftovers::look(&self.editing.journal, self.live.request());
+                self.leftovers.is_offering = !self.leftovers.list.is_empty();
+            }
+            Recover::Later => self.leftovers.put_off(),
+            Recover::Restore(index) => {
+                self.leftovers.put_off();
+                if let Some(leftover) = self.leftovers.list.get(index).cloned() {
+                    self.leave(Exit::Leftover(leftover.into()))?;
+                }
+            }
+            Recover::Discard(index) => {
+                if let Some(leftover) = self.leftovers.list.get(index).cloned() {
+                    self.leftovers.claim(&leftover)?.delete();
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Finishes the files that are being written. Unsaved work needs nothing, since the journal has it already.
+    pub fn close(mut self) {
+        self.capture.finish(&mut self.live, &mut self.toasts);
+        if !self.editing.work.is_empty() && self.editing.journal.fault().is_none() {
+            report(&[Diagnostic::note_only("your unsaved work is kept, and will be offered at the next start")]);
+        }
+    }
+}
+
+#[cfg(test)]
+impl Session {
+    /// Compiles any unsaved text at once, and waits for the outcome.
+    pub fn wait_for_load(&mut self) {
+        self.editing.reload(&mut self.live, |_| {});
+        let changes = self.live.wait_for_load();
+        self.note_reloads(changes);
+    }
+
+    pub fn journal(&self) -> &Journal {
+        &self.editing.journal
+    }
+}

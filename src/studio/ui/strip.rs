@@ -1,0 +1,123 @@
+//! The thumbnails of every target, input and store.
+
+use egui::{Align2, Color32, Pos2, Rect, RichText, Ui, Vec2, pos2, vec2};
+
+use super::focus::Focus;
+use super::framing::Placement;
+use super::model::{Model, Output, ResourceInfo};
+use super::{theme, viewport, widgets};
+use crate::project::plan::Wire;
+use crate::runtime::inspect::PlaneRef;
+
+const ASPECT: f32 = 16.0 / 9.0;
+const WIDEST_THUMBNAIL: f32 = 160.0;
+const TALLEST_IN_ROW: f32 = 76.0;
+/// A cell is larger than its thumbnail by this much, for the outline and the name.
+const SURROUND: Vec2 = vec2(6.0, 24.0);
+const GAP: f32 = 6.0;
+
+/// Fills `ui` with a column of thumbnails, one row of them, or as many rows as it has room for.
+pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Output) {
+    let room = ui.available_size();
+    let widest = (room.x - SURROUND.x).min(WIDEST_THUMBNAIL);
+    let is_column = room.y > room.x;
+    let tallest = if is_column { room.y } else { (room.y - SURROUND.y).min(TALLEST_IN_ROW) };
+    let width = widest.min(tallest * ASPECT).max(16.0).floor();
+    let thumbnail = vec2(width, (width / ASPECT).floor());
+
+    let cell = thumbnail + SURROUND + Vec2::splat(GAP);
+    let is_one_row = room.y + GAP < 2.0 * cell.y;
+    let columns = if is_one_row { model.resources.len() } else { ((room.x + GAP) / cell.x) as usize }.max(1);
+    ui.style_mut().always_scroll_the_only_direction = true;
+    ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+    egui::ScrollArea::new([is_one_row, !is_one_row]).auto_shrink(false).show(ui, |ui| {
+        for (row, resources) in model.resources.chunks(columns).enumerate() {
+            ui.horizontal_top(|ui| {
+                for (column, resource) in resources.iter().enumerate() {
+                    let key = row * columns + column + 1;
+                    show_cell(ui, model, focus, resource, key, thumbnail, output);
+                }
+            });
+        }
+    });
+}
+
+/// `key` is the digit that selects the resource, if it is one digit.
+fn show_cell(
+    ui: &mut Ui,
+    model: &Model,
+    focus: &mut Focus,
+    resource: &ResourceInfo,
+    key: usize,
+    thumbnail: Vec2,
+    output: &mut Output,
+) {
+    let badge = model.findings.badges.get(&resource.name);
+    let label = match badge {
+        Some(badge) => format!("{} ({badge:?})", resource.name),
+        None => resource.name.clone(),
+    };
+    let response = widgets::custom_button(ui, thumbnail + SURROUND, &label);
+    if !ui.is_rect_visible(response.rect) {
+        return;
+    }
+    let room = Rect::from_min_size(response.rect.min + vec2(3.0, 3.0), thumbnail);
+    let is_selected = focus.is_selected(model, &resource.name);
+    widgets::paint_thumbnail(ui, room, resource, badge, is_selected);
+
+    let key = if key <= 9 { key.to_string() } else { String::new() };
+    let key = widgets::paint_line(ui, room.left_bottom() + vec2(0.0, 5.0), 20.0, &key, theme::SMALL, theme::MUTED);
+    let color = if is_selected || response.hovered() { Color32::WHITE } else { theme::TEXT };
+    let name_at = key.right_top() + vec2(6.0, 0.0);
+    let name = widgets::paint_line(ui, name_at, thumbnail.x - 14.0, resource.short_name(), theme::SMALL, color);
+    if room.right() - name.right() > 54.0 {
+        let role_at = pos2(room.right(), name.top());
+        ui.painter().text(role_at, Align2::RIGHT_TOP, role(model, resource), theme::SMALL, theme::MUTED);
+    }
+
+    if response.clicked() {
+        focus.select(model, &resource.name);
+    }
+    if resource.buffer.is_none()
+        && let Some(pointer) = response.hover_pos()
+    {
+        show_value(ui, model, resource, room, pointer, output);
+    }
+}
+
+fn role(model: &Model, resource: &ResourceInfo) -> &'static str {
+    match resource.wire {
+        _ if resource.has_previous => "feedback",
+        Wire::Pass(pass) if model.program.plan.passes[pass].dispatch().is_some() => "compute",
+        Wire::Pass(_) => "",
+        Wire::Store(_) => "storage",
+        Wire::Asset(_) | Wire::Nothing => "input",
+    }
+}
+
+/// Shows the stored value under the pointer, beside the thumbnail in `room`.
+fn show_value(ui: &Ui, model: &Model, resource: &ResourceInfo, room: Rect, pointer: Pos2, output: &mut Output) {
+    let size_px = resource.size_px(0);
+    let [x, y] = Placement { rect: widgets::fitted(room, size_px), size_px }.texel_under(pointer);
+    let value = viewport::read_texel(model, &PlaneRef::named(&resource.name), [x, y], output);
+    let is_at_right_edge = ui.ctx().content_rect().right() - room.right() < 60.0;
+    let (pivot, at) = if is_at_right_edge {
+        (Align2::RIGHT_TOP, room.left_top() - vec2(12.0, 0.0))
+    } else {
+        (Align2::LEFT_BOTTOM, room.left_top() - vec2(0.0, 10.0))
+    };
+    let tip = egui::Area::new(egui::Id::unique("thumbnail value")).order(egui::Order::Tooltip).interactable(false);
+    tip.pivot(pivot).fixed_pos(at).show(ui.ctx(), |ui| {
+        theme::card(theme::LINE).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.label(format!("{}   {}   at {x}, {y}", resource.name, resource.summary()));
+            match value {
+                Some(value) => ui.label(widgets::rgba("", value, 8)),
+                None => ui.label(RichText::new(" ").monospace()),
+            };
+            if model.findings.badges.contains_key(&resource.name) {
+                ui.colored_label(theme::WARNING, "Click it. B marks the bad values; S and a right-click trace one.");
+            }
+        });
+    });
+}

@@ -1,0 +1,235 @@
+//! Unsaved work: all that the user has made in the window and that is not yet in the sketch's files.
+//!
+//! - It is typed text, moved controls, learnt bindings and dropped files, and all four are treated alike. They are
+//!   asked about before the sketch is left, carried into a copy, and kept in the [`journal`].
+//! - Nothing here depends on a version of the sketch having compiled, since unsaved text is so often broken.
+
+mod dropped;
+mod home;
+pub mod journal;
+mod settings;
+mod values;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use dropped::DroppedFile;
+pub use home::Home;
+pub use values::{MovedValue, MovedValues};
+
+use crate::base::diagnostic::{Diagnostic, FileOrigin, SourceFile};
+use crate::base::files::{tidy, write_new_folder};
+use crate::project::load::Request;
+use crate::project::sketch::settings::update as update_settings;
+use crate::studio::control::Bindings;
+use crate::studio::editor::Documents;
+use home::is_settings_file;
+use journal::{Record, RecordedDraft, RecordedSketch};
+use settings::Stated;
+
+/// The unsaved work on one sketch.
+pub struct UnsavedWork {
+    home: Home,
+    /// This is the preset or the `.json` that the sketch was copied from, whose version may still be running.
+    copied_from: Option<PathBuf>,
+    pub documents: Documents,
+    pub values: MovedValues,
+    pub bindings: Bindings,
+    /// These are the dropped files that the user has neither kept nor turned down.
+    pub dropped: Vec<DroppedFile>,
+}
+
+impl UnsavedWork {
+    /// Starts with nothing unsaved.
+    pub fn new(request: &Request) -> Self {
+        let mut work = Self {
+            home: Home::of(request),
+            copied_from: None,
+            documents: Documents::default(),
+            values: MovedValues::default(),
+            bindings: Bindings::default(),
+            dropped: Vec::new(),
+        };
+        work.read_settings();
+        work
+    }
+
+    /// Takes up the work in `record`, for the sketch that `request` opens.
+    pub fn restored(request: &Request, record: Record) -> Self {
+        let mut work = Self::new(request);
+        for draft in record.drafts {
+            work.documents.edit(draft.base_in(&work.home), draft.text);
+        }
+        work.read_settings();
+        for (name, moved) in record.values {
+            work.values.track(name, moved);
+        }
+        for (slot, control) in record.bindings {
+            work.bindings.bind(slot, control);
+        }
+        work.dropped = record.dropped;
+        work.dropped.retain(|dropped| dropped.path.is_file());
+        work
+    }
+
+    /// Returns what the journal should hold, or `None` if nothing is unsaved.
+    pub fn record(&self, request: &Request) -> Option<Record> {
+        if self.is_empty() {
+            return None;
+        }
+        Some(Record {
+            sketch: RecordedSketch::of(request),
+            drafts: self.documents.unsaved().map(|document| RecordedDraft::of(document, &self.home)).collect(),
+            values: self.values.unsaved().map(|(name, moved)| (name.clone(), moved.clone())).collect(),
+            bindings: self.bindings.changes().clone(),
+            dropped: self.dropped.clone(),
+        })
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.home
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.documents.unsaved().next().is_none() && !self.has_unsaved_controls() && self.dropped.is_empty()
+    }
+
+    pub fn has_unsaved_controls(&self) -> bool {
+        self.values.unsaved().next().is_some() || !self.bindings.changes().is_empty()
+    }
+
+    /// Says whether some of the work can be saved only by copying the sketch to a folder.
+    pub fn needs_folder(&self) -> bool {
+        let has_embedded_text = self.documents.unsaved().any(|document| !document.is_on_disk());
+        let has_settings = self.has_unsaved_controls() || !self.dropped.is_empty();
+        has_embedded_text || has_settings && self.home.folder().is_none()
+    }
+
+    /// Returns the text to edit for a file that some version was compiled from, or `None` if it has none.
+    pub fn editable<'a>(&'a self, file: &'a Arc<SourceFile>) -> Option<&'a Arc<SourceFile>> {
+        let opened = |path: &Path| self.documents.get(path).map(|document| &document.text);
+        match (&file.origin, &self.home) {
+            (FileOrigin::OnDisk, _) => opened(&file.path).or(Some(file)),
+            (FileOrigin::Embedded { container }, Home::Embedded { container: own, .. }) if container == own => {
+                opened(&file.path).or(Some(file))
+            }
+            (FileOrigin::Embedded { container }, Home::Folder(folder))
+                if Some(container) == self.copied_from.as_ref() =>
+            {
+                opened(&folder.join(file.path.strip_prefix(container).ok()?))
+            }
+            _ => None,
+        }
+    }
+
+    /// Notices what has changed on disk.
+    pub fn look_at_disk(&mut self) {
+        self.documents.look_at_disk();
+        self.read_settings();
+    }
+
+    /// Takes the `text` that the user has made of `shown`.
+    pub fn edit(&mut self, shown: Arc<SourceFile>, text: String) {
+        let is_settings = is_settings_file(&shown.path);
+        self.documents.edit(shown, text);
+        if is_settings {
+            self.read_settings();
+        }
+    }
+
+    /// Takes the values and bindings from the newest text of `sketch.toml`, whether that is saved or not.
+    fn read_settings(&mut self) {
+        let path = self.home.settings_path();
+        let file = match self.documents.get(&path) {
+            Some(document) if document.is_unsaved() => Some(document.text.clone()),
+            _ => self.home.read(&path).ok(),
+        };
+        let text = file.as_ref().map_or("", |file| &file.text);
+        if let Some(stated) = Stated::parse(text) {
+            self.values.set_stated(stated.values);
+            self.bindings.set_saved(stated.bindings);
+        }
+    }
+
+    /// Saves the text and the controls, as far as they have files to go to. Returns what could not be saved.
+    pub fn save(&mut self) -> Vec<Diagnostic> {
+        let mut faults = self.documents.save_all();
+        faults.extend(self.save_controls().err());
+        faults
+    }
+
+    /// Writes the moved controls and the bindings to `sketch.toml`, if the sketch has a folder.
+    pub fn save_controls(&mut self) -> Result<(), Diagnostic> {
+        self.read_settings();
+        if !self.has_unsaved_controls() || self.home.folder().is_none() {
+            return Ok(());
+        }
+        let path = self.home.settings_path();
+        if self.documents.get(&path).is_some_and(|document| document.is_unsaved()) {
+            return Err(Diagnostic::cannot("save the controls to", &path, "its own text could not be saved"));
+        }
+        let folder = self.home.root();
+        std::fs::create_dir_all(folder).map_err(|cause| Diagnostic::cannot("create", folder, cause))?;
+        update_settings(&path, |document| {
+            settings::write_values(document, &self.values)?;
+            settings::write_bindings(document, self.bindings.changes())
+        })?;
+        self.look_at_disk();
+        Ok(())
+    }
+
+    /// Copies each dropped file into the sketch's folder and names it in `sketch.toml`, after which `request` need not.
+    pub fn keep_dropped(&mut self, request: &mut Request) -> Result<(), Diagnostic> {
+        let path = self.home.settings_path();
+        while let Some(dropped) = self.dropped.last_mut() {
+            let Some(folder) = self.home.folder() else {
+                return Err(Diagnostic::cannot("keep", &dropped.path, "this sketch has no folder"));
+            };
+            let source = dropped.copy_into(folder)?;
+            match self.documents.get(&path) {
+                // The line joins the unsaved text, since writing under that text would put the two in conflict.
+                Some(document) if document.is_unsaved() => {
+                    let shown = document.text.clone();
+                    let mut parsed = shown.text.parse().map_err(|cause| Diagnostic::cannot("read", &path, cause))?;
+                    dropped.write(&mut parsed, &source).map_err(|cause| Diagnostic::cannot("update", &path, cause))?;
+                    self.documents.edit(shown, parsed.to_string());
+                }
+                _ => update_settings(&path, |document| dropped.write(document, &source))?,
+            }
+            dropped.remove_from(request);
+            self.dropped.pop();
+            self.look_at_disk();
+        }
+        Ok(())
+    }
+
+    /// Writes an embedded sketch to `folder` with its unsaved text, and makes that folder the home of the work.
+    ///
+    /// An edited include that is on disk is not part of the sketch, so it stays open and unsaved.
+    pub fn move_to(&mut self, folder: &Path, request: &Request) -> Result<(), Diagnostic> {
+        // The `.json` may have changed since it was opened, and the copy should be what is running.
+        let Home::Embedded { container, mut files } = Home::of(request) else {
+            return Err(Diagnostic::error("this sketch has a folder already"));
+        };
+        if files.is_empty()
+            && let Home::Embedded { files: first_read, .. } = &self.home
+        {
+            files.clone_from(first_read);
+        }
+        for document in self.documents.unsaved().filter(|document| !document.is_on_disk()) {
+            let name = document.path().strip_prefix(&container).unwrap_or(document.path());
+            files.insert(name.to_string_lossy().replace('\\', "/"), document.text.text.as_bytes().into());
+        }
+        write_new_folder(folder, &files)?;
+        self.documents.close_embedded();
+        self.home = Home::Folder(tidy(folder));
+        self.copied_from = Some(container);
+        for path in self.home.text_files() {
+            if let Ok(file) = self.home.read(&path) {
+                self.documents.open(file);
+            }
+        }
+        self.read_settings();
+        Ok(())
+    }
+}

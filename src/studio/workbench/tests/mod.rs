@@ -1,0 +1,8 @@
+//! The real session and panels, driven by their labels with no display.
+
+mod bench;
+mod editing;
+mod panels;
+mod random_use;
+mod recovery;
+mod saving;
