@@ -1,160 +1,152 @@
 //! Averages the samples of a frame on the GPU, and turns the result into the pixels of a file.
+//!
+//! Samples are averaged as linear light, except for EXR, which holds the stored floats. A source of another size is
+//! first scaled as the window scales it: bilinear, whole and centred.
 
-use image::ExtendedColorType;
-
+use super::frame::{Alpha, PixelEncoding};
 use crate::project::sketch::settings::Format;
-use crate::runtime::render::{Cover, Gpu, Plane, Readback, Texels, Texture, TextureDesc, wgpu_format};
+use crate::runtime::render::{Cover, Gpu, Plane, Readback, Texture, TextureDesc, wgpu_format};
 
-/// What a file holds for each pixel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channels {
-    Bytes {
-        has_alpha: bool,
-    },
-    Words {
-        has_alpha: bool,
-    },
-    /// Four floats, unclamped.
-    Stored,
-}
-
-impl Channels {
-    pub fn color_type(self) -> ExtendedColorType {
-        match self {
-            Self::Bytes { has_alpha: false } => ExtendedColorType::Rgb8,
-            Self::Bytes { has_alpha: true } => ExtendedColorType::Rgba8,
-            Self::Words { has_alpha: false } => ExtendedColorType::Rgb16,
-            Self::Words { has_alpha: true } => ExtendedColorType::Rgba16,
-            Self::Stored => ExtendedColorType::Rgba32F,
-        }
-    }
-
-    pub fn pixel_bytes(self) -> usize {
-        usize::from(self.color_type().bits_per_pixel() / 8)
-    }
-
-    fn format(self) -> Format {
-        if matches!(self, Self::Bytes { .. }) { Format::Rgba8 } else { Format::Rgba32f }
-    }
-}
-
-/// A picture as encoders take it, top row first.
-pub struct Frame {
+/// What an [`Exposure`] makes, and from what.
+#[derive(Clone, Copy, Debug)]
+pub struct ExposureDesc {
+    pub encoding: PixelEncoding,
     pub size_px: [u32; 2],
-    pub channels: Channels,
-    pub bytes: Vec<u8>,
+    /// The number of samples that make one frame.
+    pub sample_count: u32,
+    /// Whether the source's colours have been multiplied by its alpha, which a file's are not.
+    pub is_premultiplied: bool,
+    /// Whether the source has the file's shape but for rounding, as a pass with a `scale` does. It then leaves no bars.
+    pub fills_file: bool,
 }
 
-impl Frame {
-    pub fn blank(size_px: [u32; 2], channels: Channels) -> Self {
-        Self { size_px, channels, bytes: vec![0; size_px[0] as usize * size_px[1] as usize * channels.pixel_bytes()] }
-    }
-
-    /// Takes what an [`Exposure`] read, as far as it fits. `origin` counts from the bottom left.
-    pub fn paste(&mut self, tile: &Texels, origin: [u32; 2]) {
-        let (pixel_bytes, [x, y]) = (self.channels.pixel_bytes(), origin.map(|axis| axis as usize));
-        let rows = self.bytes.rchunks_mut(self.size_px[0] as usize * pixel_bytes).skip(y);
-        for (row, texels) in rows.zip(tile.bytes.chunks(tile.bytes.len() / tile.size[1] as usize)) {
-            let row = &mut row[x * pixel_bytes..];
-            match self.channels {
-                Channels::Bytes { has_alpha: false } => {
-                    for (pixel, &[red, green, blue, _]) in row.as_chunks_mut().0.iter_mut().zip(texels.as_chunks().0) {
-                        *pixel = [red, green, blue];
-                    }
-                }
-                Channels::Words { .. } => {
-                    for (pixel, texel) in row.chunks_mut(pixel_bytes).zip(texels.chunks(16)) {
-                        for (word, float) in pixel.as_chunks_mut().0.iter_mut().zip(texel.as_chunks().0) {
-                            *word = ((f32::from_ne_bytes(*float) * 65535.0).round() as u16).to_ne_bytes();
-                        }
-                    }
-                }
-                _ => row.iter_mut().zip(texels).for_each(|(byte, stored)| *byte = *stored),
-            }
-        }
-    }
-}
-
+/// The `Exposure` of exposure.wgsl.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-struct Uniforms {
-    across: u32,
-    samples: u32,
+struct ExposureUniforms {
+    fitted: [f32; 4],
+    sample_count: u32,
     sample: u32,
     is_shown: u32,
     keeps_alpha: u32,
     is_premultiplied: u32,
+    padding: [u32; 3],
 }
 
-impl Uniforms {
-    fn averages(self) -> bool {
-        self.across * self.samples > 1
-    }
+/// One entry point of exposure.wgsl, and the texture that it draws.
+struct ExposureStage {
+    pipeline: wgpu::RenderPipeline,
+    output: Plane,
 }
 
+/// Gathers one frame, or one tile of it, at a time.
 pub struct Exposure {
     gpu: Gpu,
-    /// Samples along each side of a pixel.
-    pub across: u32,
-    uniforms: Uniforms,
-    buffer: wgpu::Buffer,
-    /// The two sums that take turns, if there are several samples in time, and then the result.
-    stages: Vec<(wgpu::RenderPipeline, Plane)>,
+    desc: ExposureDesc,
+    module: wgpu::ShaderModule,
+    uniform_buffer: wgpu::Buffer,
+    /// The number of the sample that comes next.
+    sample: u32,
+    /// This is made when a source of another size first comes.
+    fitting: Option<ExposureStage>,
+    /// Two sums take turns, since a texture cannot be read while it is drawn on. One sample needs none.
+    sums: Vec<ExposureStage>,
+    result: ExposureStage,
 }
 
 impl Exposure {
-    pub fn new(
-        gpu: &Gpu,
-        channels: Channels,
-        size_px: [u32; 2],
-        [across, samples]: [u32; 2],
-        is_premultiplied: bool,
-    ) -> Self {
+    pub fn new(gpu: &Gpu, desc: ExposureDesc) -> Self {
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("exposure.wgsl"));
-        let keeps_alpha = matches!(channels, Channels::Bytes { has_alpha: true } | Channels::Words { has_alpha: true });
-        let uniforms = Uniforms {
-            across,
-            samples,
-            sample: 0,
-            is_shown: (channels != Channels::Stored).into(),
-            keeps_alpha: keeps_alpha.into(),
-            is_premultiplied: is_premultiplied.into(),
-        };
-        let entry = if uniforms.averages() { "average" } else { "take_one" };
-        let stage = |format: Format| {
-            let pipeline = gpu.simple_pipeline(gpu.covering_vertices(), &module, entry, wgpu_format(format).into());
-            (pipeline, Texture::new(gpu, "exposure", TextureDesc::flat(size_px, format)).plane(0, 0))
-        };
-        let sums = std::iter::repeat_n(Format::Rgba32f, if samples > 1 { 2 } else { 0 });
-        Self {
-            uniforms,
-            buffer: gpu.buffer("exposure", size_of::<Uniforms>().next_multiple_of(16), wgpu::BufferUsages::UNIFORM),
-            stages: sums.chain([channels.format()]).map(stage).collect(),
-            gpu: gpu.clone(),
-            across,
+        let stage = |entry, format| ExposureStage::new(gpu, &module, entry, TextureDesc::flat(desc.size_px, format));
+        let mut sums = Vec::new();
+        let mut last_entry = "take_one";
+        if desc.sample_count > 1 {
+            sums = vec![stage("average", Format::Rgba32f), stage("average", Format::Rgba32f)];
+            last_entry = "average";
         }
+        let result = stage(last_entry, desc.encoding.texture_format());
+        let uniform_buffer = gpu.buffer("exposure", size_of::<ExposureUniforms>(), wgpu::BufferUsages::UNIFORM);
+        Self { gpu: gpu.clone(), desc, module, uniform_buffer, sample: 0, fitting: None, sums, result }
     }
 
-    /// Adds the frame's next sample in time.
+    /// Adds the frame's next sample.
     pub fn add(&mut self, source: &Plane) {
-        let (gpu, Uniforms { sample, samples, .. }) = (&self.gpu, self.uniforms);
-        let source = source.flattened(gpu);
-        let (pipeline, output) =
-            &self.stages[if sample + 1 == samples { self.stages.len() - 1 } else { sample as usize % 2 }];
-        let earlier = if sample == 0 { &source } else { &self.stages[(sample as usize + 1) % 2].1 };
-        let views = [&source, earlier].map(Plane::view);
-        let views = if self.uniforms.averages() { &views[..] } else { &views[..1] };
-        let resources = std::iter::once(self.buffer.as_entire_binding())
-            .chain(views.iter().map(wgpu::BindingResource::TextureView));
-        let cover =
-            Cover { inputs: gpu.bind(&pipeline.get_bind_group_layout(0), resources), pipeline: pipeline.clone() };
-        gpu.queue.write_buffer(&self.buffer, 0, bytemuck::bytes_of(&self.uniforms));
-        gpu.submit("exposure", |encoder| cover.draw(&mut output.begin_pass(encoder, None, Default::default()), 0));
-        self.uniforms.sample = (sample + 1) % samples;
+        let mut source = source.flattened(&self.gpu);
+        self.write_uniforms(source.size_px());
+        if source.size_px() != self.desc.size_px {
+            let output = TextureDesc::flat(self.desc.size_px, Format::Rgba32f);
+            let fitting =
+                self.fitting.get_or_insert_with(|| ExposureStage::new(&self.gpu, &self.module, "fit", output));
+            fitting.draw(&self.gpu, &self.uniform_buffer, &[&source]);
+            source = fitting.output.clone();
+        }
+
+        if self.sums.is_empty() {
+            self.result.draw(&self.gpu, &self.uniform_buffer, &[&source]);
+            return;
+        }
+        let turn = self.sample as usize % 2;
+        let is_last = self.sample + 1 == self.desc.sample_count;
+        let stage = if is_last { &self.result } else { &self.sums[turn] };
+        stage.draw(&self.gpu, &self.uniform_buffer, &[&source, &self.sums[1 - turn].output]);
+        self.sample = if is_last { 0 } else { self.sample + 1 };
     }
 
-    /// For after a frame's last sample.
+    /// Starts reading the result. Call it after a frame's last sample.
     pub fn start_reading(&self) -> Readback {
-        Readback::whole(&self.gpu, &self.stages[self.stages.len() - 1].1)
+        Readback::whole(&self.gpu, &self.result.output)
+    }
+
+    fn write_uniforms(&self, source_px: [u32; 2]) {
+        let encoding = self.desc.encoding;
+        let shape_px = if self.desc.fills_file { self.desc.size_px } else { source_px };
+        let uniforms = ExposureUniforms {
+            fitted: fitted(shape_px, self.desc.size_px),
+            sample_count: self.desc.sample_count,
+            sample: self.sample,
+            is_shown: (encoding != PixelEncoding::Floats).into(),
+            keeps_alpha: matches!(encoding, PixelEncoding::Bytes(Alpha::Kept) | PixelEncoding::Words(Alpha::Kept))
+                .into(),
+            is_premultiplied: self.desc.is_premultiplied.into(),
+            padding: [0; 3],
+        };
+        self.gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&uniforms));
+    }
+}
+
+impl ExposureStage {
+    fn new(gpu: &Gpu, module: &wgpu::ShaderModule, entry: &str, output: TextureDesc) -> Self {
+        let pipeline = gpu.simple_pipeline(gpu.covering_vertices(), module, entry, wgpu_format(output.format).into());
+        Self { pipeline, output: Texture::new(gpu, "exposure", output).plane(0, 0) }
+    }
+
+    fn draw(&self, gpu: &Gpu, uniform_buffer: &wgpu::Buffer, inputs: &[&Plane]) {
+        let views: Vec<wgpu::TextureView> = inputs.iter().map(|input| input.view()).collect();
+        let mut resources = vec![uniform_buffer.as_entire_binding()];
+        resources.extend(views.iter().map(wgpu::BindingResource::TextureView));
+        let inputs = gpu.bind(&self.pipeline.get_bind_group_layout(0), resources);
+        let cover = Cover { pipeline: self.pipeline.clone(), inputs };
+        gpu.submit("exposure", |encoder| cover.draw(&mut self.output.begin_pass(encoder, None, Default::default()), 0));
+    }
+}
+
+/// Returns the corner and the size of the place that a source takes in a file, if it keeps its shape.
+fn fitted(source_px: [u32; 2], file_px: [u32; 2]) -> [f32; 4] {
+    let [source_width, source_height] = source_px.map(|side| side as f32);
+    let [file_width, file_height] = file_px.map(|side| side as f32);
+    let scale = (file_width / source_width).min(file_height / source_height);
+    let width = (source_width * scale).round().max(1.0);
+    let height = (source_height * scale).round().max(1.0);
+    [((file_width - width) / 2.0).floor(), ((file_height - height) / 2.0).floor(), width, height]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fitted;
+
+    #[test]
+    fn a_source_keeps_its_shape_in_the_middle_of_the_file() {
+        assert_eq!(fitted([64, 64], [320, 180]), [70.0, 0.0, 180.0, 180.0]);
+        assert_eq!(fitted([512, 2], [256, 101]), [0.0, 50.0, 256.0, 1.0]);
     }
 }

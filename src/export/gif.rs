@@ -7,74 +7,138 @@ use std::path::Path;
 use color_quant::NeuQuant;
 use rayon::prelude::*;
 
-use super::Frame;
+use super::frame::OutputFrame;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::write_aside;
 
-/// In hundredths of a second. Browsers play a frame that asks for less at a tenth of a second.
-const SHORTEST_DELAY: u64 = 2;
-/// A fixed pattern, since error diffusion would crawl from frame to frame.
+/// A GIF counts hundredths of a second. Browsers slow down any frame that asks for fewer than two.
+const MAX_FPS: f64 = 50.0;
+const PALETTE_COLORS: usize = 256;
+/// The palette is learnt from this many pixels.
+const PALETTE_SAMPLES: u64 = 60_000;
+/// Dithering uses a fixed pattern, since error diffusion would crawl from frame to frame.
 const BAYER: [[i16; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
-/// The palette is learnt from about this many pixels.
-const SAMPLES: usize = 60_000;
 
-/// Above 50 frames a second, some are left out to keep time.
+/// Writes `frames`. Above 50 frames a second, some are left out to keep time.
 pub fn write(
     path: &Path,
-    size_px: [u32; 2],
+    [width, height]: [u32; 2],
     fps: f64,
-    frames: impl Iterator<Item = Result<(u32, Frame), Diagnostic>>,
+    frames: impl Iterator<Item = Result<OutputFrame, Diagnostic>>,
 ) -> Result<(), Diagnostic> {
-    let (tick, mut written) = (if fps > 50.0 { SHORTEST_DELAY } else { 1 }, 0);
-    let mut timed = (1u32..).zip(frames).filter_map(|(count, frame)| {
-        let end = ((f64::from(count) * 100.0 / fps / tick as f64).round() as u64).max(1) * tick;
-        let delay = u16::try_from(end - std::mem::replace(&mut written, end)).unwrap_or(u16::MAX);
-        (delay > 0 || frame.is_err()).then(|| frame.map(|(_, frame)| (frame, delay)))
-    });
-    write_aside(path, |draft| {
-        let mut file =
-            gif::Encoder::new(BufWriter::new(draft.as_file()), size_px[0].try_into()?, size_px[1].try_into()?, &[])?;
+    write_aside(path, |aside| {
+        let mut file = gif::Encoder::new(BufWriter::new(aside.as_file()), width.try_into()?, height.try_into()?, &[])?;
         file.set_repeat(gif::Repeat::Infinite)?;
-        loop {
-            let batch: Vec<(Frame, u16)> =
-                timed.by_ref().take(rayon::current_num_threads()).collect::<Result<_, _>>()?;
-            if batch.is_empty() {
-                return Ok(file.into_inner()?.flush()?);
+        let mut batch = Vec::new();
+        for (index, frame) in (0..).zip(frames) {
+            let frame = frame?;
+            let delay = delay_of(index, fps);
+            if delay > 0 {
+                batch.push(DelayedFrame { frame, delay });
             }
-            let encode = |(frame, delay): &(Frame, u16)| {
-                let mut frame = gif::Frame { delay: *delay, ..indexed(frame) };
-                frame.make_lzw_pre_encoded();
-                frame
-            };
-            batch
-                .par_iter()
-                .map(encode)
-                .collect::<Vec<_>>()
-                .iter()
-                .try_for_each(|frame| file.write_lzw_pre_encoded_frame(frame))?;
+            if batch.len() == rayon::current_num_threads() {
+                write_batch(&mut file, std::mem::take(&mut batch))?;
+            }
         }
+        write_batch(&mut file, batch)?;
+        Ok(file.into_inner()?.flush()?)
     })
 }
 
-fn indexed(frame: &Frame) -> gif::Frame<'static> {
-    let ([width, height], pixels) = (frame.size_px.map(|side| side as u16), frame.bytes.as_chunks::<3>().0);
-    let mut colors = HashSet::new();
-    if pixels.chunk_by(|a, b| a == b).all(|run| !colors.insert(run[0]) || colors.len() <= 256) {
+struct DelayedFrame {
+    frame: OutputFrame,
+    /// How long the frame shows, in hundredths of a second.
+    delay: u16,
+}
+
+/// Returns the hundredths of a second for the frame at `index`. Rounding where frames end keeps the whole in time.
+fn delay_of(index: u32, fps: f64) -> u16 {
+    let tick = if fps > MAX_FPS { 2.0 } else { 1.0 };
+    let end_of = |count: f64| (count * 100.0 / fps / tick).round().max(1.0) * tick;
+    let start = if index == 0 { 0.0 } else { end_of(index.into()) };
+    (end_of(f64::from(index) + 1.0) - start) as u16
+}
+
+/// Compresses the frames side by side, and writes them in order.
+fn write_batch(file: &mut gif::Encoder<impl Write>, batch: Vec<DelayedFrame>) -> Result<(), gif::EncodingError> {
+    let compress = |DelayedFrame { frame, delay }| {
+        let mut compressed = gif::Frame { delay, ..with_palette(&frame) };
+        compressed.make_lzw_pre_encoded();
+        compressed
+    };
+    let compressed: Vec<gif::Frame> = batch.into_par_iter().map(compress).collect();
+    for frame in &compressed {
+        file.write_lzw_pre_encoded_frame(frame)?;
+    }
+    Ok(())
+}
+
+fn with_palette(frame: &OutputFrame) -> gif::Frame<'static> {
+    let [width, height] = frame.size_px.map(|side| side as u16);
+    let pixels: &[[u8; 3]] = frame.bytes.as_chunks().0;
+    if fits_in_palette(pixels) {
         return gif::Frame::from_rgb(width, height, &frame.bytes);
     }
-    let opaque = |[red, green, blue]: [u8; 3]| [red, green, blue, 255];
-    let samples = (0..SAMPLES as u64).map(|sample| &pixels[(sample * pixels.len() as u64 / SAMPLES as u64) as usize]);
-    let palette = NeuQuant::new(1, 256, &samples.copied().flat_map(opaque).collect::<Vec<u8>>());
-    // Searching the palette is slow, so each answer serves the colours that differ only in their two lowest bits.
+    let mut samples = Vec::new();
+    for sample in 0..PALETTE_SAMPLES {
+        samples.extend(opaque(pixels[(sample * pixels.len() as u64 / PALETTE_SAMPLES) as usize]));
+    }
+    let palette = NeuQuant::new(1, PALETTE_COLORS, &samples);
+    gif::Frame::from_palette_pixels(
+        width,
+        height,
+        dither(pixels, width.into(), &palette),
+        palette.color_map_rgb(),
+        None,
+    )
+}
+
+fn fits_in_palette(pixels: &[[u8; 3]]) -> bool {
+    let mut colors = HashSet::new();
+    for run in pixels.chunk_by(|a, b| a == b) {
+        colors.insert(run[0]);
+        if colors.len() > PALETTE_COLORS {
+            return false;
+        }
+    }
+    true
+}
+
+/// Returns each pixel's index in `palette`.
+fn dither(pixels: &[[u8; 3]], width: usize, palette: &NeuQuant) -> Vec<u8> {
+    // Searching the palette is slow, so each answer serves all the colours that share their six highest bits.
     let mut nearest = vec![None; 1 << 18];
-    let index = |(at, pixel): (usize, &[u8; 3])| {
-        let nudge = BAYER[at / usize::from(width) % 4][at % usize::from(width) % 4] / 2 - 3;
-        // Pure black and white stay flat.
-        let nudged =
-            pixel.map(|byte| if byte % 255 == 0 { byte } else { (i16::from(byte) + nudge).clamp(0, 255) as u8 } >> 2);
-        let key = nudged.iter().fold(0, |key, bits| key << 6 | usize::from(*bits));
-        *nearest[key].get_or_insert_with(|| palette.index_of(&opaque(nudged.map(|bits| bits << 2 | bits >> 4))) as u8)
-    };
-    let indices: Vec<u8> = pixels.iter().enumerate().map(index).collect();
-    gif::Frame::from_palette_pixels(width, height, indices, palette.color_map_rgb(), None)
+    let mut indices = Vec::with_capacity(pixels.len());
+    for (y, row) in pixels.chunks(width).enumerate() {
+        for (x, pixel) in row.iter().enumerate() {
+            let nudge = BAYER[y % 4][x % 4] / 2 - 3;
+            let six_bits = pixel.map(|byte| match byte {
+                // Pure black and white stay flat.
+                0 | u8::MAX => byte >> 2,
+                _ => (i16::from(byte) + nudge).clamp(0, 255) as u8 >> 2,
+            });
+            let [red, green, blue] = six_bits.map(usize::from);
+            let search = || palette.index_of(&opaque(six_bits.map(|bits| bits << 2 | bits >> 4))) as u8;
+            indices.push(*nearest[red << 12 | green << 6 | blue].get_or_insert_with(search));
+        }
+    }
+    indices
+}
+
+fn opaque([red, green, blue]: [u8; 3]) -> [u8; 4] {
+    [red, green, blue, u8::MAX]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::delay_of;
+
+    #[test]
+    fn a_second_lasts_a_second_at_any_rate_and_no_frame_is_too_short_for_a_browser() {
+        for fps in [1, 24, 30, 50, 60, 240] {
+            let delays: Vec<u16> = (0..fps).map(|index| delay_of(index, fps.into())).collect();
+            assert_eq!(delays.iter().sum::<u16>(), 100, "{fps}");
+            assert!(delays[0] > 0 && !delays.contains(&1), "{fps}");
+        }
+    }
 }

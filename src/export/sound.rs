@@ -1,13 +1,15 @@
 //! WAV files of what a sketch plays.
 
 use std::error::Error;
+use std::fs::File;
 use std::io::BufWriter;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::{Job, Watcher, keep_going};
+use tempfile::{NamedTempFile, TempPath};
+
+use super::{Job, OnProgress, report_progress};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files;
+use crate::base::files::write_aside;
 use crate::media::{SAMPLE_RATE, Sound, mix, sample_at};
 
 const SPEC: hound::WavSpec = hound::WavSpec {
@@ -17,35 +19,40 @@ const SPEC: hound::WavSpec = hound::WavSpec {
     sample_format: hound::SampleFormat::Int,
 };
 /// A WAV counts its bytes in 32 bits.
-const LONGEST_HOURS: i64 = 6;
+const MAX_HOURS: i64 = 6;
 
-pub fn write(path: &Path, sounds: &[Arc<dyn Sound>], job: &Job, watcher: Watcher) -> Result<(), Diagnostic> {
+/// Writes the sound of the frames of `job` to its destination.
+pub fn write(sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnProgress) -> Result<(), Diagnostic> {
+    let path = job.destination.path(0);
     if sounds.is_empty() {
-        return Err(Diagnostic::cannot("write", path, "the sketch plays nothing")
+        return Err(Diagnostic::cannot("write", &path, "the sketch plays nothing")
             .note("it needs a `mainSound` in sound.glsl or sound.wgsl, or a sound file"));
     }
-    files::write_aside(path, |draft| encode(draft.as_file(), sounds, job, watcher))
+    write_aside(&path, |aside| encode(aside.as_file(), sounds, job, on_progress))
 }
 
-/// To a file that lasts as long as what is returned.
-pub fn write_aside(sounds: &[Arc<dyn Sound>], job: &Job, watcher: Watcher) -> Result<tempfile::TempPath, Diagnostic> {
-    let fault = |cause: Box<dyn Error>| Diagnostic::from_cause("write the sound for", &job.destination.path(0), cause);
-    let file = tempfile::NamedTempFile::new().map_err(|cause| fault(cause.into()))?;
-    encode(file.as_file(), sounds, job, watcher).map_err(fault)?;
-    Ok(file.into_temp_path())
+/// Writes the same to a temporary file, which lasts as long as what is returned.
+pub fn write_soundtrack(sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnProgress) -> Result<TempPath, Diagnostic> {
+    let mut write = || {
+        let file = NamedTempFile::new()?;
+        encode(file.as_file(), sounds, job, on_progress)?;
+        Ok(file.into_temp_path())
+    };
+    write().map_err(|cause| Diagnostic::from_cause("write the sound for", &job.destination.path(0), cause))
 }
 
-fn encode(file: &std::fs::File, sounds: &[Arc<dyn Sound>], job: &Job, watcher: Watcher) -> Result<(), Box<dyn Error>> {
-    let [start, end] = [job.frames.start, job.frames.end].map(|frame| sample_at(job.script.time_secs(frame)));
+fn encode(file: &File, sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnProgress) -> Result<(), Box<dyn Error>> {
+    let start = sample_at(job.script.time_secs(job.frames.start));
+    let end = sample_at(job.script.time_secs(job.frames.end));
     let second = i64::from(SAMPLE_RATE);
-    if end - start > LONGEST_HOURS * 3600 * second {
-        return Err(format!("it would be longer than the limit of {LONGEST_HOURS} hours").into());
+    if end - start > MAX_HOURS * 3600 * second {
+        return Err(format!("it would be longer than the limit of {MAX_HOURS} hours").into());
     }
     let mut wav = hound::WavWriter::new(BufWriter::new(file), SPEC)?;
     for first in (start..end).step_by(SAMPLE_RATE as usize) {
-        keep_going(watcher, (first - start) as f64 / (end - start) as f64)?;
+        report_progress(on_progress, (first - start) as f64 / (end - start) as f64)?;
         for sample in mix(sounds, first, second.min(end - first) as usize)?.as_flattened() {
-            wav.write_sample((sample * 32768.0).round() as i16)?;
+            wav.write_sample((sample * 32_768.0).round() as i16)?;
         }
     }
     Ok(wav.finalize()?)

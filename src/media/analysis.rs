@@ -7,19 +7,21 @@ use std::sync::{Arc, LazyLock};
 
 use realfft::{RealFftPlanner, RealToComplex};
 
+use super::pixels::{ChannelLayout, Pixels, Samples};
 use super::{SAMPLE_RATE, Sound, sample_at};
 use crate::base::diagnostic::Diagnostic;
-use crate::media::pixels::Pixels;
+use crate::project::plan::AudioLayout;
 use crate::project::sketch::settings::Format;
-use crate::shader::Dimension;
 
 const WINDOW: usize = 2048;
 const BINS: usize = WINDOW / 2;
+/// The samples from one update to the next.
 const HOP: usize = SAMPLE_RATE as usize / 60;
 const SMOOTHING: f32 = 0.8;
-/// After this many, the loudest sound has faded below the quietest level.
+/// After this many updates, the loudest sound has faded below the quietest level.
 const UPDATES: usize = 48;
-const DECIBELS: [f32; 2] = [-100.0, -30.0];
+const MIN_DECIBELS: f32 = -100.0;
+const MAX_DECIBELS: f32 = -30.0;
 
 static FFT: LazyLock<Arc<dyn RealToComplex<f32>>> = LazyLock::new(|| RealFftPlanner::new().plan_fft_forward(WINDOW));
 static BLACKMAN: LazyLock<[f32; WINDOW]> = LazyLock::new(|| {
@@ -29,65 +31,89 @@ static BLACKMAN: LazyLock<[f32; WINDOW]> = LazyLock::new(|| {
     })
 });
 
-/// How a sound is laid out in a texture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Layout {
-    /// Shadertoy's: bytes of the lower half of the spectrum, under the waveform.
-    Bytes,
-    /// For each bin: its level, its decibels, its raw magnitude, and a sample of the waveform.
-    Floats,
+/// Returns the size of the texture that has `layout`.
+pub fn size_px(layout: AudioLayout) -> [u32; 2] {
+    match layout {
+        AudioLayout::Bytes => [BINS as u32 / 2, 2],
+        AudioLayout::Floats => [BINS as u32, 1],
+    }
 }
 
-impl Layout {
-    pub fn shape(self) -> ([u32; 2], Format) {
-        match self {
-            Self::Bytes => ([BINS as u32 / 2, 2], Format::Rgba8),
-            Self::Floats => ([BINS as u32, 1], Format::Rgba32f),
+/// Returns the format of the texture that has `layout`.
+pub fn format(layout: AudioLayout) -> Format {
+    match layout {
+        AudioLayout::Bytes => Format::Rgba8,
+        AudioLayout::Floats => Format::Rgba32f,
+    }
+}
+
+/// Returns the texture of what `sound` has just played at `time_secs`.
+pub fn analyse(sound: &dyn Sound, time_secs: f64, layout: AudioLayout) -> Result<Pixels, Diagnostic> {
+    let mut heard = vec![[0.0; 2]; WINDOW + HOP * (UPDATES - 1)];
+    let first = sample_at(time_secs) - heard.len() as i64;
+    sound.add_to(&mut heard, first)?;
+    let mono: Vec<f32> = heard.iter().map(|[left, right]| 0.5 * (left + right)).collect();
+    Ok(texture_of(&mono, layout))
+}
+
+/// Returns the texture of no sound at all.
+pub fn silence(layout: AudioLayout) -> Pixels {
+    texture_of(&[0.0; WINDOW], layout)
+}
+
+fn texture_of(mono: &[f32], layout: AudioLayout) -> Pixels {
+    let newest = &mono[mono.len() - WINDOW..];
+    let decibels = smoothed_decibels(mono);
+    match layout {
+        AudioLayout::Bytes => {
+            let width = BINS / 2;
+            let spectrum = decibels[..width].iter().copied().map(level);
+            let waveform = newest[..width].iter().map(|sample| (128.0 * (1.0 + sample)) as u8);
+            Pixels::flat(size_px(layout), ChannelLayout::Red, Samples::Bytes(spectrum.chain(waveform).collect()))
+        }
+        AudioLayout::Floats => {
+            let mut floats = Vec::new();
+            for (bin, magnitude) in magnitudes(newest.to_vec()).enumerate() {
+                let share = f32::from(level(decibels[bin])) / 255.0;
+                floats.extend([share, decibels[bin], 2.0 * magnitude / BINS as f32, newest[BINS + bin]]);
+            }
+            Pixels::flat(size_px(layout), ChannelLayout::Rgba, Samples::Floats(floats))
         }
     }
-
-    /// What `sound` has just played at `time_secs`; silence if there is none.
-    pub fn pixels(self, sound: Option<&dyn Sound>, time_secs: f64) -> Result<Pixels, Diagnostic> {
-        let mut heard = vec![[0.0; 2]; WINDOW + sound.map_or(0, |_| HOP * (UPDATES - 1))];
-        let first = sample_at(time_secs) - heard.len() as i64;
-        sound.into_iter().try_for_each(|sound| sound.add_to(&mut heard, first))?;
-        let mono: Vec<f32> = heard.iter().map(|[left, right]| 0.5 * (left + right)).collect();
-        let (newest, decibels) = (&mono[mono.len() - WINDOW..], smoothed_decibels(&mono));
-        let level = |decibels: f32| (255.0 * (decibels - DECIBELS[0]) / (DECIBELS[1] - DECIBELS[0])) as u8;
-        let bytes = match self {
-            Self::Bytes => {
-                let spectrum = decibels[..BINS / 2].iter().copied().map(level);
-                let waveform = newest[..BINS / 2].iter().map(|sample| (128.0 * (1.0 + sample)) as u8);
-                spectrum.chain(waveform).flat_map(|red| [red, 0, 0, 255]).collect()
-            }
-            Self::Floats => {
-                let texel = |((decibels, raw), sample): ((f32, f32), &f32)| {
-                    [f32::from(level(decibels)) / 255.0, decibels, 2.0 * raw / BINS as f32, *sample]
-                };
-                let bins = decibels.into_iter().zip(magnitudes(newest.iter().copied()));
-                bins.zip(&newest[BINS..]).flat_map(texel).flat_map(f32::to_ne_bytes).collect()
-            }
-        };
-        let ([width, height], format) = self.shape();
-        Ok(Pixels { size: [width, height, 1], dimension: Dimension::Flat, format, bytes })
-    }
 }
 
-fn magnitudes(samples: impl Iterator<Item = f32>) -> impl Iterator<Item = f32> {
-    let (mut input, mut output): (Vec<f32>, _) = (samples.collect(), FFT.make_output_vec());
-    // It fails only for buffers of another length.
-    _ = FFT.process(&mut input, &mut output);
-    output.into_iter().take(BINS).map(|bin| bin.norm_sqr().sqrt())
+fn level(decibels: f32) -> u8 {
+    (255.0 * (decibels - MIN_DECIBELS) / (MAX_DECIBELS - MIN_DECIBELS)) as u8
+}
+
+/// Returns the magnitude of each bin. `samples` are a whole window.
+fn magnitudes(mut samples: Vec<f32>) -> impl Iterator<Item = f32> {
+    let mut spectrum = FFT.make_output_vec();
+    // This fails only for buffers of another length.
+    _ = FFT.process(&mut samples, &mut spectrum);
+    spectrum.into_iter().take(BINS).map(|bin| bin.norm_sqr().sqrt())
 }
 
 fn smoothed_decibels(mono: &[f32]) -> [f32; BINS] {
     let mut smoothed = [0.0; BINS];
     for window in mono.windows(WINDOW).step_by(HOP) {
-        let tapered = window.iter().zip(&*BLACKMAN).map(|(sample, weight)| sample * weight);
+        let tapered = window.iter().zip(&*BLACKMAN).map(|(sample, weight)| sample * weight).collect();
         for (old, new) in smoothed.iter_mut().zip(magnitudes(tapered)) {
             *old = SMOOTHING * *old + (1.0 - SMOOTHING) * new / WINDOW as f32;
         }
     }
     // Silence would be minus infinity, which filtering turns into NaN.
     smoothed.map(|magnitude| 20.0 * magnitude.max(1e-10).log10())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn silence_has_no_level_a_flat_waveform_and_finite_decibels() {
+        let bytes = silence(AudioLayout::Bytes).values();
+        assert_eq!([bytes[511], bytes[512]], [[0.0, 0.0, 0.0, 1.0], [128.0 / 255.0, 0.0, 0.0, 1.0]]);
+        assert_eq!(silence(AudioLayout::Floats).values(), vec![[0.0, -200.0, 0.0, 0.0]; BINS]);
+    }
 }

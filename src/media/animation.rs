@@ -1,49 +1,90 @@
-//! An animated GIF, decoded whole. It loops.
+//! An animated GIF or PNG, decoded whole. It loops.
 
+use std::error::Error;
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use image::codecs::gif::GifDecoder;
-use image::{AnimationDecoder, ImageDecoder};
+use image::codecs::png::PngDecoder;
+use image::codecs::webp::WebPDecoder;
+use image::{AnimationDecoder, Frames, ImageDecoder, ImageFormat};
 
-use super::{Video, VideoFrame};
+use super::pixels::Pixels;
+use super::{RowOrder, Video, VideoFrame, undecodable};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::medium::Medium;
 
-const MOST_BYTES: usize = 1 << 30;
-/// Browsers give a frame that asks for this little time a tenth of a second.
+const MAX_BYTES: usize = 1 << 30;
+/// Browsers ignore a delay as short as this, and use the one below in its place.
 const IGNORED_DELAY: Duration = Duration::from_millis(10);
+const USUAL_DELAY: Duration = Duration::from_millis(100);
+/// This keeps a time that is worked out in floats from falling just short of a frame's start.
+const TOLERANCE_SECS: f64 = 1e-6;
 
+/// Every frame of an animation.
 #[derive(Debug)]
 pub struct Animation {
     size_px: [u32; 2],
-    /// Each with the time at which it ends; at least one.
-    frames: Vec<(Duration, Arc<Vec<u8>>)>,
+    frames: Vec<AnimationFrame>,
+    length: Duration,
+}
+
+#[derive(Debug)]
+struct AnimationFrame {
+    start: Duration,
+    pixels: Arc<Pixels>,
 }
 
 impl Animation {
-    pub fn decode(path: &Path, bytes: &[u8], top_row_first: bool) -> Result<Self, Diagnostic> {
-        let decode = || -> Result<Self, Box<dyn std::error::Error>> {
-            let mut decoder = GifDecoder::new(Cursor::new(bytes))?;
-            decoder.set_limits(image::Limits::default())?;
-            let (size_px, mut frames, mut end) = (decoder.dimensions().into(), Vec::new(), Duration::ZERO);
-            for frame in decoder.into_frames() {
-                let frame = frame?;
-                end += Some(frame.delay().into()).filter(|delay| *delay > IGNORED_DELAY).unwrap_or(10 * IGNORED_DELAY);
-                let mut picture = frame.into_buffer();
-                if frames.len() * picture.len() > MOST_BYTES {
-                    return Err("its frames are larger than the limit of 1 GiB; make it an MP4".into());
-                }
-                if !top_row_first {
-                    image::imageops::flip_vertical_in_place(&mut picture);
-                }
-                frames.push((end, Arc::new(picture.into_raw())));
-            }
-            if frames.is_empty() { Err("it has no frames".into()) } else { Ok(Self { size_px, frames }) }
+    /// Returns `None` if `bytes` are no animation's. Sites often serve a video or a WebP under a GIF's name.
+    pub fn decode(path: &Path, bytes: &[u8], row_order: RowOrder) -> Result<Option<Self>, Diagnostic> {
+        let decode = || match frames_in(bytes)? {
+            Some(frames) => Self::from_frames(frames, row_order).map(Some),
+            None => Ok(None),
         };
-        decode().map_err(|cause| Diagnostic::cannot("decode", path, cause))
+        decode().map_err(|cause| undecodable(path, Medium::Video, cause))
     }
+
+    fn from_frames(frames: Frames, row_order: RowOrder) -> Result<Self, Box<dyn Error>> {
+        let mut animation = Self { size_px: [0; 2], frames: Vec::new(), length: Duration::ZERO };
+        for frame in frames {
+            let frame = frame?;
+            let delay = Duration::from(frame.delay());
+            let mut picture = frame.into_buffer();
+            if animation.frames.len() * picture.len() > MAX_BYTES {
+                return Err("its frames are larger than the limit of 1 GiB; make it an MP4".into());
+            }
+            if row_order == RowOrder::BottomFirst {
+                image::imageops::flip_vertical_in_place(&mut picture);
+            }
+            animation.size_px = picture.dimensions().into();
+            let pixels = Arc::new(Pixels::rgba8(animation.size_px, picture.into_raw()));
+            animation.frames.push(AnimationFrame { start: animation.length, pixels });
+            animation.length += if delay > IGNORED_DELAY { delay } else { USUAL_DELAY };
+        }
+        if animation.frames.is_empty() {
+            return Err("it has no frames".into());
+        }
+        Ok(animation)
+    }
+}
+
+fn frames_in(bytes: &[u8]) -> Result<Option<Frames<'_>>, Box<dyn Error>> {
+    let reader = Cursor::new(bytes);
+    let limits = image::Limits::default();
+    let frames = match image::guess_format(bytes) {
+        Ok(ImageFormat::Gif) => {
+            let mut decoder = GifDecoder::new(reader)?;
+            decoder.set_limits(limits)?;
+            decoder.into_frames()
+        }
+        Ok(ImageFormat::Png) => PngDecoder::with_limits(reader, limits)?.apng()?.into_frames(),
+        Ok(ImageFormat::WebP) => WebPDecoder::new(reader)?.into_frames(),
+        _ => return Ok(None),
+    };
+    Ok(Some(frames))
 }
 
 impl Video for Animation {
@@ -52,12 +93,13 @@ impl Video for Animation {
     }
 
     fn position_secs(&self, time_secs: f64) -> f64 {
-        time_secs.max(0.0) % self.frames[self.frames.len() - 1].0.as_secs_f64()
+        time_secs.max(0.0) % self.length.as_secs_f64()
     }
 
     fn frame(&self, time_secs: f64) -> Result<VideoFrame, Diagnostic> {
-        let position_secs = self.position_secs(time_secs + 1e-6);
-        let index = self.frames.partition_point(|(end, _)| end.as_secs_f64() <= position_secs);
-        Ok((index as u64, self.frames[index].1.clone()))
+        let position_secs = self.position_secs(time_secs + TOLERANCE_SECS);
+        let begun_count = self.frames.partition_point(|frame| frame.start.as_secs_f64() <= position_secs);
+        let index = begun_count.saturating_sub(1);
+        Ok(VideoFrame { id: index as u64, pixels: self.frames[index].pixels.clone() })
     }
 }

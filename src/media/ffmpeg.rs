@@ -1,81 +1,143 @@
 //! Runs ffmpeg and ffprobe. No shell is involved, and a file can never be taken for an option or an address.
 
+use std::error::Error;
 use std::ffi::OsString;
-use std::io::{self, Read, Seek};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc;
+use std::time::Duration;
 
+use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
+
+use super::pixels::Pixels;
 use crate::base::diagnostic::Diagnostic;
 
-/// Playlists and the like could name other files or hosts, so only plain containers are opened.
-const CONTAINERS: &str = "mov,matroska,ogg,avi";
+/// Only formats that are whole in one file are opened, since a playlist could name other files or hosts.
+const SELF_CONTAINED_FORMATS: &str = "\
+    apng,asf,avi,dv,flv,gif,matroska,mov,mpeg,mpegts,mxf,ogg,yuv4mpegpipe,\
+    aac,ac3,aiff,amr,ape,au,caf,eac3,flac,mp3,w64,wav,wv,\
+    bmp_pipe,dds_pipe,dpx_pipe,j2k_pipe,jpeg_pipe,jpegxl_pipe,pcx_pipe,psd_pipe,sgi_pipe,tiff_pipe,webp_pipe";
+/// A program that has failed has written its reason by this time.
+const COMPLAINT_WAIT: Duration = Duration::from_secs(1);
+/// This many decoded frames may wait for their turn.
+const FRAMES_AHEAD: usize = 2;
 
+/// Starts the command line of `program`, which is ffmpeg or ffprobe. It will print only errors.
 pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);
-    command.args(["-v", "error"]).stdin(Stdio::null()).stdout(Stdio::null());
+    command.args(["-hide_banner", "-v", "error"]).stdin(Stdio::null()).stdout(Stdio::null());
+    #[cfg(windows)]
+    {
+        // A program with no console of its own would otherwise flash one for each child.
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    }
     command
 }
 
+/// Spells `path` so that ffmpeg takes it for a file, whatever characters it has.
 pub fn file_argument(path: &Path) -> OsString {
     OsString::from_iter(["file:".as_ref(), path.as_os_str()])
 }
 
-/// The arguments that open a video that may be a stranger's.
-pub fn input_arguments(path: &Path) -> impl Iterator<Item = OsString> {
-    let guards = ["-protocol_whitelist", "file", "-format_whitelist", CONTAINERS, "-i"];
-    guards.map(OsString::from).into_iter().chain([file_argument(path)])
+/// Returns the arguments that open a file that may be a stranger's.
+pub fn input_arguments(path: &Path) -> Vec<OsString> {
+    let guards = ["-protocol_whitelist", "file", "-format_whitelist", SELF_CONTAINED_FORMATS, "-i"];
+    let mut arguments = guards.map(OsString::from).to_vec();
+    arguments.push(file_argument(path));
+    arguments
 }
 
-/// A running program, which is killed when this is dropped.
+/// Runs `command` to its end, and returns what it wrote.
+pub fn output_of(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
+    let mut process = Process::start(command.stdout(Stdio::piped()))?;
+    let mut output = Vec::new();
+    process.take_output()?.read_to_end(&mut output).map_err(|_| process.complaint())?;
+    process.finish()?;
+    Ok(output)
+}
+
+/// Asks ffprobe about the file at `path`. `questions` are its options, and `T` has the shape of its JSON answer.
+pub fn probe<T: DeserializeOwned>(path: &Path, questions: &[&str]) -> Result<T, Box<dyn Error>> {
+    let answer = output_of(command("ffprobe").args(questions).args(["-of", "json"]).args(input_arguments(path)))?;
+    // Tags are passed on as the file has them, in any encoding.
+    Ok(serde_json::from_str(&String::from_utf8_lossy(&answer))?)
+}
+
+/// A running ffmpeg or ffprobe, which is killed when this is dropped.
 #[derive(Debug)]
 pub struct Process {
-    pub child: Child,
-    /// A file, because a pipe that nobody reads would fill and stop the program.
-    log: std::fs::File,
+    child: Child,
+    /// The first line of its errors arrives here.
+    first_complaint: Mutex<mpsc::Receiver<String>>,
 }
 
 impl Process {
     pub fn start(command: &mut Command) -> Result<Self, Diagnostic> {
-        let mut start = || {
-            let log = tempfile::tempfile()?;
-            io::Result::Ok(Self { child: command.stderr(log.try_clone()?).spawn()?, log })
-        };
-        start().map_err(|cause| match cause.kind() {
-            io::ErrorKind::NotFound => Diagnostic::error("video needs ffmpeg, which is not installed")
-                .note("install it with `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`"),
-            _ => Diagnostic::error(format!("cannot start ffmpeg: {cause}")),
-        })
+        Self::start_with_log(command, Some)
     }
 
-    /// The first thing that it complained of.
-    pub fn complaint(&mut self) -> String {
-        let mut text = String::new();
-        _ = self.log.rewind().and_then(|()| (&self.log).take(4096).read_to_string(&mut text));
-        text.lines().next().map_or("ffmpeg gave no reason".into(), |line| format!("ffmpeg says \"{line}\""))
-    }
-
-    /// Closes its input and waits for it.
-    pub fn finish(mut self) -> Result<(), String> {
-        if self.child.wait().is_ok_and(|status| status.success()) { Ok(()) } else { Err(self.complaint()) }
-    }
-
-    /// Starts `command`, and hands over its pictures as RGBA, a few ahead at most.
-    pub fn decode(
+    /// Works as [`Self::start`] does, and gives `read_line` each line of the log. It returns those that are errors.
+    pub fn start_with_log(
         command: &mut Command,
-        [width, height]: [u32; 2],
-    ) -> Result<(Self, mpsc::Receiver<Vec<u8>>), Diagnostic> {
-        let mut process =
-            Self::start(command.args(["-f", "rawvideo", "-pix_fmt", "rgba", "pipe:"]).stdout(Stdio::piped()))?;
-        let (mut output, (sender, frames)) = (process.child.stdout.take(), mpsc::sync_channel(2));
+        mut read_line: impl FnMut(String) -> Option<String> + Send + 'static,
+    ) -> Result<Self, Diagnostic> {
+        let mut child = command.stderr(Stdio::piped()).spawn().map_err(cannot_start)?;
+        let (complaints, first_complaint) = mpsc::sync_channel(1);
+        if let Some(log) = child.stderr.take() {
+            // The log is read to its end, because a full pipe would stop the program.
+            std::thread::spawn(move || {
+                for line in BufReader::new(log).split(b'\n').map_while(Result::ok) {
+                    if let Some(complaint) = read_line(String::from_utf8_lossy(&line).trim().into()) {
+                        _ = complaints.try_send(complaint);
+                    }
+                }
+            });
+        }
+        Ok(Self { child, first_complaint: Mutex::new(first_complaint) })
+    }
+
+    /// Returns the pipe to its standard input. Dropping that tells it that there is no more.
+    pub fn take_input(&mut self) -> Result<ChildStdin, Diagnostic> {
+        self.child.stdin.take().ok_or_else(|| Diagnostic::error("ffmpeg takes no input"))
+    }
+
+    /// Returns the pipe from its standard output.
+    pub fn take_output(&mut self) -> Result<ChildStdout, Diagnostic> {
+        self.child.stdout.take().ok_or_else(|| Diagnostic::error("ffmpeg gives no output"))
+    }
+
+    /// Reads its output on a thread, as frames of `size_px`. The command must end with [`output_frames`].
+    pub fn take_frames(&mut self, size_px: [u32; 2]) -> Result<mpsc::Receiver<Pixels>, Diagnostic> {
+        let mut output = self.take_output()?;
+        let (sender, frames) = mpsc::sync_channel(FRAMES_AHEAD);
         std::thread::spawn(move || {
-            let next = || {
-                let mut frame = vec![0; 4 * width as usize * height as usize];
-                output.as_mut()?.read_exact(&mut frame).ok().map(|()| frame)
-            };
-            std::iter::from_fn(next).try_for_each(|frame| sender.send(frame))
+            loop {
+                let mut bytes = vec![0; 4 * size_px[0] as usize * size_px[1] as usize];
+                if output.read_exact(&mut bytes).is_err() || sender.send(Pixels::rgba8(size_px, bytes)).is_err() {
+                    return;
+                }
+            }
         });
-        Ok((process, frames))
+        Ok(frames)
+    }
+
+    /// Returns the first thing that it complained of, for after it has failed.
+    pub fn complaint(&self) -> Diagnostic {
+        let Ok(line) = self.first_complaint.lock().recv_timeout(COMPLAINT_WAIT) else {
+            return Diagnostic::error("ffmpeg gave no reason");
+        };
+        if line.contains("not on whitelist") {
+            return Diagnostic::error("it is in a format that is not read, such as a playlist");
+        }
+        Diagnostic::error(format!("ffmpeg says \"{line}\""))
+    }
+
+    /// Closes its input and waits for it to end.
+    pub fn finish(mut self) -> Result<(), Diagnostic> {
+        if self.child.wait().is_ok_and(|status| status.success()) { Ok(()) } else { Err(self.complaint()) }
     }
 }
 
@@ -84,4 +146,17 @@ impl Drop for Process {
         _ = self.child.kill();
         _ = self.child.wait();
     }
+}
+
+/// Ends `command` with the output that [`Process::take_frames`] reads.
+pub fn output_frames(command: &mut Command) -> &mut Command {
+    command.args(["-f", "rawvideo", "-pix_fmt", "rgba", "pipe:"]).stdout(Stdio::piped())
+}
+
+fn cannot_start(cause: io::Error) -> Diagnostic {
+    if cause.kind() != io::ErrorKind::NotFound {
+        return Diagnostic::error(format!("cannot start ffmpeg: {cause}"));
+    }
+    Diagnostic::error("this needs ffmpeg, which is not installed")
+        .note("install it with `sudo apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`")
 }

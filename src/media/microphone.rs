@@ -1,50 +1,73 @@
 //! The last second that the microphone heard.
 
 use std::collections::VecDeque;
+use std::fmt;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{SAMPLE_RATE, Sound, Stereo, devices};
+use super::devices::{self, Connection, DeviceFormat};
+use super::{SAMPLE_RATE, Sound, Stereo};
 use crate::base::diagnostic::Diagnostic;
 
+/// A microphone that is on. Dropping it turns it off.
 pub struct Microphone {
-    heard: Arc<Mutex<VecDeque<f32>>>,
-    _stream: devices::Stream,
+    heard: Arc<Mutex<LastSecond>>,
+    connection: Connection,
 }
 
-impl std::fmt::Debug for Microphone {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str("Microphone")
+/// A second of a device's sound, in mono and at our own rate.
+#[derive(Default)]
+struct LastSecond {
+    samples: VecDeque<f32>,
+    /// The device's last sample.
+    previous: f32,
+    /// How far past that sample the next of ours lies, in the device's samples.
+    phase: f32,
+}
+
+impl LastSecond {
+    fn push(&mut self, interleaved: &[f32], format: DeviceFormat) {
+        for frame in interleaved.chunks(format.channels) {
+            let next = frame.iter().sum::<f32>() / format.channels as f32;
+            while self.phase < 1.0 {
+                self.samples.push_back(self.previous + (next - self.previous) * self.phase);
+                self.phase += format.rate as f32 / SAMPLE_RATE as f32;
+            }
+            self.phase -= 1.0;
+            self.previous = next;
+        }
+        let old_count = self.samples.len().saturating_sub(SAMPLE_RATE as usize);
+        self.samples.drain(..old_count);
     }
 }
 
 impl Microphone {
     pub fn open() -> Result<Self, Diagnostic> {
-        let heard = Arc::new(Mutex::new(VecDeque::new()));
-        // How far past the last of the device's samples the next of ours lies, and that sample.
-        let (sink, mut phase, mut last) = (Arc::clone(&heard), 0.0, 0.0);
-        let stream = devices::listen(move |samples: &[f32], channels: usize, rate: u32| {
-            let mut heard = sink.lock();
-            for next in samples.chunks(channels).map(|frame| frame.iter().sum::<f32>() / channels as f32) {
-                while phase < 1.0 {
-                    heard.push_back(last + (next - last) * phase);
-                    phase += rate as f32 / SAMPLE_RATE as f32;
-                }
-                (phase, last) = (phase - 1.0, next);
-            }
-            let old = heard.len().saturating_sub(SAMPLE_RATE as usize);
-            heard.drain(..old);
+        let heard = Arc::<Mutex<LastSecond>>::default();
+        let shared = Arc::clone(&heard);
+        let connection = Connection::open(move |on_loss| {
+            let heard = Arc::clone(&shared);
+            devices::listen(move |samples: &[f32], format| heard.lock().push(samples, format), on_loss)
         })?;
-        Ok(Self { heard, _stream: stream })
+        Ok(Self { heard, connection })
+    }
+}
+
+impl fmt::Debug for Microphone {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Microphone")
     }
 }
 
 impl Sound for Microphone {
-    /// Whatever is asked for, it gives the newest samples.
+    /// Whatever is asked for, this gives the newest samples, or silence while the device is away.
     fn add_to(&self, mix: &mut [Stereo], _: i64) -> Result<(), Diagnostic> {
+        if self.connection.fault().is_some() {
+            return Ok(());
+        }
         let heard = self.heard.lock();
-        for (sum, sample) in mix.iter_mut().rev().zip(heard.iter().rev()) {
+        for (sum, sample) in mix.iter_mut().rev().zip(heard.samples.iter().rev()) {
             *sum = sum.map(|side| side + sample);
         }
         Ok(())
@@ -52,5 +75,24 @@ impl Sound for Microphone {
 
     fn position_secs(&self, _: f64) -> f64 {
         0.0
+    }
+
+    fn device_fault(&self) -> Option<Diagnostic> {
+        self.connection.fault()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_at_another_rate_is_mixed_to_mono_and_resampled() {
+        let mut heard = LastSecond::default();
+        let format = DeviceFormat { channels: 2, rate: SAMPLE_RATE / 2 };
+        heard.push(&[1.0, 0.0, 1.0, 1.0], format);
+        assert_eq!(heard.samples, [0.0, 0.25, 0.5, 0.75]);
+        heard.push(&vec![0.0; 2 * SAMPLE_RATE as usize], format);
+        assert_eq!(heard.samples.len(), SAMPLE_RATE as usize);
     }
 }

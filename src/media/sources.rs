@@ -3,19 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::SystemTime;
 
-use super::analysis::Layout;
 use super::animation::Animation;
 use super::camera::Camera;
 use super::clip::Clip;
 use super::microphone::Microphone;
 use super::pixels::Pixels;
-use super::text::{self, Sheet};
+use super::text::{self, ShapedText};
 use super::track::Track;
-use super::{Sound, Video, stand_in};
+use super::{RowOrder, Sound, Video, analysis, picture, stand_in};
 use crate::base::diagnostic::{Diagnostic, Faults, Severity};
-use crate::base::files::{Files, extension};
+use crate::base::files::{FileVersion, Files, extension};
 use crate::project::load::Program;
 use crate::project::load::memo::{Memo, Same};
 use crate::project::plan::{
@@ -23,52 +21,84 @@ use crate::project::plan::{
 };
 use crate::project::sketch::Sketch;
 use crate::project::sketch::settings::TextSettings;
-use crate::shader::Dimension;
 
-/// This is one asset of a plan, opened.
+/// One asset of a plan, opened.
 #[derive(Clone, Debug)]
 pub enum OpenTexture {
     Still(Arc<Pixels>),
     /// Text is rasterised for each size that it is shown at.
-    Text(Arc<Sheet>, Extent),
+    Text(Arc<ShapedText>, Extent),
     /// The texture has a new frame for each moment.
     Video(Arc<dyn Video>),
     /// The texture is the analysis of a sound, which is in [`OpenMedia::sounds`] unless the sound pass draws it.
-    Audio(SoundSource, Layout),
+    Audio(SoundSource, AudioLayout),
     /// The runtime draws it from the user's input, or is given it.
     Supplied,
     /// It could not be opened, and reads black. A warning says why.
     Absent,
 }
 
-/// This is everything that one version of a sketch plays or shows.
+/// Everything that one version of a sketch plays or shows.
 #[derive(Clone, Debug, Default)]
 pub struct OpenMedia {
     pub textures: TiVec<AssetId, OpenTexture>,
-    /// These are the assets of the sound pass's own plan.
+    /// The assets of the sound pass's own plan.
     pub synth_textures: TiVec<AssetId, OpenTexture>,
     /// The sound pass is not among these, since it cannot be heard until there is a device to draw it.
     pub sounds: HashMap<SoundSource, Arc<dyn Sound>>,
     pub warnings: Vec<Diagnostic>,
 }
 
-/// These are the contents of some files, which compare by address.
-type FileVersions = Vec<Same<[u8]>>;
+impl OpenMedia {
+    /// Returns a warning for each device that has stopped since it was opened.
+    pub fn device_warnings(&self) -> impl Iterator<Item = Diagnostic> {
+        self.sounds.values().filter_map(|sound| sound.device_fault()).map(as_warning)
+    }
+
+    fn mention(&mut self, diagnostic: Diagnostic) {
+        if self.warnings.iter().all(|known| known.message != diagnostic.message) {
+            self.warnings.push(diagnostic);
+        }
+    }
+
+    /// Returns the texture of a video that the sketch can do without.
+    fn video_or_warning(&mut self, opened: Result<Arc<dyn Video>, Diagnostic>) -> OpenTexture {
+        match opened {
+            Ok(video) => {
+                if let Some(note) = video.note() {
+                    self.mention(note);
+                }
+                OpenTexture::Video(video)
+            }
+            Err(fault) => {
+                self.mention(as_warning(fault));
+                OpenTexture::Absent
+            }
+        }
+    }
+}
+
+fn as_warning(fault: Diagnostic) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..fault }
+}
 
 /// A device that failed is remembered too, so that it is not tried again on every save.
 type OpenDevice<T> = Result<Arc<T>, Diagnostic>;
 
-/// The opener keeps what it has opened for as long as each new version still asks for it.
+/// The contents of some files, which compare by address.
+type FileContents = Vec<Same<[u8]>>;
+
+/// Keeps what it has opened for as long as each new version of a sketch still asks for it.
 #[derive(Default)]
 pub struct MediaOpener {
-    images: Memo<ImageFile, FileVersions, Arc<Pixels>>,
+    images: Memo<ImageFile, FileContents, Arc<Pixels>>,
     stand_ins: Memo<StandIn, (), Arc<Pixels>>,
-    silences: Memo<Layout, (), Arc<Pixels>>,
-    sheets: Memo<String, (TextSettings, FileVersions), Arc<Sheet>>,
-    tracks: Memo<PathBuf, Same<[u8]>, Arc<dyn Sound>>,
-    videos: Memo<(PathBuf, bool), (SystemTime, u64), Arc<dyn Video>>,
+    silences: Memo<AudioLayout, (), Arc<Pixels>>,
+    texts: Memo<String, (TextSettings, FileContents), Arc<ShapedText>>,
+    tracks: Memo<PathBuf, FileVersion, Arc<Track>>,
+    videos: Memo<(PathBuf, RowOrder), FileVersion, Arc<dyn Video>>,
     microphone: Memo<(), (), OpenDevice<Microphone>>,
-    cameras: Memo<bool, String, OpenDevice<Camera>>,
+    cameras: Memo<RowOrder, String, OpenDevice<dyn Video>>,
 }
 
 impl MediaOpener {
@@ -99,7 +129,7 @@ impl MediaOpener {
         self.images.sweep();
         self.stand_ins.sweep();
         self.silences.sweep();
-        self.sheets.sweep();
+        self.texts.sweep();
         self.tracks.sweep();
         self.videos.sweep();
         self.microphone.sweep();
@@ -121,21 +151,16 @@ impl MediaOpener {
                 OpenTexture::Still(self.stand_ins.get_or_make(*wanted, (), generate)?)
             }
             TextureSource::Text { settings, extent } => {
-                OpenTexture::Text(self.sheet(&asset.name, settings, sketch, files)?, *extent)
+                OpenTexture::Text(self.text(&asset.name, settings, sketch, files)?, *extent)
             }
             TextureSource::Video { path, top_row_first, is_optional } => {
-                match self.video(path, *top_row_first, files) {
-                    Ok(video) => OpenTexture::Video(video),
-                    Err(fault) if *is_optional => media.warn_of(located(fault)),
-                    Err(fault) => return Err(located(fault)),
+                match self.video(path, RowOrder::new(*top_row_first), files).map_err(located) {
+                    Err(fault) if !is_optional => return Err(fault),
+                    opened => media.video_or_warning(opened),
                 }
             }
             TextureSource::Camera { device, top_row_first } => {
-                let open = || Ok::<_, Diagnostic>(Camera::open(device, *top_row_first).map(Arc::new));
-                match self.cameras.get_or_make(*top_row_first, device.clone(), open)? {
-                    Ok(camera) => OpenTexture::Video(camera),
-                    Err(fault) => media.warn_of(fault),
-                }
+                media.video_or_warning(self.camera(device, RowOrder::new(*top_row_first)))
             }
             TextureSource::Audio { sound, layout } => self.audio(sound.as_ref(), *layout, media)?,
             TextureSource::PerFrame(_) | TextureSource::Outside => OpenTexture::Supplied,
@@ -144,35 +169,44 @@ impl MediaOpener {
 
     fn image(&mut self, image: &ImageFile, files: &mut Files) -> Result<Arc<Pixels>, Diagnostic> {
         let contents = image.paths.iter().map(|path| files.bytes(path)).collect::<Result<Vec<_>, _>>()?;
-        let versions = contents.iter().cloned().map(Same).collect();
-        self.images.get_or_make(image.clone(), versions, || decode_image(image, &contents).map(Arc::new))
+        let inputs = contents.iter().cloned().map(Same).collect();
+        self.images.get_or_make(image.clone(), inputs, || picture::decode(image, &contents).map(Arc::new))
     }
 
-    fn sheet(
+    fn text(
         &mut self,
         name: &str,
         settings: &TextSettings,
         sketch: &Sketch,
         files: &mut Files,
-    ) -> Result<Arc<Sheet>, Diagnostic> {
+    ) -> Result<Arc<ShapedText>, Diagnostic> {
         let fonts = text::font_files(sketch, settings, files)?;
-        let versions = fonts.iter().flatten().cloned().map(Same).collect();
-        let shape = || Sheet::new(sketch, settings, &fonts).map(Arc::new);
-        self.sheets.get_or_make(name.into(), (settings.clone(), versions), shape)
+        let inputs = (settings.clone(), fonts.iter().flatten().cloned().map(Same).collect());
+        self.texts.get_or_make(name.into(), inputs, || ShapedText::new(sketch, settings, &fonts).map(Arc::new))
     }
 
-    fn track(&mut self, path: &Path, files: &mut Files) -> Result<Arc<dyn Sound>, Diagnostic> {
-        let bytes = files.bytes(path)?;
-        let decode = || Ok(Arc::new(Track::decode(path, bytes.clone())?) as Arc<dyn Sound>);
-        self.tracks.get_or_make(path.into(), Same(bytes.clone()), decode)
+    fn track(&mut self, path: &Path, files: &mut Files) -> Result<Arc<Track>, Diagnostic> {
+        self.tracks.get_or_make(path.into(), files.version(path)?, || Track::open(path).map(Arc::new))
     }
 
-    fn video(&mut self, path: &Path, top_row_first: bool, files: &mut Files) -> Result<Arc<dyn Video>, Diagnostic> {
-        let version = files.stamp(path)?;
-        self.videos.get_or_make((path.into(), top_row_first), version, || match &*extension(path) {
-            "gif" => Ok(Arc::new(Animation::decode(path, &files.bytes(path)?, top_row_first)?) as Arc<dyn Video>),
-            _ => Ok(Arc::new(Clip::open(path, top_row_first)?)),
+    fn video(&mut self, path: &Path, row_order: RowOrder, files: &mut Files) -> Result<Arc<dyn Video>, Diagnostic> {
+        self.videos.get_or_make((path.into(), row_order), files.version(path)?, || {
+            if matches!(&*extension(path), "gif" | "apng")
+                && let Some(animation) = Animation::decode(path, &files.bytes(path)?, row_order)?
+            {
+                return Ok(Arc::new(animation) as Arc<dyn Video>);
+            }
+            Ok(Arc::new(Clip::open(path, row_order)?))
         })
+    }
+
+    fn camera(&mut self, device: &str, row_order: RowOrder) -> OpenDevice<dyn Video> {
+        let open = || Camera::open(device, row_order).map(|camera| Arc::new(camera) as Arc<dyn Video>);
+        self.cameras.get_or_make(row_order, device.into(), || Ok::<_, Diagnostic>(open()))?
+    }
+
+    fn microphone(&mut self) -> OpenDevice<Microphone> {
+        self.microphone.get_or_make((), (), || Ok::<_, Diagnostic>(Microphone::open().map(Arc::new)))?
     }
 
     fn audio(
@@ -181,59 +215,17 @@ impl MediaOpener {
         layout: AudioLayout,
         media: &mut OpenMedia,
     ) -> Result<OpenTexture, Diagnostic> {
-        let layout = match layout {
-            AudioLayout::Bytes => Layout::Bytes,
-            AudioLayout::Floats => Layout::Floats,
-        };
         match sound {
-            Some(SoundSource::Microphone) => {
-                let open = || Ok::<_, Diagnostic>(Microphone::open().map(Arc::new));
-                match self.microphone.get_or_make((), (), open)? {
-                    Ok(microphone) => {
-                        media.sounds.insert(SoundSource::Microphone, microphone);
-                        return Ok(OpenTexture::Audio(SoundSource::Microphone, layout));
-                    }
-                    Err(fault) => drop(media.warn_of(fault)),
+            Some(SoundSource::Microphone) => match self.microphone() {
+                Ok(microphone) => {
+                    media.sounds.insert(SoundSource::Microphone, microphone);
+                    return Ok(OpenTexture::Audio(SoundSource::Microphone, layout));
                 }
-            }
+                Err(fault) => media.mention(as_warning(fault)),
+            },
             Some(sound) => return Ok(OpenTexture::Audio(sound.clone(), layout)),
             None => {}
         }
-        let silence = || layout.pixels(None, 0.0).map(Arc::new);
-        self.silences.get_or_make(layout, (), silence).map(OpenTexture::Still)
+        self.silences.get_or_make(layout, (), || Ok(Arc::new(analysis::silence(layout)))).map(OpenTexture::Still)
     }
-}
-
-impl OpenMedia {
-    /// Turns a fault into a warning, and returns the texture that is left.
-    fn warn_of(&mut self, fault: Diagnostic) -> OpenTexture {
-        if self.warnings.iter().all(|known| known.message != fault.message) {
-            self.warnings.push(Diagnostic { severity: Severity::Warning, ..fault });
-        }
-        OpenTexture::Absent
-    }
-}
-
-fn decode_image(image: &ImageFile, contents: &[Arc<[u8]>]) -> Result<Pixels, Diagnostic> {
-    let path = &image.paths[0];
-    let mut pixels = match image.dimension {
-        Dimension::Flat | Dimension::Layers => Pixels::image(path, &contents[0], image.top_row_first)?,
-        Dimension::Volume => Pixels::volume(path, &contents[0])?,
-        Dimension::Cube => {
-            // A cube's faces run from the top down, and turning it over exchanges its top and bottom.
-            let order = if image.top_row_first { [0, 1, 3, 2, 4, 5] } else { [0, 1, 2, 3, 4, 5] };
-            let mut faces = Vec::new();
-            for face in order {
-                faces.push(Pixels::image(&image.paths[face], &contents[face], !image.top_row_first)?);
-            }
-            Pixels::cube(path, &faces)?
-        }
-    };
-    if image.is_red_only {
-        pixels = pixels.red_only();
-    }
-    if image.is_srgb {
-        pixels = pixels.linear();
-    }
-    Ok(pixels)
 }

@@ -37,13 +37,16 @@ pub enum Format {
     /// Only storage textures have this, since it is the one that every device can both read and write.
     #[serde(skip)]
     R32f,
+    /// Only 16-bit pictures have this. It holds values from 0 to 1.
+    #[serde(skip)]
+    Rgba16,
 }
 
 impl Format {
     pub fn texel_bytes(self) -> u32 {
         match self {
             Self::Rgba8 | Self::R32f => 4,
-            Self::Rgba16f => 8,
+            Self::Rgba16 | Self::Rgba16f => 8,
             Self::Rgba32f => 16,
         }
     }

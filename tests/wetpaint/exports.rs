@@ -22,6 +22,12 @@ impl Folder {
         std::fs::read(self.path(name)).unwrap()
     }
 
+    /// Renders an EXR with these options, and returns its floats with the top row first.
+    fn floats(&self, options: &str) -> image::Rgba32FImage {
+        self.succeed(&format!("render {options} -o floats.exr"));
+        image::open(self.path("floats.exr")).unwrap().into_rgba32f()
+    }
+
     fn ffprobe(&self, name: &str) -> serde_json::Value {
         serde_json::from_slice(&self.tool("ffprobe", &format!("-v error -count_frames -show_streams -of json {name}")))
             .unwrap()
@@ -104,13 +110,14 @@ fn a_gif_keeps_time_and_its_colours() {
 #[test]
 fn supersampling_and_motion_blur_average_light() {
     let folder = Folder::new(&[
-        ("stripes.glsl", &glsl("9.0 * mod(floor(p.x), 2.0), iResolution.x / 255.0, 0, 1")),
+        ("stripes.glsl", &glsl("fract(p.x) > 0.5 ? 9.0 : 0.0, iResolution.x / 255.0, 0, 1")),
         ("flash.glsl", &glsl("iTime > 0.8, iTime, 0, 1")),
         ("count.glsl", &glsl("texelFetch(iPrev, ivec2(p), 0).r + iTime, 0, 0, 1")),
         ("counted.glsl", &reading("count", "at(count).r - iTime")),
     ]);
     folder.succeed("render stripes.glsl --size 4x4 --supersample 2 -o a.png");
-    assert_eq!((folder.picture("a.png").dimensions(), folder.picture("a.png")[(3, 3)].0), ((4, 4), [188, 8, 0]));
+    assert_eq!(folder.picture("a.png").dimensions(), (4, 4));
+    assert_eq!(folder.picture("a.png")[(3, 3)].0, [188, 4, 0]);
     let blurred = |name: &str, frames: u32| {
         folder.succeed(&format!("render {name}.glsl --size 2x2 --fps 1 --frames {frames} --motion-blur 4 -o %d.exr"));
         image::open(folder.path(&format!("{}.exr", frames - 1))).unwrap().into_rgba32f()[(0, 0)].0
@@ -118,6 +125,134 @@ fn supersampling_and_motion_blur_average_light() {
     // The samples are at 0.625, 0.75, 0.875 and 1.
     assert_near(blurred("flash", 2), [0.5, 0.8125, 0.0, 1.0]);
     assert_near(blurred("counted", 4), [1.0 + 2.0; 4]);
+}
+
+#[test]
+fn supersampling_smooths_points_lines_and_shapes_and_keeps_their_size() {
+    let points = "void main() { gl_Position = vec4(0.013, 0.029, 0, 1); gl_PointSize = 3.0; }";
+    let line = "void main() { gl_Position = vec4(2.0 * float(gl_VertexID) - 1.0, 0.21 * float(gl_VertexID), 0, 1); }";
+    let white = "void main() { gl_FragColor = vec4(1); }";
+    let settings = "[pass.points]\nmode = 'points'\ncount = 1\n[pass.line]\nmode = 'lines'\ncount = 2";
+    let folder = Folder::new(&[
+        ("points.vert", points),
+        ("points.frag", white),
+        ("line.vert", line),
+        ("line.frag", white),
+        ("disc.glsl", &glsl("length(p - 16.0) < 5.0")),
+        ("sketch.toml", settings),
+    ]);
+    for (pass, area) in [("points", 9.0), ("line", 32.0), ("disc", 78.5)] {
+        let picture = folder.floats(&format!(". --target {pass} --size 32x32 --supersample 4"));
+        let light: f32 = picture.pixels().map(|pixel| pixel[0]).sum();
+        assert!((light - area).abs() < 1.0, "{pass} covers {light} pixels");
+        assert!(picture.pixels().any(|pixel| (0.2..0.8).contains(&pixel[0])), "{pass} has hard edges");
+    }
+}
+
+#[test]
+fn supersampling_smooths_a_scene_behind_a_filter_without_blurring_it() {
+    let folder = Folder::new(&[
+        ("scene.glsl", &glsl("p.x > 4.25")),
+        ("fetched.glsl", &reading("scene", "at(scene)")),
+        ("sampled.glsl", &reading("scene", "texture(scene, p / iResolution.xy)")),
+    ]);
+    let row = |pass: &str| -> Vec<f32> {
+        folder.floats(&format!("{pass}.glsl --size 8x1 --supersample 4")).pixels().map(|pixel| pixel[0]).collect()
+    };
+    assert_eq!(row("fetched"), [0.0, 0.0, 0.0, 0.0, 0.75, 1.0, 1.0, 1.0]);
+    // The filtered read makes the pixel's box a tent, which reaches one pixel each way.
+    let tent = row("sampled");
+    assert_near([tent[2], tent[3], tent[4], tent[5]], [0.0, 0.03125, 0.71875, 1.0]);
+}
+
+#[test]
+fn supersampling_leaves_feedback_as_it_is_and_says_so_if_that_is_all() {
+    let folder = Folder::new(&[
+        ("brush.glsl", &glsl("p.x")),
+        ("paint.glsl", &reading("brush", "at(brush) + texture(iPrev, p / iResolution.xy)")),
+        ("image.glsl", &reading("paint, brush", "at(paint).r, at(brush).r, 0, 1")),
+    ]);
+    for frame in ["--frames 4", "--frames 4 --motion-blur 2"] {
+        folder.succeed(&format!("render . --size 4x1 --supersample 2 {frame} -o frames/%d.exr"));
+        let last = image::open(folder.path("frames/3.exr")).unwrap().into_rgba32f();
+        assert_near(last[(2, 0)].0, [10.0, 2.5, 0.0, 1.0]);
+    }
+    folder.fail("render paint.glsl --size 4x1 --supersample 2 -o a.png", 0, "supersampling left the picture as it is");
+}
+
+#[test]
+fn the_file_has_the_stated_size_whatever_the_size_of_the_shown_pass() {
+    let source = glsl("p / iResolution.xy, 1, 1");
+    let settings = "[pass.half]\nscale = 0.5\n[pass.double]\nscale = 2\n[pass.square]\nsize = [9, 9]";
+    let folder = Folder::new(&[
+        ("half.glsl", &source),
+        ("double.glsl", &source),
+        ("square.glsl", &source),
+        ("sketch.toml", settings),
+    ]);
+    for pass in ["half", "double"] {
+        let picture = folder.floats(&format!("{pass}.glsl --size 33x16"));
+        assert_eq!(picture.dimensions(), (33, 16));
+        assert_near(picture[(8, 3)].0, [8.5 / 33.0, 12.5 / 16.0, 1.0, 1.0]);
+        assert!(picture.pixels().all(|pixel| pixel[2] == 1.0));
+    }
+    folder.succeed("render square.glsl --size 32x16 -o a.png");
+    let lit_columns = (0..32).filter(|x| folder.picture("a.png")[(*x, 0)][2] == 255);
+    assert!(lit_columns.eq(8..24));
+}
+
+#[test]
+fn an_export_never_replaces_what_the_sketch_reads() {
+    let folder = Folder::new(&[("image.glsl", &reading("photo, clip", "at(photo) + at(clip)")), ("take.jsonl", "")]);
+    image::RgbImage::new(2, 2).save(folder.path("photo.png")).unwrap();
+    folder.tool("ffmpeg", "-v error -f lavfi -i color=s=16x16:d=0.1 clip.mp4 -f lavfi -i sine=d=0.1 -map 1 song.wav");
+    folder.write("frames/.keep", "");
+    for (input, link) in [("photo.png", "frames/2.png"), ("image.glsl", "shader.png"), ("take.jsonl", "take.png")] {
+        std::fs::hard_link(folder.path(input), folder.path(link)).unwrap();
+    }
+    let inputs = ["photo.png", "clip.mp4", "song.wav", "image.glsl", "take.jsonl"];
+    let before = inputs.map(|name| folder.bytes(name));
+    let outputs = [
+        "photo.png",
+        "frames/../photo.png",
+        "clip.mp4",
+        "song.wav --audio song.wav",
+        "shader.png",
+        "take.png --input take.jsonl",
+        "frames/%d.png",
+    ];
+    for output in outputs {
+        folder.fail(&format!("render . --size 16x16 --frames 3 -o {output}"), 1, "the sketch reads it");
+    }
+    assert_eq!(inputs.map(|name| folder.bytes(name)), before);
+    assert!(!folder.path("frames/0.png").exists());
+
+    // An earlier export is not read, though it lies in the folder.
+    for _ in 0..2 {
+        folder.succeed("render . --size 16x16 --frames 3 -o 100%done.png");
+    }
+    assert_eq!(folder.picture("100%done.png").dimensions(), (16, 16));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_ffmpeg_without_x264_is_given_another_encoder() {
+    use std::os::unix::fs::PermissionsExt;
+
+    // This ffmpeg has only OpenH264, which it plays with the real one's x264.
+    let script = r#"#!/bin/sh
+case "$*" in *libopenh264*) ;; *) echo "Unknown encoder" >&2; exit 1 ;; esac
+for word; do shift; [ "$word" = libopenh264 ] && word=libx264; set -- "$@" "$word"; done
+PATH=${PATH#*:} exec ffmpeg "$@"
+"#;
+    let folder = Folder::new(&[("image.glsl", &glsl("1")), ("bin/source", script)]);
+    // A file that this process has just written could still be open in another test's child, and so be busy.
+    folder.tool("cp", "bin/source bin/ffmpeg");
+    std::fs::set_permissions(folder.path("bin/ffmpeg"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let path = format!("{}:{}", folder.path("bin").display(), std::env::var("PATH").unwrap());
+    let output = folder.command("render . --size 32x32 --frames 3 -o a.mp4").env("PATH", path).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(folder.ffprobe("a.mp4")["streams"][0]["nb_read_frames"], "3");
 }
 
 #[test]

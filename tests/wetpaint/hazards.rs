@@ -78,7 +78,8 @@ fn images_are_read_at_any_depth_and_orientation_and_a_corrupt_one_is_named() {
     assert_near(folder.first_pixel(), [1.0, 0.2, 0.0, 1.0]);
     // Orientation 3 is a half turn, which brings the top right to the bottom left.
     let exif = b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0\x03\0\0\0\0\0\0\0";
-    let (picture, mut bytes) = (RgbImage::from_fn(2, 2, |x, y| Rgb([255 * u8::from([x, y] == [1, 0]); 3])), Vec::new());
+    let picture = RgbImage::from_fn(2, 2, |x, y| Rgb([255 * u8::from([x, y] == [1, 0]); 3]));
+    let mut bytes = Vec::new();
     let mut encoder = image::codecs::png::PngEncoder::new(&mut bytes);
     encoder.set_exif_metadata(exif.to_vec()).unwrap();
     picture.write_with_encoder(encoder).unwrap();
@@ -102,7 +103,9 @@ fn each_limit_is_refused_by_name() {
         ("#include \"0.h\"\n".to_owned() + &glsl("1"), "64 deep"),
     ];
     let folder = Folder::new(&[]);
-    (0..70).for_each(|n| folder.write(&format!("{n}.h"), format!("#include \"{}.h\"", n + 1)));
+    for n in 0..70 {
+        folder.write(&format!("{n}.h"), format!("#include \"{}.h\"", n + 1));
+    }
     for (source, words) in cases {
         folder.write("a.glsl", source);
         folder.fail("check .", 1, words);
@@ -113,7 +116,7 @@ fn each_limit_is_refused_by_name() {
 
 #[test]
 fn a_sketch_cannot_name_a_network_address_or_command_the_terminal() {
-    for address in ["//host.invalid/share/a", "\\\\host.invalid\\a", "https://host.invalid/a"] {
+    for address in ["//127.0.0.1/share/a", r"\\127.0.0.1\share\a", "https://127.0.0.1/a"] {
         let channel = format!("[pass.a.inputs]\niChannel0 = '{address}.png'");
         let folder = Folder::new(&[("a.glsl", &glsl("texture(iChannel0, p)")), ("sketch.toml", &channel)]);
         assert!(folder.faults().contains("network address"), "{}", folder.faults());

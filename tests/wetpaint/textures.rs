@@ -30,6 +30,25 @@ fn an_exr_keeps_its_exact_floats_in_and_out() {
 }
 
 #[test]
+fn a_deep_picture_keeps_every_level_in_every_band_and_mipmap_with_or_without_optional_features() {
+    let color = "at(height).g, textureLod(height, vec2(0.5), 20.0).r, 0, at(height).a";
+    let folder = Folder::new(&[
+        ("image.glsl", &reading("height", color)),
+        ("sketch.toml", "inputs.height = { source = 'height.png', filter = 'mipmap' }"),
+    ]);
+    let picture = image::ImageBuffer::from_fn(512, 1024, |_, y| image::Luma([(1023 - y) as u16 * 64 + 1]));
+    picture.save(folder.path("height.png")).unwrap();
+    let plain = Device::open(&instance(), wetpaint::wgpu::Features::FLOAT32_FILTERABLE);
+    for options in [options(), plain.options.clone()] {
+        let shown = folder.play_with([1, 1024], options).advance(1).shown();
+        for (row, [level, mean, _, alpha]) in (0..).zip(shown.values) {
+            assert_eq!((level * 65_535.0).round() as u32, 64 * row + 1);
+            assert!((mean - 0.4995).abs() < 0.001 && alpha == 1.0, "{mean} {alpha}");
+        }
+    }
+}
+
+#[test]
 fn filter_wrap_and_flip_apply_in_both_languages() {
     let cases = [
         ("", "0.5, 1.1", [1.0, 0.0]),

@@ -12,12 +12,26 @@ use crate::base::diagnostic::{Diagnostic, FileOrigin, SourceFile};
 const MAX_TEXT_BYTES: usize = 16 << 20;
 const MAX_FILE_BYTES: u64 = 1 << 30;
 /// A file younger than this can change again within one tick of the file system's clock.
-const METADATA_TRUSTED_AFTER: Duration = Duration::from_secs(2);
+const VERSION_TRUSTED_AFTER: Duration = Duration::from_secs(2);
+
+/// What tells one version of a file on disk from another, without reading it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileVersion {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl FileVersion {
+    fn of(path: &Path) -> io::Result<Self> {
+        let metadata = file_metadata(path)?;
+        Ok(Self { modified: metadata.modified()?, length: metadata.len() })
+    }
+}
 
 /// What was last read from one path.
 struct CachedFile {
-    /// The modification time and the length, if they can be trusted to change with the contents.
-    metadata: Option<(SystemTime, u64)>,
+    /// There is none unless it can be trusted to change with the contents.
+    version: Option<FileVersion>,
     bytes: Arc<[u8]>,
     text: Option<Arc<SourceFile>>,
 }
@@ -105,12 +119,10 @@ impl Files {
         exists
     }
 
-    /// Returns the modification time and the length of a file that is too large to read whole.
-    pub fn stamp(&mut self, path: &Path) -> Result<(SystemTime, u64), Diagnostic> {
+    /// Returns the version of a file that the caller reads for itself, because it may be too large to hold whole.
+    pub fn version(&mut self, path: &Path) -> Result<FileVersion, Diagnostic> {
         self.requested.insert(tidy(path));
-        let cannot_read = |cause| Diagnostic::cannot("read", path, cause);
-        let metadata = file_metadata(path).map_err(cannot_read)?;
-        Ok((metadata.modified().map_err(cannot_read)?, metadata.len()))
+        FileVersion::of(path).map_err(|cause| Diagnostic::cannot("read", path, cause))
     }
 
     /// Returns the contents of a file.
@@ -155,32 +167,30 @@ impl Files {
     fn read(&self, path: &Path, old: Option<CachedFile>) -> io::Result<CachedFile> {
         let mounted = self.mounted.get(path).map(|file| &file.bytes);
         let new = match self.drafts.get(path).or(mounted) {
-            Some(bytes) => CachedFile { metadata: None, bytes: bytes.clone(), text: None },
+            Some(bytes) => CachedFile { version: None, bytes: bytes.clone(), text: None },
             None => read_from_disk(path, old.as_ref())?,
         };
         match old {
             Some(old) if Arc::ptr_eq(&old.bytes, &new.bytes) || old.bytes == new.bytes => {
-                Ok(CachedFile { metadata: new.metadata, ..old })
+                Ok(CachedFile { version: new.version, ..old })
             }
             _ => Ok(new),
         }
     }
 }
 
-/// Reads the file at `path`, unless its metadata shows that it still holds the bytes of `old`.
+/// Reads the file at `path`, unless its version shows that it still holds the bytes of `old`.
 fn read_from_disk(path: &Path, old: Option<&CachedFile>) -> io::Result<CachedFile> {
-    let found = file_metadata(path)?;
-    if found.len() > MAX_FILE_BYTES {
+    let version = FileVersion::of(path)?;
+    if version.length > MAX_FILE_BYTES {
         return Err(io::Error::other("it is larger than the limit of 1 GiB"));
     }
-    let modified = found.modified()?;
-    let is_trusted = modified.elapsed().is_ok_and(|age| age > METADATA_TRUSTED_AFTER);
-    let metadata = is_trusted.then_some((modified, found.len()));
     let bytes = match old {
-        Some(old) if is_trusted && old.metadata == metadata => old.bytes.clone(),
+        Some(old) if old.version == Some(version) => old.bytes.clone(),
         _ => fs::read(path)?.into(),
     };
-    Ok(CachedFile { metadata, bytes, text: None })
+    let is_trusted = version.modified.elapsed().is_ok_and(|age| age > VERSION_TRUSTED_AFTER);
+    Ok(CachedFile { version: is_trusted.then_some(version), bytes, text: None })
 }
 
 #[cfg(test)]

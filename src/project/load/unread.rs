@@ -2,25 +2,22 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use super::compile::Compiler;
 use super::scan::Catalog;
 use super::{Program, link, resolve};
 use crate::base::diagnostic::{Diagnostic, Faults, Severity};
+use crate::base::files::FileVersion;
 use crate::project::sketch::{PICTURE_PASS, PassName};
 
 /// A folder with more unread files than this is a collection, whatever its files are called.
 const MOST_CHECKED_UNSAVED: usize = 16;
 
-/// A file's modification time and length, if it is on disk.
-type FileVersion = Option<(SystemTime, u64)>;
-
 /// Remembers a folder as it was first seen, to tell which of its files have been saved since.
 #[derive(Default)]
 pub struct UnreadFiles {
     folder: Option<PathBuf>,
-    first_seen: HashMap<PathBuf, FileVersion>,
+    first_seen: HashMap<PathBuf, Option<FileVersion>>,
 }
 
 impl UnreadFiles {
@@ -32,7 +29,7 @@ impl UnreadFiles {
         if self.folder.as_ref() != Some(&sketch.folder) {
             self.folder = Some(sketch.folder.clone());
             let paths = sketch.shaders.values().flatten().chain(sketch.vertex_shaders.values());
-            self.first_seen = paths.map(|path| (path.clone(), catalog.files.stamp(path).ok())).collect();
+            self.first_seen = paths.map(|path| (path.clone(), catalog.files.version(path).ok())).collect();
         }
 
         let used = used_files(program);
@@ -53,7 +50,8 @@ impl UnreadFiles {
     }
 
     fn was_edited(&self, path: &Path, catalog: &mut Catalog) -> bool {
-        catalog.request.drafts.contains_key(path) || self.first_seen.get(path) != Some(&catalog.files.stamp(path).ok())
+        catalog.request.drafts.contains_key(path)
+            || self.first_seen.get(path) != Some(&catalog.files.version(path).ok())
     }
 }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::Synth;
 use crate::base::diagnostic::Diagnostic;
-use crate::media::Sound;
 use crate::media::sources::OpenTexture;
+use crate::media::{Sound, analysis};
 use crate::project::plan::{Asset, AssetId, Cadence, Plan, SoundSource, TextureSource, TiVec};
 use crate::runtime::render::{DrawInputs, ParamValues, Renderer, stamp};
 
@@ -92,15 +92,15 @@ impl MediaFeeds {
         let time_secs = inputs.signals.moment.time_secs;
         renderer.change_asset(id, |gpu, held| match &self.textures[open] {
             OpenTexture::Video(video) if video.size_px() == held.texture.plane(0, 0).size_px() => {
-                let (number, bytes) = video.frame(time_secs)?;
+                let frame = video.frame(time_secs)?;
                 held.position_secs = video.position_secs(time_secs);
-                held.fill(gpu, stamp((address(video), number)), || Ok(bytes))
+                held.fill(gpu, stamp((address(video), frame.id)), || Ok(frame.pixels))
             }
             OpenTexture::Audio(source, layout) => {
                 let mix = self.mix(std::iter::once(source), inputs.values);
                 let Some(sound) = mix.sounds.first() else { return Ok(()) };
                 held.position_secs = sound.position_secs(time_secs);
-                let analyse = || Ok(Arc::new(layout.pixels(Some(&**sound), time_secs)?.bytes));
+                let analyse = || analysis::analyse(&**sound, time_secs, *layout).map(Arc::new);
                 held.fill(gpu, stamp((mix.version, time_secs.to_bits())), analyse)
             }
             _ => match self.outside.get(&asset.name) {

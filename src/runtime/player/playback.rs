@@ -121,7 +121,7 @@ impl Playback {
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let running = self.engine().loop_warning().cloned().into_iter().chain(self.timeline.history_warning());
-        self.sketch.warnings().chain(running).collect()
+        self.sketch.warnings().chain(running).chain(self.sketch.opened.media.device_warnings()).collect()
     }
 
     /// Switches to another version, keeping time, feedback and moved parameters. A failure changes nothing.

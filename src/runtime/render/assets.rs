@@ -7,6 +7,7 @@ use super::stamps::{fresh_stamp, stamp};
 use super::trail::{self, TrailPainter};
 use super::{Blit, Gpu, Texture, TextureDesc};
 use crate::base::diagnostic::Diagnostic;
+use crate::media::pixels::Pixels;
 use crate::project::plan::{AssetId, Wire};
 use crate::project::sketch::settings::{Blend, Format};
 use crate::runtime::input::{KEYBOARD_SIZE, Signals};
@@ -63,15 +64,15 @@ impl GpuAsset {
         stamp((self.texture.id, self.contents))
     }
 
-    /// Fills the texture with what `bytes` makes, unless it already holds what `contents` stands for.
+    /// Fills the texture with what `pixels` makes, unless it already holds what `contents` stands for.
     pub fn fill(
         &mut self,
         gpu: &Gpu,
         contents: u64,
-        bytes: impl FnOnce() -> Result<Arc<Vec<u8>>, Diagnostic>,
+        pixels: impl FnOnce() -> Result<Arc<Pixels>, Diagnostic>,
     ) -> Result<(), Diagnostic> {
         if self.contents != Some(contents) {
-            self.texture.fill(gpu, &bytes()?);
+            self.texture.fill(gpu, &*pixels()?);
             self.contents = Some(contents);
         }
         Ok(())
@@ -105,7 +106,7 @@ impl GpuAsset {
         if self.contents != Some(contents) {
             let keys = signals.keys.rows().into_iter().flatten();
             let texels: Vec<u8> = keys.flat_map(|is_on| [255 * u8::from(is_on), 0, 0, 255]).collect();
-            self.texture.fill(gpu, &texels);
+            self.texture.fill(gpu, &Pixels::rgba8(KEYBOARD_SIZE, texels));
             self.contents = Some(contents);
         }
     }

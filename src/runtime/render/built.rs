@@ -6,7 +6,7 @@ use super::Texture;
 use super::pipeline::Pipeline;
 use super::stamps::stamp;
 use crate::base::diagnostic::Diagnostic;
-use crate::media::text::Sheet;
+use crate::media::text::ShapedText;
 use crate::project::plan::{AssetId, Extent, PassId, Plan, TiVec};
 use crate::project::sketch::settings::Format;
 use crate::shader::{Binding, Provider, Shader};
@@ -39,7 +39,7 @@ pub struct BuiltPass {
 #[derive(Clone, Debug)]
 pub enum BuiltAsset {
     Image(Texture),
-    Text(Arc<Sheet>, Extent),
+    Text(Arc<ShapedText>, Extent),
     /// The engine fills the texture for each moment that is drawn.
     Stream {
         size_px: [u32; 2],

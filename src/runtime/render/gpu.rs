@@ -58,6 +58,7 @@ impl Gpu {
         .union(wgpu::Features::FLOAT32_BLENDABLE)
         .union(wgpu::Features::PIPELINE_CACHE)
         .union(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES)
+        .union(wgpu::Features::TEXTURE_FORMAT_16BIT_NORM)
         .union(wgpu::Features::SHADER_F16)
         .union(wgpu::Features::SUBGROUP)
         .union(wgpu::Features::TIMESTAMP_QUERY)
@@ -133,11 +134,24 @@ impl Gpu {
         self.is_software
     }
 
-    /// Returns `wanted`, or 16-bit floats where the device cannot filter or blend 32-bit ones.
+    /// Returns `wanted`, or else the nearest format that the device can filter and blend.
     pub fn usable_format(&self, wanted: Format, blend: Blend) -> Format {
+        if wanted == Format::Rgba16 && !self.has_rgba16() {
+            return self.usable_format(Format::Rgba32f, blend);
+        }
         let mut needed = wgpu::Features::FLOAT32_FILTERABLE;
         needed.set(wgpu::Features::FLOAT32_BLENDABLE, blend != Blend::None);
         if wanted == Format::Rgba32f && !self.device.features().contains(needed) { Format::Rgba16f } else { wanted }
+    }
+
+    /// Returns whether 16-bit pictures can be filtered, and drawn on for their mipmaps, without becoming floats.
+    fn has_rgba16(&self) -> bool {
+        let needed =
+            wgpu::Features::TEXTURE_FORMAT_16BIT_NORM | wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES;
+        let offered = self.adapter.get_texture_format_features(wgpu::TextureFormat::Rgba16Unorm);
+        self.device.features().contains(needed)
+            && offered.allowed_usages.contains(wgpu::TextureUsages::RENDER_ATTACHMENT)
+            && offered.flags.contains(wgpu::TextureFormatFeatureFlags::FILTERABLE)
     }
 
     pub fn sampler(&self, sampling: Sampling) -> wgpu::Sampler {

@@ -12,6 +12,7 @@ use super::built::{BuiltAsset, BuiltPass, BuiltPlan};
 use super::pipeline_cache::PipelineCache;
 use super::{Gpu, Texture};
 use crate::base::diagnostic::{Diagnostic, Faults};
+use crate::media::analysis;
 use crate::media::pixels::Pixels;
 use crate::media::sources::OpenTexture;
 use crate::project::plan::{AssetId, Pass, PassId, Plan, TextureSource, TiVec, Wire};
@@ -224,8 +225,7 @@ impl PlanBuilder {
                 OpenTexture::Text(sheet, extent) => BuiltAsset::Text(sheet.clone(), *extent),
                 OpenTexture::Video(video) => BuiltAsset::Stream { size_px: video.size_px(), format: Format::Rgba8 },
                 OpenTexture::Audio(_, layout) => {
-                    let (size_px, format) = layout.shape();
-                    BuiltAsset::Stream { size_px, format }
+                    BuiltAsset::Stream { size_px: analysis::size_px(*layout), format: analysis::format(*layout) }
                 }
                 OpenTexture::Supplied if asset.source == TextureSource::PerFrame(HostTexture::Trail) => {
                     BuiltAsset::Trail

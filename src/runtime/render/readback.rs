@@ -61,6 +61,7 @@ impl Texels {
     fn decode(&self, texel: &[u8]) -> [f32; 4] {
         match self.format {
             Format::Rgba8 => std::array::from_fn(|channel| f32::from(texel[channel]) / 255.0),
+            Format::Rgba16 => bytemuck::pod_read_unaligned::<[u16; 4]>(texel).map(|word| f32::from(word) / 65_535.0),
             Format::Rgba16f => bytemuck::pod_read_unaligned::<[half::f16; 4]>(texel).map(f32::from),
             Format::Rgba32f => bytemuck::pod_read_unaligned(texel),
             Format::R32f => [bytemuck::pod_read_unaligned(texel), 0.0, 0.0, 1.0],

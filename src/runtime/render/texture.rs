@@ -3,13 +3,17 @@
 use super::Gpu;
 use super::blit::Blit;
 use crate::base::diagnostic::Diagnostic;
-use crate::media::pixels::Pixels;
+use crate::media::pixels::{Band, Pixels};
 use crate::project::sketch::settings::{Blend, Format};
 use crate::shader::Dimension;
+
+/// An upload waits for the device after this many bytes, so that a large picture is not held twice on its way.
+const MOST_STAGED_BYTES: usize = 32 << 20;
 
 pub fn wgpu_format(format: Format) -> wgpu::TextureFormat {
     match format {
         Format::Rgba8 => wgpu::TextureFormat::Rgba8Unorm,
+        Format::Rgba16 => wgpu::TextureFormat::Rgba16Unorm,
         Format::Rgba16f => wgpu::TextureFormat::Rgba16Float,
         Format::Rgba32f => wgpu::TextureFormat::Rgba32Float,
         Format::R32f => wgpu::TextureFormat::R32Float,
@@ -123,38 +127,46 @@ impl Texture {
     }
 
     pub fn upload(gpu: &Gpu, label: &str, pixels: &Pixels, mipmapped: bool) -> Result<Self, Diagnostic> {
-        let format = gpu.usable_format(pixels.format, Blend::None);
+        let format = gpu.usable_format(pixels.format(), Blend::None);
         let desc = TextureDesc { dimension: pixels.dimension, size: pixels.size, format, mipmapped, is_storage: false };
         desc.check(gpu, label)?;
         gpu.checked(&format!("the texture `{label}`"), || {
             let texture = Self::new(gpu, label, desc);
-            texture.fill(gpu, &pixels.bytes);
-            texture
-        })
+            let mut staged_bytes = 0;
+            for band in pixels.bands(format) {
+                if staged_bytes >= MOST_STAGED_BYTES {
+                    gpu.wait(Some(gpu.submit("upload", |_| ())))?;
+                    staged_bytes = 0;
+                }
+                texture.write(gpu, &band);
+                staged_bytes += band.bytes.len();
+            }
+            texture.refresh_mipmaps(gpu);
+            Ok(texture)
+        })?
     }
 
-    /// Replaces every level, from bytes or 32-bit floats. The floats are halved where the texture has to be.
-    pub fn fill(&self, gpu: &Gpu, bytes: &[u8]) {
-        if self.desc.format == Format::Rgba16f {
-            let halve = |bytes: &[u8; 4]| half::f16::from_f32(f32::from_ne_bytes(*bytes)).to_ne_bytes();
-            self.write(gpu, &bytes.as_chunks().0.iter().flat_map(halve).collect::<Vec<u8>>());
-        } else {
-            self.write(gpu, bytes);
+    /// Replaces every level, without waiting for the device. `pixels` have the texture's size.
+    pub fn fill(&self, gpu: &Gpu, pixels: &Pixels) {
+        for band in pixels.bands(self.desc.format) {
+            self.write(gpu, &band);
         }
+        self.refresh_mipmaps(gpu);
+    }
+
+    /// Replaces some rows of level 0.
+    fn write(&self, gpu: &Gpu, band: &Band) {
+        let [width, ..] = self.desc.size;
+        let bytes_per_row = Some(width * self.desc.format.texel_bytes());
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
+        let size = extent([width, band.rows.len() as u32, 1]);
+        gpu.queue.write_texture(self.plane(0, band.layer).copy_info([0, band.rows.start]), &band.bytes, layout, size);
+    }
+
+    fn refresh_mipmaps(&self, gpu: &Gpu) {
         if self.desc.mipmapped {
             gpu.submit("mipmaps", |encoder| self.generate_mipmaps(gpu, encoder));
         }
-    }
-
-    /// Replaces level 0.
-    fn write(&self, gpu: &Gpu, bytes: &[u8]) {
-        let [width, height, _] = self.desc.size;
-        let layout = wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(width * self.desc.format.texel_bytes()),
-            rows_per_image: Some(height),
-        };
-        gpu.queue.write_texture(self.raw.as_image_copy(), bytes, layout, extent(self.desc.size));
     }
 
     /// Returns level 0, as a shader writes it.

@@ -82,6 +82,8 @@ pub fn render(run: &Run, output: &Output) -> Result<(), Failure> {
     let job = Job {
         destination: output.output.clone(),
         size_px: run.size,
+        has_stated_size: true,
+        recording_path: run.input.clone(),
         frames: output.from..run.frame_count(&script, if file_type == FileType::Wav { USUAL_WAV_SECS } else { 0.0 }),
         script,
         supersample: output.supersample,
@@ -93,7 +95,7 @@ pub fn render(run: &Run, output: &Output) -> Result<(), Failure> {
         input: run.input_name(),
     };
     job.check().map_err(Failure::CommandLine)?;
-    let (gpu, build, params) = run.open(&job.script, job.drawn_px(), file_type.holds_sound())?;
+    let (gpu, build, params) = run.open(&job.script, job.size_px, file_type.holds_sound())?;
     let known = build.warnings().count();
 
     interrupt::catch(|| ());

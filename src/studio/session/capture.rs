@@ -151,11 +151,12 @@ impl Capture {
         }
         if let Some(path) = performance {
             job.script.recording = recording::parse(&Files::default().text(path)?)?;
+            job.recording_path = Some(path.into());
         }
         request.microphone = false;
         request.camera = None;
         request.target = playback.shown().map(|shown| shown.name);
-        request.picture_px = job.drawn_px();
+        request.picture_px = job.size_px;
 
         let path = job.destination.path(job.frames.end - 1);
         let gpu = playback.gpu().clone();

@@ -204,9 +204,9 @@ impl Form {
         let mut is_sequence = is_picture && !is_still;
 
         row(ui, "Format", |ui| {
-            for (choice, extension, name) in FileType::ALL {
-                if widgets::toggle(ui, file_type == Some(choice), name).clicked() {
-                    self.path = Path::new(&self.path).with_extension(extension).display().to_string();
+            for choice in FileType::ALL {
+                if widgets::toggle(ui, file_type == Some(choice), choice.name()).clicked() {
+                    self.path = Path::new(&self.path).with_extension(choice.extension()).display().to_string();
                     self.set_sequence(is_sequence && choice.is_picture());
                 }
             }
