@@ -12,8 +12,6 @@ pub const FEED_PREFIX: &str = "wetpaint_feed_";
 pub const SAME_TEXTURE_PREFIX: &str = "wetpaint_same_";
 pub const PROBE_ARGUMENT: &str = "wetpaint_argument";
 pub const CUBE_FACE: &str = "wetpaint_face";
-/// What each host calls the picture that a filter works on.
-pub const PICTURE_INPUTS: [&str; 5] = [CHANNELS[0], "u_tex0", "inputImage", "startImage", "channel0"];
 
 /// A value that wetpaint computes for each pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
