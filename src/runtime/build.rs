@@ -43,6 +43,16 @@ impl SketchOpener {
         Ok(OpenSketch { program: Arc::new(program), media: Arc::new(media), dependencies: self.dependencies().into() })
     }
 
+    /// Compiles the passes that the version that was last opened does not run, and returns their errors as warnings.
+    pub fn check_unread(
+        &mut self,
+        request: &Request,
+        opened: &OpenSketch,
+        is_superseded: &dyn Fn() -> bool,
+    ) -> Vec<Diagnostic> {
+        self.loader.check_unread(request, &opened.program, is_superseded)
+    }
+
     /// Returns the files and folders whose change could alter the outcome of the last opening, good or bad.
     pub fn dependencies(&self) -> Vec<PathBuf> {
         self.loader.dependencies()

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use wetpaint::Player;
+use wetpaint::{Picture, Player};
 
 use crate::support::*;
 
@@ -71,4 +71,34 @@ fn glitch_holds_for_a_step_and_then_jumps() {
     let frames: Vec<_> = (0..18).map(|_| player.advance(1).shown()).collect();
     let changes: Vec<usize> = (1..18).filter(|frame| frames[*frame] != frames[frame - 1]).collect();
     assert_eq!(changes, [6, 12]);
+}
+
+/// A reference picture is the mean of each 4x4 block of a small frame, so that it holds on any driver.
+fn thumbnail(picture: &Picture) -> image::RgbImage {
+    let [width, height] = picture.size_px;
+    let pixel = |x: u32, y: u32| {
+        let [red, green, blue, _] = picture.get([x, height - 1 - y]).unwrap();
+        image::Rgb([red, green, blue].map(|value| (255.0 * value).round() as u8))
+    };
+    image::imageops::thumbnail(&image::RgbImage::from_fn(width, height, pixel), width / 4, height / 4)
+}
+
+#[test]
+fn each_preset_looks_like_its_reference_picture() {
+    for entry in Path::new("presets").read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        let actual = thumbnail(&preset(&name).with_input(&stroke()).advance(40).shown());
+        let path = format!("tests/wetpaint/pictures/{name}.png");
+        if std::env::var_os("WETPAINT_UPDATE_PICTURES").is_some() {
+            actual.save(&path).unwrap();
+        }
+        let expected = image::open(&path).unwrap().into_rgb8();
+        let difference: u32 = actual.iter().zip(expected.iter()).map(|(a, b)| u32::from(a.abs_diff(*b))).sum();
+        let mean_difference = f64::from(difference) / expected.len() as f64;
+        if mean_difference > 3.0 {
+            let seen = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.png"));
+            actual.save(&seen).unwrap();
+            panic!("{} differs from {path} by {mean_difference:.1} in 255", seen.display());
+        }
+    }
 }

@@ -213,10 +213,13 @@ pub trait Playing: Sized {
         lit.map(|(index, _)| [index % picture.size_px[0], index / picture.size_px[0]]).collect()
     }
 
-    /// Returns the bits of every target, which compare equal even where they are NaN.
+    /// Returns a target's bits, which compare equal even where they are NaN.
+    fn bits(&self, name: &str) -> Vec<[u32; 4]> {
+        self.read(name).values.iter().map(|value| value.map(f32::to_bits)).collect()
+    }
+
     fn all_bits(&self) -> Vec<(String, Vec<[u32; 4]>)> {
-        let bits = |name: &str| self.read(name).values.iter().map(|value| value.map(f32::to_bits)).collect();
-        self.player().target_names().iter().map(|name| (name.clone(), bits(name))).collect()
+        self.player().target_names().iter().map(|name| (name.clone(), self.bits(name))).collect()
     }
 }
 

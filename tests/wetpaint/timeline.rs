@@ -141,8 +141,14 @@ fn going_back_gives_each_frames_exact_bytes() {
         let mut player =
             Player::open_with(format!("presets/{preset}"), [48, 27], options).unwrap().with_input(&stroke());
         player.restart(0.0, fps).unwrap();
-        let drawn =
-            |player: &Player| player.all_bits().into_iter().filter(|(name, _)| name != "iTrail").collect::<Vec<_>>();
+        let drawn = |player: &Player| {
+            player
+                .target_names()
+                .iter()
+                .filter(|name| *name != "iTrail")
+                .map(|name| player.bits(name))
+                .collect::<Vec<_>>()
+        };
         let mut seen = Vec::new();
         for frame in 0..90 {
             player.advance(1);

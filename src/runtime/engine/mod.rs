@@ -23,7 +23,7 @@ pub use synth::Synth;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::Cadence;
 use crate::runtime::render::{
-    BuiltPlan, LoopReports, ParamValues, Renderer, SideDraw, Step, StepKind, Texture, TextureDesc,
+    Attachments, BuiltPlan, LoopReports, ParamValues, Part, Renderer, SideDraw, Step, StepKind, Texture, TextureDesc,
 };
 
 /// This says why drawing stopped.
@@ -322,7 +322,9 @@ impl Engine {
         let Some((pass, variant)) = built.cold_variants.iter().find(|(_, variant)| !variant.pipeline.is_warm()) else {
             return false;
         };
-        let Some(format) = variant.pipeline.key.format() else { return false };
+        let Some((format, draw)) = variant.pipeline.key.format().zip(variant.pipeline.key.draw()) else { return false };
+        let gpu = self.renderer.gpu.clone();
+        let desc = TextureDesc::flat([1, 1], format);
         self.draw_aside(&SideDraw {
             pass: *pass,
             face: 0,
@@ -330,7 +332,9 @@ impl Engine {
             pipeline: &variant.pipeline,
             records: None,
             argument: [0; 3],
-            output: &Texture::new(&self.renderer.gpu, "warm-up", TextureDesc::flat([1, 1], format)),
+            output: &Texture::new(&gpu, "warm-up", desc),
+            attachments: &Attachments::new(&gpu, "warm-up", desc, draw),
+            part: &Part::Whole,
             pixel: Some([0, 0]),
         });
         variant.pipeline.is_warm()

@@ -29,6 +29,11 @@ impl Keys {
         [self.held, self.just_pressed, self.toggled]
     }
 
+    /// A key counts as just pressed for one step only.
+    pub fn has_new_press(&self) -> bool {
+        self.just_pressed.contains(&true)
+    }
+
     /// A key that repeats while it is held is pressed only once.
     fn set(&mut self, code: u8, is_down: bool) {
         let code = usize::from(code);

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::Spot;
+use super::{ImageQuery, Spot};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::with_deep_stack;
-use crate::project::plan::{Draw, Pass, PassId, PassKind, Target};
+use crate::project::plan::{Draw, Pass, PassKind, Target};
 use crate::project::sketch::settings::{Blend, Format};
 use crate::runtime::engine::Engine;
-use crate::runtime::render::{Download, Gpu, Pipeline, SideDraw, Texture, TextureDesc};
+use crate::runtime::render::{Attachments, Download, Gpu, Part, Pipeline, SideDraw, Texture, TextureDesc};
 use crate::shader::Shader;
 use crate::shader::probe::{COUNT_TEXEL, Probe, ROW_RECORDS};
 
@@ -20,8 +20,23 @@ pub struct Instrumented {
     pipeline: Pipeline,
     format: Format,
     records: wgpu::Texture,
-    /// This holds what it last drew.
-    pub output: Option<Texture>,
+    draw: Draw,
+    output: Option<Output>,
+}
+
+/// This is what an instrumented pass draws on.
+struct Output {
+    texture: Texture,
+    attachments: Attachments,
+}
+
+/// A run is one side draw of the instrumented pass.
+struct Run<'a> {
+    spot: Spot,
+    argument: u32,
+    size_px: [u32; 2],
+    part: &'a Part,
+    only_pixel: Option<[u32; 2]>,
 }
 
 /// A page is a run of the records of one pixel's trace.
@@ -44,10 +59,8 @@ impl Instrumented {
         };
         let mut copy = pass.clone();
         copy.code.options.probe = Some(probe);
-        copy.kind = PassKind::Render {
-            target: Target { format: Format::Rgba32f, ..target },
-            draw: Draw { blend: Blend::None, antialias: false, ..draw },
-        };
+        let draw = Draw { blend: Blend::None, antialias: false, ..draw };
+        copy.kind = PassKind::Render { target: Target { format: Format::Rgba32f, ..target }, draw };
         let shader = Arc::new(with_deep_stack(|| copy.code.compile())?);
         let pipeline = with_deep_stack(|| Pipeline::new(gpu, &copy, &shader))?;
 
@@ -65,17 +78,30 @@ impl Instrumented {
             usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
             view_formats: &[],
         });
-        Ok(Self { shader, pipeline, format: gpu.usable_format(Format::Rgba32f, Blend::None), records, output: None })
+        Ok(Self {
+            shader,
+            pipeline,
+            format: gpu.usable_format(Format::Rgba32f, Blend::None),
+            records,
+            draw,
+            output: None,
+        })
     }
 
     pub fn shader(&self) -> &Arc<Shader> {
         &self.shader
     }
 
-    /// Runs every pixel into [`Self::output`].
-    pub fn draw(&mut self, engine: &mut Engine, pass: PassId, face: u32, argument: u32) {
-        let size_px = engine.renderer.size_px(pass);
-        self.run(engine, Spot { pass, face, pixel: [0; 2] }, argument, size_px, None);
+    /// Returns what it last drew.
+    pub fn output(&self) -> Option<&Texture> {
+        Some(&self.output.as_ref()?.texture)
+    }
+
+    /// Runs one part of the pass, with every pixel drawn to [`Self::output`].
+    pub fn draw(&mut self, engine: &mut Engine, image: &ImageQuery, part: &Part) {
+        let spot = Spot { pass: image.pass, face: image.face, pixel: [0; 2] };
+        let size_px = engine.renderer.size_px(image.pass);
+        self.run(engine, Run { spot, argument: image.argument, size_px, part, only_pixel: None });
     }
 
     /// Runs the pass for a page of a trace, and starts reading that.
@@ -89,10 +115,18 @@ impl Instrumented {
         if self.shader.vertex.is_some() {
             let size_px = engine.renderer.size_px(spot.pass);
             let pixel = [0, 1].map(|axis| spot.pixel[axis].min(size_px[axis] - 1));
-            self.run(engine, spot, first_record, size_px, Some(pixel));
+            let mut parts = engine.renderer.parts_for_side_draw(spot.pass);
+            // One pixel is less than any strip of rows.
+            if let [Part::Rows(_), ..] = parts[..] {
+                parts = vec![Part::Whole];
+            }
+            for part in &parts {
+                self.run(engine, Run { spot, argument: first_record, size_px, part, only_pixel: Some(pixel) });
+            }
         } else {
             // Each 2x2 quad runs the traced pixel with its neighbours, and writes one record.
-            self.run(engine, spot, first_record, [2 * ROW_RECORDS, 2 * records / ROW_RECORDS], None);
+            let size_px = [2 * ROW_RECORDS, 2 * records / ROW_RECORDS];
+            self.run(engine, Run { spot, argument: first_record, size_px, part: &Part::Whole, only_pixel: None });
         }
 
         let row_bytes = RECORD_BYTES * ROW_RECORDS;
@@ -103,10 +137,14 @@ impl Instrumented {
         })
     }
 
-    fn run(&mut self, engine: &mut Engine, spot: Spot, argument: u32, size_px: [u32; 2], only_pixel: Option<[u32; 2]>) {
+    fn run(&mut self, engine: &mut Engine, Run { spot, argument, size_px, part, only_pixel }: Run) {
+        let gpu = &engine.renderer.gpu;
         let desc = TextureDesc::flat(size_px, self.format);
-        self.output.take_if(|output| output.desc != desc);
-        let output = self.output.get_or_insert_with(|| Texture::new(&engine.renderer.gpu, "instrumented", desc));
+        self.output.take_if(|output| output.texture.desc != desc);
+        let output = self.output.get_or_insert_with(|| Output {
+            texture: Texture::new(gpu, "instrumented", desc),
+            attachments: Attachments::new(gpu, "instrumented", desc, &self.draw),
+        });
         engine.draw_aside(&SideDraw {
             pass: spot.pass,
             face: spot.face,
@@ -114,7 +152,9 @@ impl Instrumented {
             pipeline: &self.pipeline,
             records: Some(&self.records.create_view(&Default::default())),
             argument: [argument, spot.pixel[0], spot.pixel[1]],
-            output,
+            output: &output.texture,
+            attachments: &output.attachments,
+            part,
             pixel: only_pixel,
         });
     }

@@ -76,6 +76,7 @@ impl Inspector {
             findings.stats = None;
         }
         self.timing.update(engine, queries.timings, findings);
+        playback.is_being_read = self.image.is_part_drawn();
 
         let drawn = Drawn {
             gpu: playback.gpu(),

@@ -1,5 +1,6 @@
 //! The readers that need an instrumented pass, which is compiled off the frame's thread.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::instrumented::{Instrumented, Page};
@@ -8,7 +9,7 @@ use super::{Findings, ImageQuery, Spot, Trace};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{Pass, PassId};
 use crate::runtime::engine::Engine;
-use crate::runtime::render::{Download, Plane};
+use crate::runtime::render::{Download, Part, Plane};
 use crate::shader::Shader;
 use crate::shader::probe::Probe;
 
@@ -97,6 +98,8 @@ impl TraceReader {
 pub struct ImageReader {
     slot: Slot,
     drawn: Option<Dated<ImageQuery>>,
+    /// A slow pass is drawn one part in a turn, so that the window goes on answering. These parts are left.
+    waiting: VecDeque<Part>,
     /// This counts redraws of the image, which the engine's revision does not.
     pub revision: u64,
 }
@@ -108,19 +111,28 @@ impl ImageReader {
         if let Some((instrumented, image)) = instrumented.zip(wanted) {
             self.drawn = Dated::of(Some(image.clone()), engine.revision());
             if self.drawn != last {
-                instrumented.draw(engine, image.pass, image.face, image.argument);
+                self.waiting = engine.renderer.parts_for_side_draw(image.pass).into();
+            }
+            if let Some(part) = self.waiting.pop_front() {
+                instrumented.draw(engine, image, &part);
                 self.revision += 1;
             }
+        } else {
+            self.waiting.clear();
         }
         findings.probed = self.drawn.as_ref().map(|drawn| drawn.question.clone());
     }
 
     pub fn plane(&self) -> Option<Plane> {
         let (_, compiled) = self.slot.compiled.as_ref()?;
-        Some(compiled.as_ref().ok()?.output.as_ref()?.plane(0, 0))
+        Some(compiled.as_ref().ok()?.output()?.plane(0, 0))
+    }
+
+    pub fn is_part_drawn(&self) -> bool {
+        !self.waiting.is_empty()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.slot.job.is_busy()
+        self.slot.job.is_busy() || self.is_part_drawn()
     }
 }

@@ -3,6 +3,7 @@
 //! A version that does not compile, or that fails as it draws, never replaces the last good one.
 
 mod outputs;
+mod poll;
 mod reloader;
 #[cfg(test)]
 mod tests;
@@ -111,6 +112,11 @@ impl Live {
         let wait = self.tick(now);
         self.note_presented(began.elapsed());
         wait
+    }
+
+    /// Draws the rest of a frame that an update left part drawn, however long that takes.
+    pub fn finish_frame(&mut self) {
+        self.work(None);
     }
 
     /// Reads the sketch's files again now, and waits for them to compile. Saves are seen without this.
@@ -258,7 +264,7 @@ impl Live {
 
     pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.playback().warnings();
-        warnings.extend(self.versions.watch_fault.clone());
+        warnings.extend_from_slice(&self.versions.unread_warnings);
         warnings.extend(self.sound.warning());
         warnings
     }
@@ -386,6 +392,9 @@ impl Live {
         let is_first_frame = playback.moment().is_none();
 
         if self.transport.mode == Mode::Playing && has_reason {
+            if std::mem::take(&mut self.player.playback.is_being_read) && !has_change {
+                return Some(Duration::ZERO);
+            }
             let wait = self.transport.claim_frame(now, counts_frames);
             // A save shows at once, whatever the frame rate.
             if !wait.is_zero() && !self.is_stale {

@@ -3,6 +3,7 @@
 //! One thread watches and opens, so that versions are numbered in the order of the saves. Each version is then built on
 //! a thread of its own, so a save never waits behind an earlier compile, and a later one can overtake it.
 
+use std::cell::OnceCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -50,8 +51,11 @@ pub enum Report {
         gpu: Gpu,
         sketch: BuiltSketch,
     },
-    /// This says why saves may go unseen, if they may.
-    Watching(Option<Diagnostic>),
+    /// These are the errors of the passes that the version does not run.
+    Unread {
+        revision: Revision,
+        warnings: Vec<Diagnostic>,
+    },
 }
 
 enum Message {
@@ -141,6 +145,15 @@ struct Losses {
     count: u32,
 }
 
+/// A task is something that the coordinator does when no message is waiting.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Task {
+    Load,
+    CheckUnread,
+    Refine,
+    Poll,
+}
+
 /// The coordinator is the thread that watches, opens, and starts the builds.
 struct Coordinator {
     request: Arc<Request>,
@@ -148,11 +161,13 @@ struct Coordinator {
     last_number: u64,
     is_load_due: bool,
     opener: SketchOpener,
-    watcher: Result<Watcher, Diagnostic>,
+    watcher: Watcher,
     builder: Option<Arc<SketchBuilder>>,
     losses: Losses,
     builds_running: usize,
     waiting: Option<Version>,
+    /// The passes that this version does not run have yet to be checked.
+    unchecked: Option<Version>,
     /// The newest good version is refined at this time.
     unrefined: Option<(Version, Instant)>,
     is_refinement_cancelled: Arc<AtomicBool>,
@@ -184,6 +199,7 @@ impl Coordinator {
             losses: Losses::default(),
             builds_running: 0,
             waiting: None,
+            unchecked: None,
             unrefined: None,
             is_refinement_cancelled: Arc::default(),
             own_messages,
@@ -193,22 +209,36 @@ impl Coordinator {
 
     fn run(mut self, inbox: &mpsc::Receiver<Message>) {
         loop {
-            let change_rests = self.watcher.as_ref().ok().and_then(Watcher::deadline);
-            let deadline = change_rests.or(self.unrefined.as_ref().map(|(_, due)| *due));
-            // While a number is dragged, requests come faster than they compile, and only the newest matters.
-            let message = match deadline {
-                _ if self.is_load_due => inbox.try_recv().ok(),
-                Some(deadline) => {
-                    deadline.checked_duration_since(Instant::now()).and_then(|wait| inbox.recv_timeout(wait).ok())
-                }
-                None => inbox.recv().ok(),
-            };
-            match message {
-                Some(Message::Stop) => return self.cancel_refinement(),
-                Some(message) => self.take(message),
-                None if self.is_load_due || change_rests.is_some() => self.load(),
-                None => self.refine(),
+            let (due, task) = self.next_task();
+            // Messages come first. While a number is dragged they come faster than they compile, and only the last matters.
+            let is_overdue = task == Task::Load && !self.is_load_due && due <= Instant::now();
+            let message =
+                if is_overdue { None } else { inbox.recv_timeout(due.saturating_duration_since(Instant::now())).ok() };
+            match (message, task) {
+                (Some(Message::Stop), _) => return self.cancel_refinement(),
+                (Some(message), _) => self.take(message),
+                (None, Task::Load) => self.load(),
+                (None, Task::CheckUnread) => self.check_unread(inbox),
+                (None, Task::Refine) => self.refine(),
+                (None, Task::Poll) => self.watcher.poll(),
             }
+        }
+    }
+
+    /// Returns what is to be done next, and when.
+    fn next_task(&self) -> (Instant, Task) {
+        if self.is_load_due {
+            return (Instant::now(), Task::Load);
+        }
+        if let Some(due) = self.watcher.change_rests_at() {
+            return (due, Task::Load);
+        }
+        match &self.unrefined {
+            _ if self.unchecked.is_some() && self.builder.is_some() && self.builds_running == 0 => {
+                (Instant::now(), Task::CheckUnread)
+            }
+            Some((_, due)) if *due < self.watcher.next_poll_at() => (*due, Task::Refine),
+            _ => (self.watcher.next_poll_at(), Task::Poll),
         }
     }
 
@@ -219,11 +249,7 @@ impl Coordinator {
                 self.ticket = ticket;
                 self.is_load_due = true;
             }
-            Message::Changed(notice) => {
-                if let Ok(watcher) = &mut self.watcher {
-                    watcher.note(notice);
-                }
-            }
+            Message::Changed(notice) => self.watcher.note(notice),
             Message::Device(gpu) => {
                 if self.builder.replace(Arc::new(SketchBuilder::new(gpu))).is_some() {
                     self.losses.count += 1;
@@ -249,24 +275,48 @@ impl Coordinator {
     fn load(&mut self) {
         self.is_load_due = false;
         self.last_number += 1;
-        let first_change = self.watcher.as_mut().ok().and_then(Watcher::take_changes);
-        let began = first_change.unwrap_or_else(Instant::now);
+        let began = self.watcher.take_changes().unwrap_or_else(Instant::now);
+        self.unchecked = None;
         let revision = Revision { number: self.last_number, ticket: self.ticket, request: self.request.clone(), began };
 
         match surviving(|| self.opener.open(&self.request)) {
             Ok(opened) => {
                 self.cancel_refinement();
                 self.waiting = Some(Version { revision, opened });
+                self.unchecked.clone_from(&self.waiting);
                 self.build_if_free();
             }
             Err(faults) => self.report_failure(revision, faults),
         }
+        self.watcher.follow(&self.opener.dependencies());
+    }
 
-        let watching = match &mut self.watcher {
-            Ok(watcher) => watcher.follow(&self.opener.dependencies()),
-            Err(fault) => Err(fault.clone()),
+    /// The check gives way to any message, and is taken up again afterwards. What it has compiled by then is kept.
+    fn check_unread(&mut self, inbox: &mpsc::Receiver<Message>) {
+        let Some(version) = self.unchecked.take() else { return };
+        let interruption = OnceCell::new();
+        let is_superseded = || {
+            if interruption.get().is_none()
+                && let Ok(message) = inbox.try_recv()
+            {
+                _ = interruption.set(message);
+            }
+            interruption.get().is_some()
         };
-        (self.send)(Report::Watching(watching.err()));
+        let checked =
+            surviving(|| Ok(self.opener.check_unread(&version.revision.request, &version.opened, &is_superseded)));
+        self.watcher.follow(&self.opener.dependencies());
+        match interruption.into_inner() {
+            Some(Message::Stop) => _ = self.own_messages.send(Message::Stop),
+            Some(message) => {
+                self.unchecked = Some(version);
+                self.take(message);
+            }
+            None => {
+                let warnings = checked.unwrap_or_else(|faults| faults.0);
+                (self.send)(Report::Unread { revision: version.revision, warnings });
+            }
+        }
     }
 
     /// Before there is a device nobody is listening, and the sketch is loaded again when one comes.

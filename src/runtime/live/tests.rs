@@ -44,6 +44,14 @@ impl Stage {
         self.live.reload();
     }
 
+    /// Takes reports as the reloader's threads send them, until `is_done`.
+    fn wait_until(&mut self, is_done: impl Fn(&mut Self) -> bool) {
+        while !is_done(self) {
+            let report = self.live.reloader.wait().unwrap();
+            self.live.take_report(report, &mut Default::default());
+        }
+    }
+
     fn errors(&self) -> String {
         self.live.errors().map(ToString::to_string).collect()
     }
@@ -74,10 +82,18 @@ fn a_save_is_seen_with_nobody_asking() {
     let mut stage = Stage::new(&[("image.glsl", &glsl("1"))]);
     stage.after(1);
     stage.folder.write("image.glsl", glsl("2"));
-    while stage.after(1) != 2.0 {
-        let report = stage.live.reloader.wait().unwrap();
-        stage.live.take_report(report, &mut Default::default());
-    }
+    stage.wait_until(|stage| stage.after(1) == 2.0);
+}
+
+#[test]
+fn a_new_pass_that_nothing_reads_shows_its_error_and_stops_nothing() {
+    let mut stage = Stage::new(&[("image.glsl", COUNTER)]);
+    stage.after(2);
+    stage.folder.write("blur.glsl", glsl("oops"));
+    stage.wait_until(|stage| stage.live.warnings().iter().any(|warning| warning.to_string().contains("blur.glsl:1:")));
+    assert_eq!((stage.after(1), stage.errors()), (3.0, String::new()));
+    stage.folder.write("blur.glsl", glsl("1"));
+    stage.wait_until(|stage| stage.live.warnings().is_empty());
 }
 
 #[test]

@@ -45,7 +45,8 @@ pub struct Versions {
     /// These say why the newest text is not running.
     faults: Vec<Diagnostic>,
     failure: Option<Failure>,
-    pub watch_fault: Option<Diagnostic>,
+    /// These are the errors of passes that nothing reads yet, which do not stop the sketch.
+    pub unread_warnings: Vec<Diagnostic>,
     /// The change that has yet to be shown was first seen then.
     pub unshown_since: Option<Instant>,
 }
@@ -97,7 +98,13 @@ impl Versions {
         changes: &mut Changes,
     ) {
         match report {
-            Report::Watching(fault) => self.watch_fault = fault,
+            Report::Unread { revision, warnings } => {
+                if revision.number == self.running_number && warnings != self.unread_warnings {
+                    self.unread_warnings = warnings;
+                    changes.has_loaded = true;
+                    changes.has_drafts = !revision.request.drafts.is_empty();
+                }
+            }
             Report::Compiling(revision) => self.compiling = Some(revision),
             Report::Loaded { revision, gpu, outcome } => {
                 self.compiling.take_if(|compiling| compiling.number <= revision.number);
@@ -108,6 +115,7 @@ impl Versions {
                     start_afresh(playback);
                     self.running = Some(revision.request.clone());
                     self.failure = None;
+                    self.unread_warnings.clear();
                     changes.has_opened = true;
                 }
                 self.take_load(&revision, outcome, playback, changes);

@@ -1,6 +1,7 @@
 //! Says when the files that a sketch depends on have changed and come to rest.
 //!
-//! Folders are watched, never files: an editor that saves by renaming replaces the file that was being watched.
+//! Folders are watched, never files: an editor that saves by renaming replaces the file that was being watched. Events
+//! are only the quick way. Everything is polled too, so a folder that cannot be watched is still followed.
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -9,7 +10,7 @@ use std::time::{Duration, Instant};
 use notify::event::{AccessKind, AccessMode, ModifyKind, RenameMode};
 use notify::{EventKind, RecursiveMode, Watcher as _};
 
-use crate::base::diagnostic::Diagnostic;
+use super::poll::Poller;
 use crate::project::sketch::could_matter;
 
 /// More changes are waited for this long after a file is closed or renamed into place, written to, or taken away.
@@ -19,12 +20,17 @@ const AFTER_REMOVAL: Duration = Duration::from_millis(120);
 /// Saves that never pause still show this often.
 const LONGEST_WAIT: Duration = Duration::from_millis(250);
 
+/// On macOS each watched folder takes a dozen of the 256 files that a program may have open.
+const MOST_WATCHED_FOLDERS: usize = if cfg!(target_os = "macos") { 8 } else { 1024 };
+
 /// A notice is one report from the system, to be handed back to [`Watcher::note`].
 pub struct Notice(notify::Result<notify::Event>);
 
 /// A watcher follows the files of one sketch.
 pub struct Watcher {
-    system: notify::RecommendedWatcher,
+    /// This is absent if the system has no watchers left to give.
+    system: Option<notify::RecommendedWatcher>,
+    poller: Poller,
     watched: BTreeSet<PathBuf>,
     dependencies: BTreeSet<PathBuf>,
     /// Each changed path counts as being at rest from its time on.
@@ -41,7 +47,7 @@ fn real_place(path: &Path) -> PathBuf {
 }
 
 impl Watcher {
-    pub fn new(deliver: impl Fn(Notice) + Send + 'static) -> Result<Self, Diagnostic> {
+    pub fn new(deliver: impl Fn(Notice) + Send + 'static) -> Self {
         let handler = move |event: notify::Result<notify::Event>| {
             // Our own reads would set off reloads.
             let is_read = matches!(&event, Ok(notify::Event { kind: EventKind::Access(kind), .. }) if *kind != AccessKind::Close(AccessMode::Write));
@@ -49,47 +55,57 @@ impl Watcher {
                 deliver(Notice(event));
             }
         };
-        let system = notify::recommended_watcher(handler)
-            .map_err(|cause| Diagnostic::error(format!("cannot watch for saves: {cause}")))?;
-        Ok(Self {
-            system,
+        Self {
+            system: notify::recommended_watcher(handler).ok(),
+            poller: Poller::new(),
             watched: BTreeSet::new(),
             dependencies: BTreeSet::new(),
             resting: HashMap::new(),
             first_change: None,
-        })
+        }
     }
 
     /// Follows `dependencies` from now on. If that takes a new folder, a change is assumed, since one may have been missed.
-    pub fn follow(&mut self, dependencies: &[PathBuf]) -> Result<(), Diagnostic> {
-        let absolute = dependencies.iter().filter_map(|path| std::path::absolute(Path::new(".").join(path)).ok());
-        self.dependencies =
-            absolute.flat_map(|path| std::iter::once(real_place(&path)).chain(dunce::canonicalize(&path))).collect();
-        // A folder's parent is watched too, to see the folder being replaced.
-        let folders_of = |path: &PathBuf| {
-            path.ancestors()
-                .filter(|folder| folder.is_dir())
-                .take(1 + usize::from(path.is_dir()))
-                .map(PathBuf::from)
-                .collect::<Vec<_>>()
-        };
-        let wanted: BTreeSet<PathBuf> = self.dependencies.iter().flat_map(folders_of).collect();
-        for folder in self.watched.extract_if(.., |folder| !wanted.contains(folder)) {
-            _ = self.system.unwatch(&folder);
+    pub fn follow(&mut self, dependencies: &[PathBuf]) {
+        self.dependencies.clear();
+        for path in dependencies {
+            let Ok(path) = std::path::absolute(Path::new(".").join(path)) else { continue };
+            self.dependencies.insert(real_place(&path));
+            self.dependencies.extend(dunce::canonicalize(&path));
         }
-        let mut outcome = Ok(());
+        self.poller.follow(self.dependencies.iter().cloned());
+
+        let wanted = self.folders_to_watch();
+        self.unwatch(|folder| !wanted.contains(folder));
         for folder in &wanted - &self.watched {
-            match self.system.watch(&folder, RecursiveMode::NonRecursive) {
-                Err(cause) if folder.is_dir() => outcome = Err(Diagnostic::cannot("watch", &folder, cause)),
-                watching => {
-                    if watching.is_ok() {
-                        self.watched.insert(folder.clone());
-                    }
-                    self.touch(folder, AFTER_FINISHED);
-                }
+            if let Some(system) = &mut self.system {
+                // A folder that cannot be watched is left to the poller.
+                _ = system.watch(&folder, RecursiveMode::NonRecursive);
+            }
+            self.watched.insert(folder.clone());
+            self.touch(folder, AFTER_FINISHED);
+        }
+    }
+
+    /// Where not every folder can be watched, those that are dependencies themselves come first. They hold the sketch.
+    fn folders_to_watch(&self) -> BTreeSet<PathBuf> {
+        let mut folders = BTreeSet::new();
+        for path in &self.dependencies {
+            // A folder's parent is watched too, to see the folder being replaced.
+            let levels = if path.is_dir() { 2 } else { 1 };
+            folders.extend(path.ancestors().filter(|folder| folder.is_dir()).take(levels));
+        }
+        let mut folders = Vec::from_iter(folders);
+        folders.sort_by_key(|folder| (!self.dependencies.contains(*folder), folder.components().count()));
+        folders.into_iter().take(MOST_WATCHED_FOLDERS).map(PathBuf::from).collect()
+    }
+
+    fn unwatch(&mut self, is_unwanted: impl Fn(&PathBuf) -> bool) {
+        for folder in self.watched.extract_if(.., is_unwanted) {
+            if let Some(system) = &mut self.system {
+                _ = system.unwatch(&folder);
             }
         }
-        outcome
     }
 
     fn matters(&self, path: &Path) -> bool {
@@ -122,8 +138,8 @@ impl Watcher {
                 event.kind,
                 EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
             );
-            for folder in self.watched.extract_if(.., |folder| is_replaced && folder.starts_with(&path)) {
-                _ = self.system.unwatch(&folder);
+            if is_replaced {
+                self.unwatch(|folder| folder.starts_with(&path));
             }
             if self.matters(&path) {
                 self.touch(path, wait);
@@ -132,12 +148,24 @@ impl Watcher {
     }
 
     /// Returns when to reload, if anything has changed.
-    pub fn deadline(&self) -> Option<Instant> {
+    pub fn change_rests_at(&self) -> Option<Instant> {
         Some((*self.resting.values().max()?).min(self.first_change? + LONGEST_WAIT))
+    }
+
+    pub fn next_poll_at(&self) -> Instant {
+        self.poller.next_look()
+    }
+
+    /// Looks for changes that no event told of. Nothing says whether such a save is finished, so it gets a long wait.
+    pub fn poll(&mut self) {
+        for path in self.poller.look() {
+            self.touch(path, AFTER_REMOVAL);
+        }
     }
 
     /// Forgets the changes so far, and returns when the first was seen.
     pub fn take_changes(&mut self) -> Option<Instant> {
+        self.poller.look();
         self.resting.clear();
         self.first_change.take()
     }

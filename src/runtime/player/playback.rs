@@ -8,13 +8,14 @@ use super::held::HeldPicture;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::Program;
 use crate::project::params::{Params, Style};
-use crate::project::plan::{Cadence, Plan, TextureSource, Wire};
+use crate::project::plan::{Cadence, Plan, Wire};
 use crate::runtime::build::BuiltSketch;
 use crate::runtime::engine::{Damage, DrawFailure, Engine, InputState, MediaFeeds, Mix, Scheduler, StepLimit};
 use crate::runtime::input::{Action, FrameInput, Moment};
-use crate::runtime::render::{Contents, Gpu, NamedResource, ParamValues, Renderer, SLICE_SECS, Subframe, Tile};
+use crate::runtime::render::{
+    Contents, Gpu, NamedResource, ParamValues, Renderer, SLICE_SECS, Subframe, Tile, is_fading,
+};
 use crate::runtime::timeline::Timeline;
-use crate::shader::names::HostTexture;
 
 /// The window lets a simulation slow down, and not spiral, once frames come less often than this.
 const SLOWEST_CAUGHT_UP_FPS: f64 = 15.0;
@@ -51,6 +52,8 @@ pub enum Recovery {
 pub struct Playback {
     pub timeline: Timeline,
     pub params: Params,
+    /// An inspector sets this to ask that the next frame wait a turn, because it is part way through reading this one.
+    pub is_being_read: bool,
     sketch: BuiltSketch,
     proof: Proof,
     /// The parameters had these values when a frame or a redraw was last queued.
@@ -68,6 +71,7 @@ impl Playback {
         Self {
             timeline: Timeline::new(Engine::new(Renderer::new(gpu, tile))),
             params: Params::default(),
+            is_being_read: false,
             sketch: BuiltSketch::default(),
             proof: Proof::OnTrial { last_good: None },
             queued_values: ParamValues::default(),
@@ -375,14 +379,14 @@ impl Playback {
     pub fn is_still(&self) -> bool {
         let plan = self.plan();
         let Some(last) = self.engine().input.last(Cadence::EveryFrame) else { return false };
-        let has_trail = !last.signals.trail.is_empty() && plan.has_source(&TextureSource::PerFrame(HostTexture::Trail));
+        let is_fading = is_fading(plan, &last.signals);
         let is_moving = plan.passes.iter().any(|pass| pass.has_feedback || pass.shader.changes_with_time());
         let is_playing =
             !self.program().voices.is_empty() || plan.assets.iter().any(|asset| asset.source.changes_with_time());
         let is_unsettled = self.engine().has_drawn_something()
             || self.engine().is_busy()
             || self.engine().input.schedule.has_presses();
-        plan.stores.is_empty() && !has_trail && !is_moving && !is_playing && !is_unsettled
+        plan.stores.is_empty() && !is_fading && !is_moving && !is_playing && !is_unsettled
     }
 
     /// Returns what the sketch plays.

@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use super::built::{BuiltAsset, BuiltPlan};
 use super::stamps::{fresh_stamp, stamp};
-use super::trail::{self, TrailPainter};
-use super::{Blit, Gpu, Texture, TextureDesc};
+use super::{Blit, Gpu, Texture, TextureDesc, per_frame};
 use crate::base::diagnostic::Diagnostic;
 use crate::media::pixels::Pixels;
-use crate::project::plan::{AssetId, Wire};
+use crate::project::plan::{AssetId, TextureSource, Wire};
 use crate::project::sketch::settings::{Blend, Format};
-use crate::runtime::input::{KEYBOARD_SIZE, Signals};
 
 /// This is one asset's texture, and what it holds now.
 #[derive(Clone, Debug)]
@@ -35,18 +33,21 @@ impl GpuAsset {
     ) -> Result<Option<Self>, Diagnostic> {
         let plan = &built.plan;
         let name = &plan.assets[id].name;
-        let (size_px, format) = match &built.assets[id] {
-            BuiltAsset::Absent => return Ok(None),
-            BuiltAsset::Image(texture) => return Ok(Some(Self::holding(texture.clone()))),
-            BuiltAsset::Text(_, extent) => (extent.size_px(picture_px), Format::Rgba8),
-            BuiltAsset::Stream { size_px, format } => (*size_px, *format),
-            BuiltAsset::Trail => (trail::size_px(&plan.trail, picture_px), trail::FORMAT),
-            BuiltAsset::Keyboard => (KEYBOARD_SIZE, Format::Rgba8),
-            // Its size is not known until it is copied in.
-            BuiltAsset::Outside => (old.map_or([1, 1], |old| old.texture.plane(0, 0).size_px()), Format::Rgba32f),
+        let flat = match (&built.assets[id], &plan.assets[id].source) {
+            (BuiltAsset::Absent, _) => None,
+            (BuiltAsset::Image(texture), _) => return Ok(Some(Self::holding(texture.clone()))),
+            (BuiltAsset::Text(_, extent), _) => Some(TextureDesc::flat(extent.size_px(picture_px), Format::Rgba8)),
+            (BuiltAsset::Stream { size_px, format }, _) => Some(TextureDesc::flat(*size_px, *format)),
+            (BuiltAsset::Supplied, TextureSource::PerFrame(kind)) => per_frame::describe(*kind, plan, picture_px),
+            // The size of another program's texture is not known until it is copied in.
+            (BuiltAsset::Supplied, _) => {
+                Some(old.map_or(TextureDesc::flat([1, 1], Format::Rgba32f), |old| old.texture.desc))
+            }
         };
+        let Some(flat) = flat else { return Ok(None) };
+        let size_px = [flat.size[0], flat.size[1]];
         let mipmapped = plan.needs_mipmaps(Wire::Asset(id));
-        let desc = TextureDesc { mipmapped, ..TextureDesc::flat(size_px, gpu.usable_format(format, Blend::None)) };
+        let desc = TextureDesc { mipmapped, format: gpu.usable_format(flat.format, Blend::None), ..flat };
         desc.check(gpu, name)?;
         let texture = match (old, &built.assets[id]) {
             (Some(old), _) if old.texture.desc == desc => old.texture.clone(),
@@ -93,21 +94,8 @@ impl GpuAsset {
         })
     }
 
-    pub fn draw_trail(&mut self, gpu: &Gpu, painter: &mut TrailPainter, signals: &Signals) {
-        let contents = stamp((bytemuck::cast_slice::<_, u8>(&signals.trail), painter.blend));
-        if self.contents != Some(contents) {
-            gpu.submit("trail", |encoder| painter.draw(gpu, encoder, &self.texture, &signals.trail));
-            self.contents = Some(contents);
-        }
-    }
-
-    pub fn draw_keyboard(&mut self, gpu: &Gpu, signals: &Signals) {
-        let contents = stamp(signals.keys);
-        if self.contents != Some(contents) {
-            let keys = signals.keys.rows().into_iter().flatten();
-            let texels: Vec<u8> = keys.flat_map(|is_on| [255 * u8::from(is_on), 0, 0, 255]).collect();
-            self.texture.fill(gpu, &Pixels::rgba8(KEYBOARD_SIZE, texels));
-            self.contents = Some(contents);
-        }
+    /// Notes that the texture is about to hold what `contents` stands for. Returns false if it does so already.
+    pub fn replace_contents(&mut self, contents: u64) -> bool {
+        self.contents.replace(contents) != Some(contents)
     }
 }

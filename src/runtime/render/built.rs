@@ -45,9 +45,8 @@ pub enum BuiltAsset {
         size_px: [u32; 2],
         format: Format,
     },
-    Trail,
-    Keyboard,
-    Outside,
+    /// Its source says what it is: a per-frame texture, or another program's.
+    Supplied,
     Absent,
 }
 

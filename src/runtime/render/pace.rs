@@ -51,6 +51,12 @@ impl Pace {
         };
     }
 
+    /// Has the next part be of this size, and timed.
+    #[cfg(test)]
+    pub fn force_parts(&mut self, units: u32) {
+        *self = Self { next_units: Some(units), ..Self::default() };
+    }
+
     /// `first_units` is the size of a part when nothing is known.
     pub fn next_units(&self, first_units: u32) -> u32 {
         self.next_units.unwrap_or(first_units).max(1)
@@ -61,9 +67,11 @@ impl Pace {
         // A software driver compiles during the first draw, so that says nothing of the pass.
         if !std::mem::replace(&mut self.has_drawn, true) {
             self.next_units = Some(units);
-            if !is_whole_layer {
-                return;
+            // A pass that never changes is not drawn again, so for now this is all that will be known of it.
+            if is_whole_layer {
+                self.layer_secs = Some(secs);
             }
+            return;
         }
         let sample = Sample { units, secs };
         self.layer_so_far.units += units;

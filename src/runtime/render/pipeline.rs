@@ -1,12 +1,14 @@
 //! The GPU objects that draw one pass.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use naga::StorageAccess;
 
-use super::Gpu;
+use super::parts::batches;
 use super::texture::{view_dimension, wgpu_format};
+use super::{Gpu, Part};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{Background, Draw, Pass, PassKind};
 use crate::project::sketch::settings::{Blend, Format, Mode};
@@ -271,19 +273,39 @@ impl Pipeline {
     }
 
     /// `inputs` has a group for each stage.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup]) {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup], part: &Part) {
         let Raw::Render { pipeline, indices, draw } = &self.raw else { return };
         self.is_warm.store(true, Ordering::Relaxed);
         pass.set_pipeline(pipeline);
         for (index, group) in (0..).zip(inputs) {
             pass.set_bind_group(index, group, &[]);
         }
-        match indices {
-            Some(indices) => {
-                pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
-                pass.draw_indexed(0..(indices.size() / 4) as u32, 0, 0..draw.instances);
-            }
-            None => pass.draw(0..draw.count, 0..draw.instances),
+        if let Some(indices) = indices {
+            pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         }
+        let index_count = indices.as_ref().map(|indices| (indices.size() / 4) as u32);
+        let mut submit = |elements: Range<u32>, instances: Range<u32>| match index_count {
+            Some(_) => pass.draw_indexed(elements, 0, instances),
+            None => pass.draw(elements, instances),
+        };
+        let Part::Primitives(primitives) = part else {
+            return submit(0..index_count.unwrap_or(draw.count), 0..draw.instances);
+        };
+        for batch in batches(draw, primitives.clone()) {
+            submit(elements_of(draw, index_count, batch.primitives), batch.instances);
+        }
+    }
+}
+
+/// Returns the vertices, or the indices if there are any, that make up some of a draw's primitives.
+fn elements_of(draw: &Draw, index_count: Option<u32>, Range { start, end }: Range<u32>) -> Range<u32> {
+    let list = |per_primitive: u32| per_primitive * start..per_primitive * end;
+    match draw.mode {
+        Mode::Points if index_count.is_some() => list(6),
+        Mode::Points => list(1),
+        Mode::Lines | Mode::LineLoop => list(2),
+        Mode::Triangles | Mode::TriangleFan => list(3),
+        Mode::LineStrip => start..end + 1,
+        Mode::TriangleStrip => 2 * start..(2 * end + 2).min(draw.count),
     }
 }

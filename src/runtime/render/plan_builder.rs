@@ -15,11 +15,10 @@ use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::media::analysis;
 use crate::media::pixels::Pixels;
 use crate::media::sources::OpenTexture;
-use crate::project::plan::{AssetId, Pass, PassId, Plan, TextureSource, TiVec, Wire};
+use crate::project::plan::{AssetId, Pass, PassId, Plan, TiVec, Wire};
 use crate::project::sketch::settings::Format;
 use crate::runtime::threads;
 use crate::shader::Shader;
-use crate::shader::names::HostTexture;
 
 /// Readying a pass for number edits stalls a software driver, so only this many are kept ready.
 const MOST_LIVE_PASSES: usize = 8;
@@ -227,13 +226,7 @@ impl PlanBuilder {
                 OpenTexture::Audio(_, layout) => {
                     BuiltAsset::Stream { size_px: analysis::size_px(*layout), format: analysis::format(*layout) }
                 }
-                OpenTexture::Supplied if asset.source == TextureSource::PerFrame(HostTexture::Trail) => {
-                    BuiltAsset::Trail
-                }
-                OpenTexture::Supplied if asset.source == TextureSource::PerFrame(HostTexture::Keyboard) => {
-                    BuiltAsset::Keyboard
-                }
-                OpenTexture::Supplied => BuiltAsset::Outside,
+                OpenTexture::Supplied => BuiltAsset::Supplied,
                 OpenTexture::Absent => BuiltAsset::Absent,
             });
         }

@@ -1,19 +1,20 @@
 //! The renderer owns one running version's resources, and swaps them for another's.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::assets::GpuAsset;
 use super::bindings::{OnceState, PassState};
-use super::built::BuiltAsset;
 use super::named::{self, NamedResource};
+use super::parts::{Part, Work};
+use super::per_frame::PerFramePainter;
 use super::resources::{Configuration, Resources};
 use super::target::Attachments;
 use super::throttle::Throttle;
-use super::trail::TrailPainter;
 use super::uniforms::Feeds;
 use super::{BuiltPlan, DrawInputs, Gpu, ParamValues, PassTimestamps, Pipeline, Texture};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{AssetId, Cadence, PassId, Plan, StoreId, TiVec, Wire};
+use crate::project::plan::{AssetId, Cadence, PassId, Plan, StoreId, TextureSource, TiVec, Wire};
 use crate::runtime::input::Signals;
 use crate::shader::Shader;
 
@@ -44,6 +45,9 @@ pub struct SideDraw<'a> {
     pub records: Option<&'a wgpu::TextureView>,
     pub argument: [u32; 3],
     pub output: &'a Texture,
+    /// The parts of one run share these.
+    pub attachments: &'a Attachments,
+    pub part: &'a Part,
     /// Only this pixel is run, if one is given.
     pub pixel: Option<[u32; 2]>,
 }
@@ -60,7 +64,7 @@ pub struct Renderer {
     /// Each written store has a copy from before the last step.
     pub(super) remembers_stores: bool,
     pub(super) throttle: Throttle,
-    trail_painter: Option<TrailPainter>,
+    per_frame_painter: PerFramePainter,
 }
 
 impl Renderer {
@@ -75,7 +79,7 @@ impl Renderer {
             passes: TiVec::new(),
             remembers_stores: false,
             throttle: Throttle::default(),
-            trail_painter: None,
+            per_frame_painter: PerFramePainter::default(),
         }
     }
 
@@ -205,22 +209,35 @@ impl Renderer {
         outcome
     }
 
-    /// Brings the trail and the keyboard up to `signals`, if the passes of `cadence` read them.
-    pub(super) fn draw_input_textures(&mut self, cadence: Cadence, signals: &Signals) {
-        let built = self.built().clone();
+    /// Brings the per-frame textures that the passes of `cadence` read up to `signals`.
+    pub(super) fn paint_per_frame_textures(&mut self, cadence: Cadence, signals: &Signals) {
+        let plan = self.plan().clone();
         for id in self.assets_of(cadence) {
-            let Some(asset) = &mut self.resources.assets[id] else { continue };
-            match built.assets[id] {
-                BuiltAsset::Keyboard => asset.draw_keyboard(&self.gpu, signals),
-                BuiltAsset::Trail => {
-                    let blend = built.plan.trail.blend;
-                    self.trail_painter.take_if(|painter| painter.blend != blend);
-                    let painter = self.trail_painter.get_or_insert_with(|| TrailPainter::new(&self.gpu, blend));
-                    asset.draw_trail(&self.gpu, painter, signals);
-                }
-                _ => {}
+            if let TextureSource::PerFrame(kind) = plan.assets[id].source
+                && let Some(asset) = &mut self.resources.assets[id]
+            {
+                self.per_frame_painter.paint(&self.gpu, kind, asset, &plan, signals);
             }
         }
+    }
+
+    /// Cuts a pass into parts that are each quick enough for one submission, going by what is known of its pace.
+    ///
+    /// An instrumented copy of a pass is slower than the pass, so the parts are smaller than a step's.
+    pub fn parts_for_side_draw(&self, id: PassId) -> Vec<Part> {
+        let pace = self.passes[id].pace;
+        if pace.quick_layer_secs().is_some() {
+            return vec![Part::Whole];
+        }
+        let work = Work::of(&self.gpu, &self.resources, id);
+        let wanted = pace.next_units(work.safe_units(&self.gpu)) / 2;
+        let mut parts = Vec::new();
+        let mut units: Range<u32> = 0..0;
+        while units.end < work.units {
+            units = work.next_units(units.end, wanted);
+            parts.push(work.part(units.clone()));
+        }
+        parts
     }
 
     /// Returns the time that a step is expected to take, once each of its passes has been timed.
@@ -262,8 +279,7 @@ impl Renderer {
     pub fn draw_aside(&mut self, draw: &SideDraw, inputs: DrawInputs) {
         let plan = self.plan().clone();
         let pass = &plan.passes[draw.pass];
-        let Some(shape) = draw.pipeline.key.draw() else { return };
-        self.draw_input_textures(pass.cadence, inputs.signals);
+        self.paint_per_frame_textures(pass.cadence, inputs.signals);
         let feeds = Feeds {
             inputs,
             resources: &self.resources,
@@ -271,22 +287,25 @@ impl Renderer {
             pass: draw.pass,
             layer: draw.face,
             probe_argument: draw.argument,
+            part: draw.part,
         };
         let state = &mut self.passes[draw.pass];
         state.write_uniforms(&self.gpu, draw.shader, &feeds);
         let groups = state.bind(&self.gpu, &self.resources, draw.pass, draw.shader, draw.pipeline, draw.records);
-        let attachments = Attachments::new(&self.gpu, "aside", draw.output.desc, shape);
 
         self.gpu.submit("aside", |encoder| {
             let written = pass.written_stores().map(|store| &self.resources.stores[store].memory);
             let copies: Vec<_> = written.map(|memory| (memory, memory.duplicate(&self.gpu, encoder))).collect();
 
-            let clear = if draw.pixel.is_some() { None } else { Some([0.0; 4]) };
-            let mut render_pass = attachments.begin_pass(encoder, &draw.output.plane(0, 0), clear, Default::default());
+            // Where every pixel is drawn, the old picture can stay until the new one has covered it.
+            let leaves_gaps = draw.shader.vertex.is_some() || draw.shader.may_discard();
+            let clear = (leaves_gaps && draw.pixel.is_none()).then_some([0.0; 4]);
+            let plane = draw.output.plane(0, 0);
+            let mut render_pass = draw.attachments.begin_pass(encoder, &plane, clear, draw.part, Default::default());
             if let Some([x, y]) = draw.pixel {
                 render_pass.set_scissor_rect(x, y, 1, 1);
             }
-            draw.pipeline.draw(&mut render_pass, &groups);
+            draw.pipeline.draw(&mut render_pass, &groups, draw.part);
             drop(render_pass);
 
             for (memory, copy) in copies {

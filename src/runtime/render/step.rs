@@ -1,20 +1,15 @@
 //! Draws the passes of one cadence, once. A pass whose inputs are unchanged is skipped, and a slow one is cut in parts.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 use std::time::Instant;
 
 use super::bindings::OnceState;
+use super::parts::{Part, Work};
 use super::timestamps::PartEnds;
 use super::uniforms::Feeds;
 use super::{DrawInputs, Gpu, LoopReports, Renderer, fresh_stamp, stamp};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{Background, Cadence, PassId, Wire};
-
-/// The first part of a pass that has never been timed is this share of it.
-const FIRST_PART_SHARE: u32 = 64;
-/// A strip has whole 2x2 quads, so that no pixel is shaded twice.
-const QUAD_ROWS: u32 = 2;
 
 /// This says how a step stands to the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +60,7 @@ impl Step {
         if cadence == plan.stateful_cadence() {
             step.prepare_stores(renderer, kind);
         }
-        renderer.draw_input_textures(cadence, inputs.signals);
+        renderer.paint_per_frame_textures(cadence, inputs.signals);
 
         for id in renderer.passes_of(cadence) {
             let pass = &plan.passes[id];
@@ -177,7 +172,7 @@ impl Step {
             renderer.passes[id].once = OnceState::JustRan;
         }
 
-        let uniforms = write_uniforms(renderer, id, inputs, 0);
+        let uniforms = write_uniforms(renderer, id, inputs, 0, &Part::Whole);
         let always_draws =
             pass.has_feedback || pass.writes_stores() || pass.shader.may_discard() || renderer.timestamps.is_some();
         let mut wanted = fresh_stamp();
@@ -219,35 +214,33 @@ impl Step {
     ) -> Result<bool, Diagnostic> {
         let StartedPass { id, layer, done, .. } = started;
         let gpu = renderer.gpu.clone();
-        let units = units_of(renderer, id);
+        let work = Work::of(&gpu, &renderer.resources, id);
         let pace = renderer.passes[id].pace;
         let quick_secs = if done == 0 { pace.quick_layer_secs() } else { None };
-        let part = match quick_secs {
-            Some(_) => 0..units,
-            None => {
-                done..units
-                    .min(done.saturating_add(pace.next_units(units / FIRST_PART_SHARE).next_multiple_of(QUAD_ROWS)))
-            }
+        let units = match quick_secs {
+            Some(_) => 0..work.units,
+            None => work.next_units(done, pace.next_units(work.safe_units(&gpu))),
         };
+        let part = work.part(units.clone());
 
-        if layer > 0 && done == 0 {
-            // The layers share a uniform buffer, and a write to it takes effect at the next submission.
+        if layer > 0 && done == 0 || matches!(part, Part::Workgroups { .. }) {
+            // The layers and the parts share a uniform buffer, and a write to it takes effect at the next submission.
             self.flush(&gpu);
-            write_uniforms(renderer, id, inputs, layer);
+            write_uniforms(renderer, id, inputs, layer, &part);
         }
         if quick_secs.is_none() {
             self.catch_up(renderer)?;
         }
 
         let began = Instant::now();
-        let ends_layer = part.end == units;
+        let ends_layer = units.end == work.units;
         let ends =
             PartEnds { is_first: layer == 0 && done == 0, is_last: ends_layer && layer + 1 == renderer.layers(id) };
-        self.record_part(renderer, started, part.clone(), ends);
+        self.record_part(renderer, started, &part, ends);
         self.started = match (ends.is_last, ends_layer) {
             (true, _) => None,
             (false, true) => Some(StartedPass { layer: layer + 1, done: 0, ..started }),
-            (false, false) => Some(StartedPass { done: part.end, ..started }),
+            (false, false) => Some(StartedPass { done: units.end, ..started }),
         };
 
         if let Some(secs) = quick_secs {
@@ -261,10 +254,9 @@ impl Step {
         }
         self.catch_up(renderer)?;
         let pace = &mut renderer.passes[id].pace;
-        let part_units = part.end - part.start;
-        pace.note_part(part_units, began.elapsed().as_secs_f64(), QUAD_ROWS, part_units == units);
+        pace.note_part(units.end - units.start, began.elapsed().as_secs_f64(), work.least_units(), part == Part::Whole);
         if ends_layer {
-            pace.note_layer(units);
+            pace.note_layer(work.units);
         }
         Ok(true)
     }
@@ -275,7 +267,7 @@ impl Step {
         renderer.gpu.wait(None)
     }
 
-    fn record_part(&mut self, renderer: &mut Renderer, started: StartedPass, part: Range<u32>, ends: PartEnds) {
+    fn record_part(&mut self, renderer: &mut Renderer, started: StartedPass, part: &Part, ends: PartEnds) {
         let StartedPass { id, layer, stamp, .. } = started;
         let built = renderer.built().clone();
         let pass = &built.plan.passes[id];
@@ -284,7 +276,7 @@ impl Step {
         let encoder = self.encoder(gpu);
         let label = Some(pass.name.as_str());
 
-        if part.start == 0 {
+        if part.is_first() {
             for store in pass.written_stores().filter(|store| pass.has_wire(Wire::Store(*store))) {
                 let store = &resources.stores[store];
                 if let Some((texture, shadow)) = store.memory.texture().zip(store.shadow.as_ref()) {
@@ -296,17 +288,14 @@ impl Step {
         let groups = passes[id].current_groups(gpu, resources, id);
         if let Some((target, draw)) = resources.targets[id].as_mut().zip(pass.draw()) {
             let clear = match draw.background {
-                Background::Cleared(color) if part.start == 0 => Some(color),
+                Background::Cleared(color) => Some(color),
                 _ => None,
             };
             let timestamp_writes = timestamps.as_mut().and_then(|timestamps| timestamps.for_render(id, ends));
             let descriptor = wgpu::RenderPassDescriptor { label, timestamp_writes, ..Default::default() };
             let plane = target.current.plane(0, layer);
-            let mut render_pass = target.attachments.begin_pass(encoder, &plane, clear, descriptor);
-            if pass.shader.vertex.is_none() {
-                render_pass.set_scissor_rect(0, part.start, plane.size_px()[0], part.end - part.start);
-            }
-            pipeline.draw(&mut render_pass, groups);
+            let mut render_pass = target.attachments.begin_pass(encoder, &plane, clear, part, descriptor);
+            pipeline.draw(&mut render_pass, groups, part);
             drop(render_pass);
             if ends.is_last {
                 target.current.generate_mipmaps(gpu, encoder);
@@ -315,7 +304,11 @@ impl Step {
         } else {
             let timestamp_writes = timestamps.as_mut().and_then(|timestamps| timestamps.for_compute(id, ends));
             let mut compute_pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
-            pipeline.dispatch(&mut compute_pass, groups, resources.workgroups[id]);
+            let counts = match part {
+                Part::Workgroups { counts, .. } => *counts,
+                _ => resources.workgroups[id],
+            };
+            pipeline.dispatch(&mut compute_pass, groups, counts);
         }
 
         for store in pass.written_stores() {
@@ -344,9 +337,9 @@ fn swap_targets(renderer: &mut Renderer, cadence: Cadence) {
 }
 
 /// Returns a hash of the uniforms.
-fn write_uniforms(renderer: &mut Renderer, pass: PassId, inputs: DrawInputs, layer: u32) -> u64 {
+fn write_uniforms(renderer: &mut Renderer, pass: PassId, inputs: DrawInputs, layer: u32, part: &Part) -> u64 {
     let Renderer { gpu, resources, passes, subframe, .. } = renderer;
-    let feeds = Feeds { inputs, resources, subframe, pass, layer, probe_argument: [0; 3] };
+    let feeds = Feeds { inputs, resources, subframe, pass, layer, part, probe_argument: [0; 3] };
     passes[pass].write_uniforms(gpu, &resources.configuration.built.passes[pass].shader, &feeds)
 }
 
@@ -355,13 +348,5 @@ fn stamp_of_draw(renderer: &Renderer, id: PassId) -> Option<[u64; 4]> {
     match renderer.plan().passes[id].draw()?.background {
         Background::Cleared(color) => Some(color.map(f64::to_bits)),
         Background::Untouched | Background::PreviousFrame => None,
-    }
-}
-
-/// Returns how many units one layer of a pass has. A pass that covers its target has one for each row.
-fn units_of(renderer: &Renderer, id: PassId) -> u32 {
-    match &renderer.resources.targets[id] {
-        Some(target) if renderer.plan().passes[id].shader.vertex.is_none() => target.current.desc.size[1],
-        _ => 1,
     }
 }

@@ -1,11 +1,11 @@
 //! A render pass's textures.
 
-use super::Gpu;
 use super::memory::{Memory, MemoryDesc};
 use super::pipeline::{DEPTH_FORMAT, sample_count};
 use super::retained::{Carrier, Occupant, Role, Slot, Wanted};
 use super::stamps::fresh_stamp;
 use super::texture::{Canvas, Plane, Texture, TextureDesc, attachment, begin_pass, wgpu_format};
+use super::{Gpu, Part};
 use crate::project::plan::{Draw, Pass, PassKind};
 
 /// These are the textures that one render pass draws to.
@@ -89,23 +89,38 @@ impl Attachments {
         }
     }
 
-    /// Starts drawing on `plane`, over `clear` or else over what is there. `rest` gives a label and timestamps.
+    /// Starts drawing a part of a pass on `plane`. The first part starts from `clear`, if there is one.
+    ///
+    /// `rest` gives a label and timestamps.
     pub fn begin_pass<'e>(
         &self,
         encoder: &'e mut wgpu::CommandEncoder,
         plane: &Plane,
         clear: Option<[f64; 4]>,
+        part: &Part,
         rest: wgpu::RenderPassDescriptor,
     ) -> wgpu::RenderPass<'e> {
+        // Only runs of primitives can overlap, and so need each other's depths.
+        let shares_depth = matches!(part, Part::Primitives(_));
+        let depth_ops = wgpu::Operations {
+            load: if shares_depth && !part.is_first() { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(1.0) },
+            store: if shares_depth { wgpu::StoreOp::Store } else { wgpu::StoreOp::Discard },
+        };
         let depth_stencil_attachment = self.depth.as_ref().map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
+            depth_ops: Some(depth_ops),
             stencil_ops: None,
         });
         let canvas = match self.multisampled.clone() {
             Some(samples) => Canvas { resolved: Some(plane.view()), ..samples.into() },
             None => plane.view().into(),
         };
-        begin_pass(encoder, canvas, clear, wgpu::RenderPassDescriptor { depth_stencil_attachment, ..rest })
+        let clear = if part.is_first() { clear } else { None };
+        let mut pass =
+            begin_pass(encoder, canvas, clear, wgpu::RenderPassDescriptor { depth_stencil_attachment, ..rest });
+        if let Part::Rows(rows) = part {
+            pass.set_scissor_rect(0, rows.start, plane.size_px()[0], rows.end - rows.start);
+        }
+        pass
     }
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::Subframe;
 use super::resources::Resources;
+use super::{Part, Subframe};
 use crate::media::SAMPLE_RATE;
 use crate::project::plan::{Cadence, Pass, PassId, Wire};
 use crate::runtime::input::Signals;
@@ -41,6 +41,7 @@ pub struct Feeds<'a> {
     pub pass: PassId,
     /// This is the face of a cube map, or the number of a compute pass's repeat.
     pub layer: u32,
+    pub part: &'a Part,
     /// An instrumented copy of the pass is given these numbers.
     pub probe_argument: [u32; 3],
 }
@@ -95,7 +96,8 @@ impl Feeds<'_> {
                 [width, height, depth, 0].map(f64::from)
             }
             Feed::ChannelTime => [self.channel_secs(index).unwrap_or(0.0); 4],
-            Feed::Unused | Feed::Dispatch => [0.0; 4],
+            Feed::Unused => [0.0; 4],
+            Feed::Dispatch => self.dispatch(index),
             Feed::SampleRate => [SAMPLE_RATE.into(); 4],
             Feed::Pointer => pair(self.in_pixels(hover), self.in_pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),
@@ -104,6 +106,14 @@ impl Feeds<'_> {
             Feed::ProbeArgument => std::array::from_fn(|index| self.probe_argument[index % 3].into()),
             Feed::Part => [self.layer.into(); 4],
         }
+    }
+
+    /// A part of a dispatch is told where it starts, and then how many workgroups the other parts have.
+    fn dispatch(&self, index: usize) -> [f64; 4] {
+        let Part::Workgroups { first, counts } = self.part else { return [0.0; 4] };
+        let others = [0, 1, 2].map(|axis| self.resources.workgroups[self.pass][axis] - counts[axis]);
+        let [x, y, z] = if index == 0 { *first } else { others };
+        [x, y, z, 0].map(f64::from)
     }
 
     fn described(&self) -> &Pass {
