@@ -10,7 +10,7 @@
 //! GLSL is compiled in the calling process, so a hostile shader can exhaust it. The `wetpaint` command isolates that.
 
 pub use base::diagnostic::{Diagnostic, Severity};
-pub use project::params::Style;
+pub use project::params::{MenuItem, Style};
 pub use runtime::input::Action;
 pub use runtime::live::Live;
 pub use runtime::player::{Error, Options, Parameter, Picture, Player};

@@ -114,3 +114,13 @@ fn mistakes_with_storage_are_named() {
     folder.write("add.wgsl", COUNT.replace("atomicAdd", "while iTime < 9.0 { atomicAdd").replace("; }", "; } }"));
     folder.fail("render . -o a.png --size 2x2", 1, "does not end");
 }
+
+#[test]
+fn a_picture_rendered_under_a_stores_name_does_not_take_its_place() {
+    let writer = "var heat: texture_storage_2d<rgba16float, write>;
+        @compute @workgroup_size(1, 2) fn warm(@builtin(global_invocation_id) id: vec3u) { textureStore(heat, id.xy, vec4f(5)); }";
+    let folder = Folder::new(&[("sim.wgsl", writer), ("image.glsl", &reading("heat", "at(heat)"))]);
+    folder.succeed("render . --size 4x4 -o heat.png");
+    assert_eq!(folder.first_pixel(), [5.0; 4]);
+    folder.fail("check .", 0, "heat.png");
+}

@@ -48,7 +48,7 @@ fn isf_inputs_become_controls_and_images_are_upright() {
         styles,
         [
             "[-1.0, 2.0] Plain",
-            r#"[0.0, 10.0] Choice([(2.0, "Few  or  none"), (4.0, "Many")])"#,
+            r#"[0.0, 10.0] Choice([MenuItem { value: 2.0, label: "Few  or  none" }, MenuItem { value: 4.0, label: "Many" }])"#,
             "[0.0, 1.0] Color",
             "[0.0, 10.0] Trigger"
         ]
@@ -249,4 +249,32 @@ fn plain_passes_and_libraries_are_not_taken_for_another_hosts() {
     assert_eq!(folder.first_pixel(), [0.25; 4]);
     folder.succeed("check .");
     folder.fail("check . --host sahdertoy", 2, "`compute.toys`");
+}
+
+#[test]
+fn feedback_keeps_its_floats_unless_a_note_says_whose_rules_hold() {
+    let source = |uniforms: &str| {
+        format!(
+            "#ifdef GL_ES\nprecision highp float;\n#endif\n{uniforms} uniform vec2 resolution; uniform sampler2D backbuffer;
+            void main() {{ gl_FragColor = texture2D(backbuffer, gl_FragCoord.xy / resolution) + 1.5; }}"
+        )
+    };
+    let folder = Folder::new(&[("a.frag", &source(""))]);
+    assert_eq!(folder.play([1, 1]).advance(2).pixel(0, 0), [3.0; 4]);
+
+    folder.write("a.frag", source("uniform float time; uniform vec2 mouse;"));
+    assert_eq!(folder.play([1, 1]).advance(2).pixel(0, 0), [1.0; 4]);
+    for command in ["check .", "render . --size 1x1 -o a.png", "probe . --size 1x1 --pixel 0,0"] {
+        folder.fail(command, 0, "`glslsandbox`");
+    }
+    assert_eq!(folder.probe(". --size 1x1 --pixel 0,0 --frames 2 --host wetpaint")["value"][0], 3.0);
+}
+
+#[test]
+fn glsl_viewer_clamps_alpha_before_it_blends() {
+    for (declaration, output) in [("", "gl_FragColor"), ("#version 330\nout vec4 color;", "color")] {
+        let source = format!("{declaration}\nvoid main() {{ {output} = vec4(0.5, 0.25, 0.0, 1.5); }}");
+        let folder = Folder::new(&[("a.frag", &source), ("sketch.toml", "host = 'glslviewer'")]);
+        assert_eq!(folder.first_pixel(), [0.5, 0.25, 0.0, 1.0]);
+    }
 }

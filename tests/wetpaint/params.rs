@@ -33,6 +33,54 @@ fn both_languages_take_values_from_the_command_line() {
 }
 
 #[test]
+fn both_languages_declare_the_same_controls() {
+    let from_glsl = Folder::new(&[("a.glsl", GLSL)]).play([1, 1]).parameters();
+    let from_wgsl = Folder::new(&[("a.wgsl", WGSL)]).play([1, 1]).parameters();
+    assert_eq!(format!("{from_glsl:?}"), format!("{from_wgsl:?}"));
+    assert_eq!(from_glsl[0].range, [0.0, 10.0]);
+    assert_eq!(from_glsl[0].help, "turns a second");
+    assert_eq!(from_glsl[1].style, wetpaint::Style::Color);
+    assert_eq!(from_glsl[3].range, [-1.0, 8.0]);
+}
+
+#[test]
+fn a_shared_control_holds_one_value_in_every_kind_of_pass_before_and_after_it_moves() {
+    let compute = "override speed = 3.0; var<storage, read_write> seen: array<f32, 1>;
+        @compute @workgroup_size(1) fn note() { seen[0] = speed; }";
+    let declarations = "uniform float speed; readonly buffer seen { float values[1]; };\n";
+    let folder = Folder::new(&[
+        ("a.glsl", &("uniform float speed;\n".to_owned() + &glsl("speed"))),
+        ("b.wgsl", compute),
+        ("image.glsl", &(declarations.to_owned() + &reading("a", "at(a).x, values[0], speed, 1"))),
+    ]);
+    let mut player = folder.play([1, 1]);
+    assert_eq!(player.advance(1).pixel(0, 0), [3.0, 3.0, 3.0, 1.0]);
+    player.set("speed", "5").unwrap();
+    assert_eq!(player.advance(1).pixel(0, 0), [5.0, 5.0, 5.0, 1.0]);
+}
+
+#[test]
+fn an_alias_is_fed_and_listed_until_it_is_given_a_value() {
+    let source = "uniform float delta, u_time; uniform int frame;\n".to_owned() + &glsl("delta, frame, u_time, 1");
+    let folder = Folder::new(&[("a.glsl", &source)]);
+    let value = |options: &str| {
+        folder.probe(&format!(". --size 1x1 --pixel 0,0 --fps 4 --frames 3 {options}"))["value"].to_string()
+    };
+    assert_eq!(value(""), "[0.25,2.0,0.5,1.0]");
+    folder.fail("probe . --size 1x1 --pixel 0,0", 0, "`delta` gets the value of the built-in `iTimeDelta`");
+    folder.fail("check .", 0, "`u_time` gets the value of the built-in `iTime`");
+    folder.write("sketch.toml", "params.frame = 9");
+    assert_eq!(value("--set delta=7"), "[7.0,9.0,0.5,1.0]");
+}
+
+#[test]
+fn a_value_from_the_command_line_that_a_control_cannot_hold_gets_a_message() {
+    let folder = Folder::new(&[("a.glsl", GLSL)]);
+    folder.fail("probe . --size 1x1 --pixel 0,0 --set speed=11", 0, "outside its range of 0..10");
+    folder.fail("probe . --size 1x1 --pixel 0,0 --set speed=nan", 2, "type float");
+}
+
+#[test]
 fn a_moved_value_lasts_until_its_default_changes() {
     let folder = Folder::new(&[("a.glsl", GLSL)]);
     let mut player = folder.play([1, 1]);

@@ -166,3 +166,9 @@ fn audio_and_video_with_no_source_read_as_silence_and_black() {
     folder.fail("check toy.json", 0, "silence");
     folder.fail("check toy.json", 0, "reads black");
 }
+
+#[test]
+fn the_early_name_of_the_time_needs_no_declaration() {
+    let folder = Folder::new(&[("image.glsl", &glsl("60.0 * iGlobalTime"))]);
+    assert_near(folder.play([1, 1]).advance(3).pixel(0, 0), [2.0; 4]);
+}

@@ -10,7 +10,7 @@ use crate::project::sketch::PassName;
 use crate::project::sketch::settings::{
     Blend, Clear, Color, Count, Filter, InputSettings, PassSettings, Positive, Wrap,
 };
-use crate::shader::{Framing, Language, Words, names};
+use crate::shader::{Framing, GlobalKind, Language, Words, names};
 
 pub const VIEWER_RULES: Rules = Rules {
     host: Host::GlslViewer,
@@ -194,11 +194,30 @@ fn adapt(context: &mut Context, words: &Words, variant: &Variant) -> Result<Adap
         }
         pass.name = Some(name);
         pass.main.framing = variant.framing(macros + &prelude);
+        if settings.blend.is_some() {
+            clamp_alpha(&mut pass.main.framing, words);
+        }
         pass.settings = settings;
         pass.inputs = inputs.clone();
         passes.push(pass);
     }
     Ok(AdaptedFile::of(passes))
+}
+
+/// The hosts blend into 8 bits, which clamps alpha first. Our float target would not, and `color += x` often passes 1.
+fn clamp_alpha(framing: &mut Framing, words: &Words) {
+    let mut outputs = words.globals().iter().filter(|global| global.kind == GlobalKind::Output);
+    let output = match (outputs.next(), words.has("gl_FragColor")) {
+        (None, true) => "gl_FragColor",
+        (Some(own), false) if own.type_name == "vec4" && outputs.next().is_none() => &own.name,
+        // Which output is the colour depends on branches that are not settled yet.
+        _ => return,
+    };
+    if words.has("main") {
+        framing.before += "#define main wetpaint_main\n";
+        framing.after +=
+            &format!("#undef main\nvoid main() {{ wetpaint_main(); {output}.a = clamp({output}.a, 0.0, 1.0); }}\n");
+    }
 }
 
 fn refuse_unsupported(words: &Words) -> Result<(), Diagnostic> {

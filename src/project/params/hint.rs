@@ -12,8 +12,15 @@ pub enum Style {
     Color,
     /// The control is a bool that is true for one frame.
     Trigger,
-    /// The control is a menu of values and their labels, from a comment such as `// 0=Add, 1=Multiply`.
-    Choice(Vec<(f64, String)>),
+    /// The control is a menu, from a comment such as `// 0=Add, 1=Multiply`.
+    Choice(Vec<MenuItem>),
+}
+
+/// One of the choices in a control's menu.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MenuItem {
+    pub value: f64,
+    pub label: String,
 }
 
 /// A comment, taken apart.
@@ -68,12 +75,12 @@ fn range(comment: &str) -> Option<([f64; 2], &str)> {
 }
 
 /// Reads a list of at least two items such as `0=Add, 1=Multiply`.
-fn menu(list: &str) -> Option<Vec<(f64, String)>> {
+fn menu(list: &str) -> Option<Vec<MenuItem>> {
     let mut choices = Vec::new();
     for item in list.split(',') {
         let (value, label) = item.split_once('=')?;
         let value: i32 = value.trim().parse().ok()?;
-        choices.push((value.into(), label.trim().into()));
+        choices.push(MenuItem { value: value.into(), label: label.trim().into() });
     }
     (choices.len() > 1).then_some(choices)
 }

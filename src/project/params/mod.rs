@@ -12,7 +12,7 @@ mod tests;
 mod values;
 
 pub use collect::collect;
-pub use hint::{Style, starts_with_hint};
+pub use hint::{MenuItem, Style, starts_with_hint};
 pub use values::Params;
 
 use crate::base::diagnostic::Diagnostic;
@@ -104,9 +104,9 @@ impl Param {
                 )));
             }
             if let Style::Choice(choices) = &self.style
-                && choices.iter().all(|(choice, _)| *choice != value)
+                && choices.iter().all(|item| item.value != value)
             {
-                let listed: Vec<String> = choices.iter().map(|(choice, label)| format!("{choice}={label}")).collect();
+                let listed: Vec<String> = choices.iter().map(|item| format!("{}={}", item.value, item.label)).collect();
                 let warning = Diagnostic::warning(format!("`{name}` is set to {value}, which is not in its menu"));
                 return Some(warning.note(format!("the choices are {}", listed.join(", "))));
             }

@@ -1,5 +1,5 @@
 use super::hint::Hint;
-use super::{Params, Style};
+use super::{MenuItem, Style};
 use crate::project::load::{Program, Request};
 use crate::project::testing::*;
 use crate::shader::{Number, Shape};
@@ -14,7 +14,8 @@ fn names(program: &Program) -> Vec<&str> {
 
 #[test]
 fn a_hint_counts_only_where_it_suits_the_type() {
-    let menu = Style::Choice(vec![(0.0, "Add".into()), (-2.0, "Two words".into())]);
+    let item = |value, label: &str| MenuItem { value, label: label.into() };
+    let menu = Style::Choice(vec![item(0.0, "Add"), item(-2.0, "Two words")]);
     for (comment, shape, range, style, help) in [
         ("0..10 turns a second", shape(Number::Float, 1), Some([0.0, 10.0]), Style::Plain, "turns a second"),
         ("-1 ..= .5; help", shape(Number::Float, 2), Some([-1.0, 0.5]), Style::Plain, "help"),
@@ -43,9 +44,7 @@ fn a_shared_control_takes_its_default_and_its_hint_from_whichever_pass_has_them(
     assert_eq!(shown(&folder, &program.warnings), "");
     assert_eq!(names(&program), ["speed"]);
     assert_eq!(program.params[0].range, Some([0.0, 9.0]));
-    let mut params = Params::default();
-    params.reload(&program.params);
-    assert_eq!(params.chosen("speed"), Some(&[2.0][..]));
+    assert_eq!(program.params[0].default, [2.0]);
 }
 
 #[test]

@@ -58,9 +58,6 @@ pub enum TextureSource {
 }
 
 impl TextureSource {
-    #[allow(non_upper_case_globals, reason = "the window still uses the name of the former variant")]
-    pub const Keyboard: Self = Self::PerFrame(HostTexture::Keyboard);
-
     /// Returns whether the texture is a picture, which can be turned upside down.
     pub fn is_picture(&self) -> bool {
         matches!(self, Self::Image(_) | Self::StandIn(_) | Self::Video { .. } | Self::Camera { .. })

@@ -21,7 +21,6 @@ pub use names::{PassName, StoreName};
 
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::base::files::{Files, MemoryFolder, extension, stem, tidy};
-pub use crate::base::medium::Medium;
 pub use crate::project::hosts::{json, stock};
 use kinds::FileKind;
 use settings::{InputSettings, Keys, PassSettings, Settings};
@@ -61,8 +60,8 @@ pub struct Sketch {
     pub settings_file: Option<Arc<SourceFile>>,
     /// This is set if one shader file was opened, and not its folder.
     pub opened_pass: Option<PassName>,
-    /// These are the ids and the titles of all the shaders in the `.json` that this sketch came from.
-    pub collection: Vec<(String, String)>,
+    /// These are the titles of all the shaders in the `.json` that this sketch came from.
+    pub collection: Vec<String>,
     /// Stock media is looked for in this folder, which is on disk even if the sketch is in memory.
     pub media_folder: Option<PathBuf>,
 }
@@ -106,7 +105,7 @@ impl Sketch {
         let pieces = json::read(&files.text(path)?)?;
         let chosen = json::choose(&pieces, shader)?;
         let mut sketch = Self::from_memory(&tidy(path), chosen.files.clone(), files)?;
-        sketch.collection = pieces.into_iter().map(|piece| (piece.id, piece.title)).collect();
+        sketch.collection = pieces.into_iter().map(|piece| piece.title).collect();
         sketch.media_folder = Some(parent(path));
         Ok(sketch)
     }
@@ -194,27 +193,11 @@ impl Sketch {
     pub fn keys(&self) -> Option<Keys<'_>> {
         Keys::of(self.settings_file.as_ref()?)
     }
-
-    /// Returns the file that parameters are saved to, if the sketch is on disk.
-    pub fn settings_path(&self) -> Option<PathBuf> {
-        if self.in_memory.is_some() {
-            return None;
-        }
-        match &self.settings_file {
-            Some(file) => Some(file.path.clone()),
-            None => Some(self.folder.join(settings::FILE_NAME)),
-        }
-    }
 }
 
 /// Makes the error for a pass's name that is not among `known`.
 pub fn no_such_pass<'a>(name: &str, known: impl IntoIterator<Item = &'a String>) -> Diagnostic {
     Diagnostic::error(format!("there is no pass named `{name}`")).suggest(name, known.into_iter().map(String::as_str))
-}
-
-/// Returns the stem of the file that makes the pass whose name is written as `pass`.
-pub fn file_of(pass: &str) -> &str {
-    pass.split('/').next().unwrap_or(pass)
 }
 
 fn parent(path: &Path) -> PathBuf {

@@ -115,7 +115,9 @@ fn fitted(param: &Param, sent: f64, meaning: Meaning) -> f64 {
     let share = sent.clamp(0.0, 1.0);
     let value = match (meaning, &param.style) {
         (Meaning::Value, _) => sent,
-        (Meaning::Share, Style::Choice(choices)) => choices[(share * (choices.len() - 1) as f64).round() as usize].0,
+        (Meaning::Share, Style::Choice(choices)) => {
+            choices[(share * (choices.len() - 1) as f64).round() as usize].value
+        }
         (Meaning::Share, _) => {
             let [low, high] = param.span();
             low + share * (high - low)

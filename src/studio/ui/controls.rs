@@ -5,7 +5,7 @@ use egui::{Button, DragValue, RichText, Slider, Ui};
 use super::model::{Command, Model, Output};
 use super::shortcuts::{Shortcut, hint};
 use super::{theme, widgets};
-use crate::project::params::{Param, Style};
+use crate::project::params::{MenuItem, Param, Style};
 use crate::shader::Number;
 use crate::studio::control::slot_name;
 
@@ -181,15 +181,15 @@ fn edit_by_dragging(ui: &mut Ui, param: &Param, numbers: &mut [f64], label: egui
     });
 }
 
-fn edit_choice(ui: &mut Ui, choices: &[(f64, String)], number: &mut f64, label: egui::Id) {
-    let current = match choices.iter().find(|(choice, _)| choice == number) {
-        Some((_, name)) => name.clone(),
+fn edit_choice(ui: &mut Ui, choices: &[MenuItem], number: &mut f64, label: egui::Id) {
+    let current = match choices.iter().find(|item| item.value == *number) {
+        Some(item) => item.label.clone(),
         None => number.to_string(),
     };
     let menu = egui::ComboBox::from_id_salt(label).width(120.0).truncate().selected_text(current);
     let shown = menu.show_ui(ui, |ui| {
-        for (choice, name) in choices {
-            ui.selectable_value(number, *choice, name);
+        for item in choices {
+            ui.selectable_value(number, item.value, &item.label);
         }
     });
     shown.response.labelled_by(label);

@@ -132,7 +132,7 @@ fn show_collection(ui: &mut Ui, model: &Model, output: &mut Output) {
         return;
     }
     widgets::menu(ui, "Shaders", |ui| {
-        for (index, (_, title)) in collection.iter().enumerate() {
+        for (index, title) in collection.iter().enumerate() {
             if ui.button(title).clicked() {
                 output.ask(Command::PickShader((index + 1).to_string()));
             }

@@ -1,4 +1,4 @@
-//! Shadertoy. An ordinary pass already follows its rules, so what is left is its JSON, its stock media, and two names
+//! Shadertoy. An ordinary pass already follows its rules, so what is left is its JSON, its stock media, and the names
 //! that it adds to GLSL.
 
 mod json;
@@ -21,6 +21,10 @@ void wetpaint_finish(inout vec4 wetpaint_shown) {
 /// Every GLSL pass gets these additions, since pasted code may be in any of them.
 pub static DIALECT: Dialect = Dialect {
     macros: &[("HW_PERFORMANCE", 1)],
-    supplements: &[Supplement { name: "st_assert", text: ASSERT }],
+    supplements: &[
+        Supplement { name: "st_assert", text: ASSERT },
+        // This was the name of `iTime` in the site's early years.
+        Supplement { name: "iGlobalTime", text: "float iGlobalTime = wetpaint_iTime;" },
+    ],
     ..Dialect::PLAIN
 };

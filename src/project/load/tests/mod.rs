@@ -1,3 +1,4 @@
+mod choices;
 mod names;
 mod plans;
 mod reloads;
