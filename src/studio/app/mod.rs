@@ -97,7 +97,7 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     _ = waker.0.set(event_loop.create_proxy());
 
     let mut app = App {
-        phase: Phase::Starting(Box::new(Startup { launch, instance, reloader, controllers })),
+        phase: AppPhase::Starting(Box::new(Startup { launch, instance, reloader, controllers })),
         alarm: cfg!(windows).then(|| Alarm::start(waker.sending(Wake::Alarm))),
         memory: MemoryFile::usual(),
         outcome: Ok(()),
@@ -171,14 +171,14 @@ fn open_device(instance: wgpu::Instance, window: Arc<Window>) -> Result<(Gpu, Sc
     Ok((gpu.clone(), Screen::new(surface, gpu)?))
 }
 
-enum Phase {
+enum AppPhase {
     Starting(Box<Startup>),
     Running(Box<MainWindow>),
     Ended,
 }
 
 struct App {
-    phase: Phase,
+    phase: AppPhase,
     /// Only Windows needs one.
     alarm: Option<Alarm>,
     memory: MemoryFile,
@@ -200,7 +200,7 @@ impl App {
     /// Does whatever is due, and sets both timers for what comes next.
     fn go_on(&mut self, event_loop: &ActiveEventLoop) {
         self.set_alarm(None);
-        let Phase::Running(main) = &mut self.phase else { return };
+        let AppPhase::Running(main) = &mut self.phase else { return };
         if event_loop.exiting() {
             return;
         }
@@ -224,9 +224,9 @@ impl App {
 
 impl ApplicationHandler<Wake> for App {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match std::mem::replace(&mut self.phase, Phase::Ended) {
-            Phase::Starting(startup) => match startup.open(event_loop, &self.memory) {
-                Ok(main) => self.phase = Phase::Running(main.into()),
+        match std::mem::replace(&mut self.phase, AppPhase::Ended) {
+            AppPhase::Starting(startup) => match startup.open(event_loop, &self.memory) {
+                Ok(main) => self.phase = AppPhase::Running(main.into()),
                 Err(fault) => self.fail(event_loop, fault),
             },
             phase => self.phase = phase,
@@ -235,7 +235,7 @@ impl ApplicationHandler<Wake> for App {
 
     fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
         match (wake, &mut self.phase) {
-            (Wake::News, Phase::Running(main)) => {
+            (Wake::News, AppPhase::Running(main)) => {
                 main.note_wake();
                 self.set_alarm(Some(Instant::now()));
             }
@@ -245,7 +245,7 @@ impl ApplicationHandler<Wake> for App {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Phase::Running(main) = &mut self.phase else { return };
+        let AppPhase::Running(main) = &mut self.phase else { return };
         if event == WindowEvent::Destroyed {
             return event_loop.exit();
         }
@@ -262,7 +262,7 @@ impl ApplicationHandler<Wake> for App {
 
     /// The surface must go before the connection to the display does.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Phase::Running(main) = std::mem::replace(&mut self.phase, Phase::Ended) {
+        if let AppPhase::Running(main) = std::mem::replace(&mut self.phase, AppPhase::Ended) {
             self.memory.update(|remembered| main.remember(remembered));
             main.workbench.session.close();
         }

@@ -17,7 +17,7 @@ pub fn slot_name(param: &Param, component: usize) -> String {
 
 /// How the numbers of a signal are meant.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Meaning {
+enum SentAs {
     /// A bound control sends a share of the parameter's range.
     Share,
     /// An OSC address that names the parameter sends the value itself.
@@ -81,30 +81,30 @@ impl Bindings {
         for (slot, control) in self.bound() {
             if control == signal.control {
                 is_bound = true;
-                moved.extend(set_slot(params, slot, &signal.values, Meaning::Share));
+                moved.extend(set_slot(params, slot, &signal.values, SentAs::Share));
             }
         }
         if !is_bound && let Some(slot) = signal.control.strip_prefix('/') {
-            moved.extend(set_slot(params, slot, &signal.values, Meaning::Value));
+            moved.extend(set_slot(params, slot, &signal.values, SentAs::Value));
         }
         moved
     }
 }
 
 /// Sets the numbers from `slot` onwards, and returns the parameter's name if the sketch has it.
-fn set_slot(params: &mut Params, slot: &str, sent: &[f64], meaning: Meaning) -> Option<String> {
+fn set_slot(params: &mut Params, slot: &str, sent: &[f64], sent_as: SentAs) -> Option<String> {
     let (name, component) = slot.split_once('/').unwrap_or((slot, "0"));
     let param = params.find(name)?;
     let mut value = params.value(param).to_vec();
     for (number, sent) in value.iter_mut().skip(component.parse().ok()?).zip(sent) {
-        *number = fitted(param, *sent, meaning);
+        *number = fitted(param, *sent, sent_as);
     }
     params.set(name, value);
     Some(name.to_owned())
 }
 
 /// Turns a number that was sent into one that `param` can hold.
-fn fitted(param: &Param, sent: f64, meaning: Meaning) -> f64 {
+fn fitted(param: &Param, sent: f64, sent_as: SentAs) -> f64 {
     let number = param.shape.number;
     if param.style == Style::Trigger {
         return f64::from(sent > 0.0);
@@ -113,12 +113,10 @@ fn fitted(param: &Param, sent: f64, meaning: Meaning) -> f64 {
         return f64::from(sent >= 0.5);
     }
     let share = sent.clamp(0.0, 1.0);
-    let value = match (meaning, &param.style) {
-        (Meaning::Value, _) => sent,
-        (Meaning::Share, Style::Choice(choices)) => {
-            choices[(share * (choices.len() - 1) as f64).round() as usize].value
-        }
-        (Meaning::Share, _) => {
+    let value = match (sent_as, &param.style) {
+        (SentAs::Value, _) => sent,
+        (SentAs::Share, Style::Choice(choices)) => choices[(share * (choices.len() - 1) as f64).round() as usize].value,
+        (SentAs::Share, _) => {
             let [low, high] = param.span();
             low + share * (high - low)
         }

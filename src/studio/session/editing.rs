@@ -23,6 +23,8 @@ const TYPING_RESTS_AFTER: Duration = Duration::from_millis(350);
 pub struct Editing {
     pub work: UnsavedWork,
     pub journal: Journal,
+    /// These are the names and values of `--set`, which wait for a version of the sketch to apply them to.
+    assignments: Vec<(String, String)>,
     /// The unsaved text is to be compiled at this time.
     drafts_due: Option<Instant>,
     /// Another sketch has been asked for, so the running controls are not those of `work`.
@@ -30,8 +32,8 @@ pub struct Editing {
 }
 
 impl Editing {
-    pub fn new(request: &Request, journal: Journal) -> Self {
-        Self { work: UnsavedWork::new(request), journal, drafts_due: None, is_switching: false }
+    pub fn new(request: &Request, journal: Journal, assignments: Vec<(String, String)>) -> Self {
+        Self { work: UnsavedWork::new(request), journal, assignments, drafts_due: None, is_switching: false }
     }
 
     /// Hands the work to the journal. This follows every change, before anything that could freeze the window.
@@ -70,7 +72,7 @@ impl Editing {
     }
 
     /// Takes in what some reloads have done. This must come before the next frame is drawn.
-    pub fn note_reloads(&mut self, live: &mut Live, changes: Changes) {
+    pub fn note_reloads(&mut self, live: &mut Live, changes: Changes, toasts: &mut Toasts) {
         if changes.has_loaded {
             self.is_switching = false;
             self.work.look_at_disk();
@@ -80,9 +82,22 @@ impl Editing {
             }
         }
         if changes.has_switched {
+            self.apply_assignments(live, toasts);
             self.apply_values(live);
         }
         self.keep(live);
+    }
+
+    /// The command line has these values, so they do not become unsaved work.
+    fn apply_assignments(&mut self, live: &mut Live, toasts: &mut Toasts) {
+        let params = &mut live.playback_mut().params;
+        for (name, text) in self.assignments.drain(..) {
+            if let Err(fault) = params.set_from_text(&name, &text) {
+                toasts.complain(fault);
+            } else if let Some(doubt) = params.find(&name).and_then(|param| param.doubt(params.value(param))) {
+                toasts.complain(doubt);
+            }
+        }
     }
 
     fn apply_values(&mut self, live: &mut Live) {
@@ -225,6 +240,7 @@ impl Editing {
 
     /// Opens another sketch. There must be no unsaved work.
     pub fn switch_to(&mut self, live: &mut Live, mut request: Request) {
+        self.assignments.clear();
         self.is_switching |= !request.is_same_sketch(live.request());
         self.work = UnsavedWork::new(&request);
         self.apply_values(live);
@@ -250,6 +266,7 @@ impl Editing {
             self.apply_values(live);
             live.load_as_same_sketch(request);
         } else {
+            self.assignments.clear();
             self.is_switching = true;
             live.load(request);
         }

@@ -1,12 +1,14 @@
 //! The session: one open sketch and all that the user does with it, with no window.
 //!
 //! - The sketch advances in [`Session::advance`], whether or not any panel is drawn.
-//! - The panels reach it only through a [`Model`] and an [`Output`].
+//! - The panels reach it only through a [`Model`] and a [`PanelOutput`].
 //! - No way out of a sketch skips [`Session::leave`], which asks about unsaved work.
 
 mod capture;
+mod departure;
 mod editing;
 mod leftovers;
+mod news;
 mod reports;
 mod scaler;
 mod toasts;
@@ -23,20 +25,20 @@ use crate::runtime::live::{Changes, Live};
 use crate::runtime::render::{Gpu, Plane};
 use crate::studio::control::Controllers;
 use crate::studio::memory::MemoryFile;
-use crate::studio::ui::{Activity, Answer, Command, Desktop, Model, Output, PlayState, Recover, Scale};
+use crate::studio::ui::{Command, Desktop, Model, PanelOutput, PlayState, Recover, Scale, SessionState};
 use crate::studio::unsaved::DroppedFile;
-use crate::studio::unsaved::journal::{Journal, Leftover};
+use crate::studio::unsaved::journal::Journal;
 use capture::Capture;
+use departure::{Departure, Exit};
 use editing::Editing;
 use leftovers::Leftovers;
+use news::News;
 use reports::Reports;
 use scaler::Scaler;
 use toasts::Toasts;
 
 /// Work on other threads that signals nothing, such as an export, is looked at this often.
 const SLOW_POLL: Duration = Duration::from_millis(100);
-/// A compile that is quicker than this is not mentioned, so that ordinary saves make nothing flicker.
-const LONG_COMPILE: Duration = Duration::from_millis(400);
 
 /// What a session is made of, besides its sketch.
 pub struct SessionParts {
@@ -50,26 +52,12 @@ pub struct SessionParts {
     pub takes_drops: bool,
 }
 
-/// Where the user wants to go from the open sketch.
-enum Exit {
-    Sketch(Box<Request>),
-    Leftover(Box<Leftover>),
-    Quit,
-}
-
-enum Presence {
-    Staying,
-    /// The user has yet to say what becomes of the unsaved work.
-    Asking(Exit),
-    Gone,
-}
-
 /// One open sketch, with its unsaved work, its controllers and its tools.
 pub struct Session {
     pub live: Live,
     editing: Editing,
     leftovers: Leftovers,
-    presence: Presence,
+    departure: Departure,
     controllers: Controllers,
     scaler: Scaler,
     inspector: Inspector,
@@ -80,24 +68,9 @@ pub struct Session {
     desktop: Desktop,
     memory: MemoryFile,
     recent: Vec<PathBuf>,
-    /// These wait until a version of the sketch has loaded to apply them to.
-    assignments: Vec<(String, String)>,
     /// The camera's switch turns this device on.
     usual_camera: String,
-    /// This is what the panels were last shown of what changes by itself.
-    seen: Seen,
-    /// Something else has changed since the panels were last shown.
-    has_news: bool,
-}
-
-/// The things that change with no command, and call for the panels to be drawn again.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Seen {
-    revision: u64,
-    compile_secs: Option<u64>,
-    export_percent: Option<u32>,
-    is_still: bool,
-    reload_took: Option<Duration>,
+    news: News,
 }
 
 /// Makes a request as forgiving as a window should be, and as a script should not.
@@ -114,9 +87,9 @@ impl Session {
             report(&[Diagnostic::note_only("there is unsaved work from an earlier run, which the panels offer back")]);
         }
         Self {
-            editing: Editing::new(live.request(), parts.journal),
+            editing: Editing::new(live.request(), parts.journal, parts.assignments),
             leftovers,
-            presence: Presence::Staying,
+            departure: Departure::Staying,
             controllers: parts.controllers,
             scaler,
             inspector: Inspector::default(),
@@ -127,10 +100,8 @@ impl Session {
             desktop: Desktop::new(live.playback().gpu(), parts.takes_drops),
             recent: parts.memory.recall().recent,
             memory: parts.memory,
-            assignments: parts.assignments,
             usual_camera: live.request().camera.clone().unwrap_or_default(),
-            seen: Seen::default(),
-            has_news: true,
+            news: News::default(),
             live,
         }
     }
@@ -145,7 +116,7 @@ impl Session {
     }
 
     pub fn has_ended(&self) -> bool {
-        matches!(self.presence, Presence::Gone)
+        matches!(self.departure, Departure::Gone)
     }
 
     /// Says whether a slow frame is part drawn.
@@ -155,29 +126,14 @@ impl Session {
 
     /// Says whether the panels would now show something other than they last did.
     pub fn has_news(&self) -> bool {
-        self.has_news || self.seen != self.seen_now()
-    }
-
-    fn seen_now(&self) -> Seen {
-        let playback = self.live.playback();
-        Seen {
-            revision: if self.is_busy() { self.seen.revision } else { playback.engine().revision() },
-            compile_secs: self.long_compile().map(|spent| spent.as_secs()),
-            export_percent: self.capture.export_progress().map(|progress| (100.0 * progress.done_share) as u32),
-            is_still: if self.is_busy() { self.seen.is_still } else { playback.is_still() },
-            reload_took: self.live.reload_took(),
-        }
-    }
-
-    fn long_compile(&self) -> Option<Duration> {
-        self.live.compiling_since().map(|since| since.elapsed()).filter(|spent| *spent > LONG_COMPILE)
+        self.news.is_there(&self.live, &self.capture)
     }
 
     pub fn model(&self) -> Model<'_> {
         let playback = self.live.playback();
         let resources = playback.resources();
-        let is_asking = matches!(self.presence, Presence::Asking(_));
-        let activity = Activity {
+        let is_asking = matches!(self.departure, Departure::Asking(_));
+        let activity = SessionState {
             is_muted: self.live.is_muted(),
             is_recording: self.live.recording.is_on(),
             performance: self.capture.performance.as_ref(),
@@ -196,7 +152,7 @@ impl Session {
             frames_per_sec: self.live.frames_per_sec(),
             past: self.live.player().past(),
             seeking: self.live.seeking(),
-            long_compile: self.long_compile(),
+            long_compile: news::long_compile(&self.live),
             reload_took: self.live.reload_took(),
             size_px: playback.picture_px(),
             scale: self.scaler.scale(),
@@ -220,9 +176,8 @@ impl Session {
     }
 
     /// Does what the panels asked when they were shown the model as it is now.
-    pub fn take_output(&mut self, output: Output) {
-        self.seen = self.seen_now();
-        self.has_news = false;
+    pub fn take_output(&mut self, output: PanelOutput) {
+        self.news.mark_shown(&self.live, &self.capture);
         self.queries = output.queries;
         for action in output.actions {
             self.live.player_mut().input(action);
@@ -252,7 +207,7 @@ impl Session {
 
     pub fn complain(&mut self, fault: Diagnostic) {
         self.toasts.complain(fault);
-        self.has_news = true;
+        self.news.announce();
     }
 
     /// Takes the versions that have finished compiling. Returns whether there was one, which should show at once.
@@ -273,19 +228,12 @@ impl Session {
         if changes.has_loaded {
             self.reports.is_of_drafts = changes.has_drafts;
         }
-        if changes.has_switched {
-            let params = &mut self.live.playback_mut().params;
-            for (name, text) in std::mem::take(&mut self.assignments) {
-                match params.set_from_text(&name, &text) {
-                    Ok(()) => report(params.find(&name).and_then(|param| param.doubt(params.value(param))).as_slice()),
-                    Err(fault) => self.toasts.complain(fault),
-                }
-            }
-        }
-        self.editing.note_reloads(&mut self.live, changes);
+        self.editing.note_reloads(&mut self.live, changes, &mut self.toasts);
         self.update_reports();
         // A version that takes long to draw is not shown until it is whole, unless the panels have more to say.
-        self.has_news |= !changes.differs;
+        if !changes.differs {
+            self.news.announce();
+        }
         true
     }
 
@@ -303,7 +251,7 @@ impl Session {
         }
         if has_moved {
             self.editing.keep(&self.live);
-            self.has_news = true;
+            self.news.announce();
         }
     }
 
@@ -315,13 +263,15 @@ impl Session {
 
         let was_writing = self.capture.is_writing();
         self.capture.report(&mut self.live, &mut self.toasts);
-        self.has_news |= was_writing && !self.capture.is_writing();
-        self.has_news |= self.toasts.expire(now);
+        let has_written = was_writing && !self.capture.is_writing();
+        let has_expired = self.toasts.expire(now);
         self.update_reports();
         // While frames are coming, the inspector's answers wait for the next one.
         let is_playing = sketch_wait.is_some() && !self.live.is_paused() && !self.live.playback().is_still();
         let is_inspecting = self.inspector.update(self.live.playback_mut(), &self.queries) && !is_playing;
-        self.has_news |= is_inspecting;
+        if has_written || has_expired || is_inspecting {
+            self.news.announce();
+        }
 
         let is_slow_work = self.inspector.findings.is_hunting || self.capture.is_writing();
         let tool_wait = if is_slow_work { Some(SLOW_POLL) } else { is_inspecting.then_some(Duration::ZERO) };
@@ -354,7 +304,9 @@ impl Session {
         {
             remarks.push(Diagnostic { severity: Severity::Warning, ..fault });
         }
-        self.has_news |= self.reports.update(self.live.errors().cloned().collect(), remarks);
+        if self.reports.update(self.live.errors().cloned().collect(), remarks) {
+            self.news.announce();
+        }
     }
 
     /// Uses a picture, a video or a sound that was dropped on the window, and opens anything else as a sketch.
@@ -364,7 +316,7 @@ impl Session {
         };
         self.editing.use_dropped(&mut self.live, dropped);
         self.editing.keep(&self.live);
-        self.has_news = true;
+        self.news.announce();
     }
 
     pub fn obey(&mut self, command: Command) {
@@ -372,7 +324,7 @@ impl Session {
             self.toasts.complain(fault);
         }
         self.editing.keep(&self.live);
-        self.has_news = true;
+        self.news.announce();
     }
 
     fn try_to_obey(&mut self, command: Command) -> Result<(), Diagnostic> {
@@ -408,7 +360,11 @@ impl Session {
             }
             Command::CopyRunning { folder } => self.copy_running(folder)?,
             Command::Quit => self.leave(Exit::Quit)?,
-            Command::Answer(answer) => self.answer(answer)?,
+            Command::Answer(answer) => {
+                if let Some(exit) = self.departure.answer(answer, editing, live, toasts)? {
+                    self.leave(exit)?;
+                }
+            }
             Command::Recover(recover) => self.recover(recover)?,
 
             Command::Edit(edit) => editing.edit(live, edit, toasts)?,
@@ -476,54 +432,27 @@ impl Session {
         self.editing.move_to(&mut self.live, folder.clone())?;
         self.note_recent();
         self.toasts.say(format!("Saved a copy in {}, and each save there now shows here", folder.display()));
-        match std::mem::replace(&mut self.presence, Presence::Staying) {
-            Presence::Asking(exit) => self.leave(exit),
-            _ => Ok(()),
-        }
+        self.departure.take_waiting().map_or(Ok(()), |exit| self.leave(exit))
     }
 
     /// Goes at once, unless there is unsaved work to ask about.
     fn leave(&mut self, exit: Exit) -> Result<(), Diagnostic> {
-        self.editing.work.look_at_disk();
-        if !self.editing.work.is_empty() {
-            self.presence = Presence::Asking(exit);
-            return Ok(());
-        }
-        self.presence = Presence::Staying;
+        let Some(exit) = self.departure.request(exit, &mut self.editing) else { return Ok(()) };
         self.capture.stop_recording(&mut self.live, &mut self.toasts);
         match exit {
             Exit::Sketch(request) => {
-                self.assignments.clear();
                 self.editing.switch_to(&mut self.live, *request);
                 self.leftovers = Leftovers::look(&self.editing.journal, self.live.request());
             }
             Exit::Leftover(leftover) => {
                 let entry = self.leftovers.claim(&leftover)?;
-                if !leftover.record.sketch.is_opened_by(self.live.request()) {
-                    self.assignments.clear();
-                }
                 let request = self.request_for(leftover.record.sketch.place());
                 self.editing.restore(&mut self.live, leftover.record, entry, request);
                 self.toasts.say("Your work is back, and is still unsaved");
             }
-            Exit::Quit => self.presence = Presence::Gone,
+            Exit::Quit => self.departure = Departure::Gone,
         }
         Ok(())
-    }
-
-    fn answer(&mut self, answer: Answer) -> Result<(), Diagnostic> {
-        let Presence::Asking(exit) = std::mem::replace(&mut self.presence, Presence::Staying) else { return Ok(()) };
-        match answer {
-            Answer::Stay => return Ok(()),
-            Answer::Discard => self.editing.discard(&mut self.live),
-            Answer::Save => {
-                if !self.editing.save(&mut self.live, &mut self.toasts) {
-                    return Ok(());
-                }
-                self.editing.keep_dropped(&mut self.live)?;
-            }
-        }
-        self.leave(exit)
     }
 
     fn recover(&mut self, recover: Recover) -> Result<(), Diagnostic> {

@@ -2,7 +2,7 @@
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
 
-use super::model::{Command, Model, Output};
+use super::model::{Command, Model, PanelOutput};
 use super::shortcuts::{Shortcut, hint};
 use super::{theme, widgets};
 use crate::project::params::{MenuItem, Param, Style};
@@ -21,7 +21,7 @@ pub struct ControlsPanel {
 
 impl ControlsPanel {
     /// Returns whether Save was clicked.
-    pub fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> bool {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> bool {
         let foot = egui::Panel::bottom("parameter actions").resizable(false).frame(theme::foot());
         let saves = foot.show(ui, |ui| ui.horizontal(|ui| self.show_actions(ui, model, output)).inner).inner;
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -41,7 +41,7 @@ impl ControlsPanel {
         saves
     }
 
-    fn show_actions(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> bool {
+    fn show_actions(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> bool {
         let params = model.params;
         let set_elsewhere = model.work.values.set_elsewhere(params);
         let save = if model.work.has_unsaved_controls() { widgets::main_button("Save") } else { Button::new("Save") };
@@ -75,7 +75,7 @@ impl ControlsPanel {
 }
 
 /// Shows a button for each of a parameter's numbers, which binds a control to it or lets one go.
-fn show_slots(ui: &mut Ui, model: &Model, param: &Param, output: &mut Output) {
+fn show_slots(ui: &mut Ui, model: &Model, param: &Param, output: &mut PanelOutput) {
     let bindings = &model.work.bindings;
     ui.horizontal_wrapped(|ui| {
         for component in 0..param.shape.components().min(MOST_SLOTS) {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use egui::{DragValue, Ui};
 
-use super::model::{Command, ExportProgress, Model, Output};
+use super::model::{Command, ExportProgress, Model, PanelOutput};
 use super::{theme, widgets};
 use crate::base::files::{name_for, unused_path};
 use crate::export::{DEFAULT_QUALITY, Destination, FileType, Job};
@@ -26,7 +26,7 @@ enum DialogStage {
 #[derive(Default)]
 pub struct ExportDialog {
     stage: DialogStage,
-    form: Form,
+    form: ExportForm,
 }
 
 impl ExportDialog {
@@ -39,7 +39,7 @@ impl ExportDialog {
         self.form.suggest_for(model);
     }
 
-    pub fn show(&mut self, ui: &Ui, model: &Model, output: &mut Output) {
+    pub fn show(&mut self, ui: &Ui, model: &Model, output: &mut PanelOutput) {
         const TITLE: &str = "Export";
         const WIDTH: f32 = 520.0;
 
@@ -56,7 +56,7 @@ impl ExportDialog {
     }
 }
 
-fn show_progress(ui: &mut Ui, ExportProgress { done_share, spent }: ExportProgress, output: &mut Output) {
+fn show_progress(ui: &mut Ui, ExportProgress { done_share, spent }: ExportProgress, output: &mut PanelOutput) {
     let mut text = format!("{:.0}%", 100.0 * done_share);
     if done_share > 0.0 && spent.as_secs() > 0 {
         let secs_left = (spent.as_secs_f64() * (1.0 - done_share) / done_share).ceil() as u64;
@@ -72,7 +72,7 @@ fn show_progress(ui: &mut Ui, ExportProgress { done_share, spent }: ExportProgre
 }
 
 /// What the user has filled in.
-struct Form {
+struct ExportForm {
     path: String,
     size_px: [u32; 2],
     fps: f64,
@@ -86,7 +86,7 @@ struct Form {
     plays_performance: bool,
 }
 
-impl Default for Form {
+impl Default for ExportForm {
     fn default() -> Self {
         Self {
             path: String::new(),
@@ -117,7 +117,7 @@ fn choose_count(ui: &mut Ui, count: &mut u32, choices: [u32; 4], unit: &str) {
     }
 }
 
-impl Form {
+impl ExportForm {
     /// Names the file after the sketch, and takes the length of its last performance.
     fn suggest_for(&mut self, model: &Model) {
         let last = Path::new(&self.path);
@@ -166,7 +166,7 @@ impl Form {
         Ok(job)
     }
 
-    fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) {
+    fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
         egui::Grid::new("export").min_col_width(90.0).spacing([8.0, 8.0]).show(ui, |ui| self.show_fields(ui, model));
         ui.add_space(6.0);
         let job = self.job();

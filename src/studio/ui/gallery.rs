@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use egui::{Color32, FontId, Rect, Stroke, StrokeKind, TextureHandle, Ui, Vec2, vec2};
 
-use super::model::{Command, Output};
+use super::model::{Command, PanelOutput};
 use super::saving::CopyDialog;
 use super::{theme, widgets};
 use crate::project::sketch::Place;
@@ -37,7 +37,7 @@ impl Gallery {
     }
 
     /// Returns the dialog to open next, if the user chose to copy a preset.
-    pub fn show(&mut self, ui: &Ui, recent: &[PathBuf], output: &mut Output) -> Option<CopyDialog> {
+    pub fn show(&mut self, ui: &Ui, recent: &[PathBuf], output: &mut PanelOutput) -> Option<CopyDialog> {
         if !self.is_open {
             return None;
         }
@@ -67,7 +67,7 @@ impl Gallery {
     }
 
     /// Returns whether the user chose to copy the preset.
-    fn show_card(&mut self, ui: &mut Ui, preset: Preset, output: &mut Output) -> bool {
+    fn show_card(&mut self, ui: &mut Ui, preset: Preset, output: &mut PanelOutput) -> bool {
         let new_card = || Card { description: preset.description(), preview: load_preview(ui, preset) };
         let card = self.cards.entry(preset.name()).or_insert_with(new_card);
         let response = widgets::custom_button(ui, PREVIEW + vec2(0.0, CAPTION_HEIGHT), preset.name());
@@ -100,7 +100,7 @@ fn load_preview(ui: &Ui, preset: Preset) -> Option<TextureHandle> {
     Some(ui.ctx().load_texture(preset.name(), egui::ColorImage::from_rgb(size, &image), egui::TextureOptions::LINEAR))
 }
 
-fn show_recent(ui: &mut Ui, recent: &[PathBuf], output: &mut Output) {
+fn show_recent(ui: &mut Ui, recent: &[PathBuf], output: &mut PanelOutput) {
     if recent.is_empty() {
         return;
     }

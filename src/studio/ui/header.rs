@@ -2,7 +2,7 @@
 
 use egui::{Align, Color32, Label, Layout, RichText, Ui};
 
-use super::model::{Command, Model, Output, Recover};
+use super::model::{Command, Model, PanelOutput, Recover};
 use super::notices::DiagnosticsCard;
 use super::shortcuts::{Shortcut, hint};
 use super::viewport::Hover;
@@ -32,7 +32,7 @@ pub struct Header<'a> {
 
 impl Header<'_> {
     /// Returns the shortcut of any button that was clicked.
-    pub fn show(mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Option<Shortcut> {
+    pub fn show(mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Option<Shortcut> {
         let mut clicked = None;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -56,7 +56,7 @@ impl Header<'_> {
         clicked
     }
 
-    fn show_remarks(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) {
+    fn show_remarks(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
         for (severity, noun, color) in
             [(Severity::Note, "note", theme::MUTED), (Severity::Warning, "warning", theme::WARNING)]
         {
@@ -92,7 +92,7 @@ impl Header<'_> {
 }
 
 /// Shows a switch for each device that the sketch has a use for.
-fn show_devices(ui: &mut Ui, model: &Model, output: &mut Output) {
+fn show_devices(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
     let mut switch = |label: &str, mut is_on: bool, is_enabled: bool, command: Command| {
         ui.add_space(6.0);
         let switch = ui.add_enabled(is_enabled, egui::Checkbox::new(&mut is_on, label));
@@ -126,7 +126,7 @@ fn show_identity(ui: &mut Ui, model: &Model) -> Option<Shortcut> {
 }
 
 /// Lists the shaders of a `.json` that holds several.
-fn show_collection(ui: &mut Ui, model: &Model, output: &mut Output) {
+fn show_collection(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
     let collection = &model.program.sketch.collection;
     if collection.len() < 2 {
         return;
@@ -141,7 +141,7 @@ fn show_collection(ui: &mut Ui, model: &Model, output: &mut Output) {
 }
 
 /// Lists the folder's shaders, if some of them are neither running nor included by one that is.
-fn show_other_shaders(ui: &mut Ui, model: &Model, output: &mut Output) {
+fn show_other_shaders(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
     let shaders = &model.program.sketch.shaders;
     let is_running = |name: &str| model.resource(name).is_some_and(|resource| resource.pass().is_some());
     let is_library = |name: &str| {

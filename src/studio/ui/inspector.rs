@@ -3,7 +3,7 @@
 use egui::{ComboBox, DragValue, Rect, RichText, Sense, Slider, Stroke, Ui, pos2, vec2};
 
 use super::focus::{Focus, ResourceView};
-use super::model::{Command, Model, Output, ResourceInfo};
+use super::model::{Command, Model, PanelOutput, ResourceInfo};
 use super::shortcuts::{Shortcut, hint};
 use super::theme::{self, CHANNELS};
 use super::widgets::{self, Series};
@@ -14,7 +14,7 @@ use crate::shader::probe::Probe;
 const FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 const NUMBER_WIDTH: usize = 7;
 
-pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, resource: &ResourceInfo, output: &mut Output) {
+pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, resource: &ResourceInfo, output: &mut PanelOutput) {
     let plane = focus.plane(resource);
     output.queries.stats = Some(plane.clone());
     let stats = model.findings.stats.as_ref().filter(|(read, _)| *read == plane).map(|(_, stats)| stats);
@@ -199,7 +199,7 @@ fn choose_comparison(ui: &mut Ui, model: &Model, view: &mut ResourceView, resour
     view.compared = other.map(|other| (other, comparison));
 }
 
-fn show_pinned_pixel(ui: &mut Ui, model: &Model, focus: &mut Focus, resource: &ResourceInfo, output: &mut Output) {
+fn show_pinned_pixel(ui: &mut Ui, model: &Model, focus: &mut Focus, resource: &ResourceInfo, output: &mut PanelOutput) {
     let Some(pinned_uv) = focus.pinned_uv else {
         ui.weak("Right-click the picture to follow one pixel through every target and over time.");
         return;

@@ -1,6 +1,6 @@
 //! The panels.
 //!
-//! - They are shown a [`Model`] and fill in an [`Output`], and change nothing themselves. So they need no window.
+//! - They are shown a [`Model`] and fill in a [`PanelOutput`], and change nothing themselves. So they need no window.
 //! - They never size the picture. It has the window's size, and the view fits it into whatever room they leave.
 //! - A pass is given at most one key or click that could change what the next one means, so that none of them has to
 //!   think about the order of events.
@@ -9,7 +9,6 @@ mod arrangement;
 mod controls;
 mod export;
 mod focus;
-mod framing;
 mod gallery;
 mod graph;
 mod header;
@@ -17,6 +16,7 @@ mod help;
 mod inspector;
 mod model;
 mod notices;
+mod pan_zoom;
 mod saving;
 mod shortcuts;
 mod sketch_input;
@@ -33,8 +33,8 @@ use egui::{Panel, Rect, Ui};
 use serde::{Deserialize, Serialize};
 
 pub use model::{
-    Activity, Answer, Command, Desktop, Edit, ExportProgress, Gesture, Model, Output, Performance, PlayState, Recover,
-    Scale, Toast,
+    Answer, Command, Desktop, Edit, ExportProgress, Gesture, Model, PanelOutput, Performance, PlayState, Recover,
+    Scale, SessionState, Toast,
 };
 pub use theme::{CANVAS, install as install_theme};
 
@@ -44,9 +44,9 @@ use crate::shader::names::HostTexture;
 use crate::shader::probe::Probe;
 use arrangement::{Arrangement, Side};
 use focus::Focus;
-use framing::Framing;
 use header::Header;
 use model::ResourceInfo;
+use pan_zoom::PanZoom;
 use saving::CopyDialog;
 use shortcuts::{KeyboardOwner, Shortcut};
 use sketch_input::{Reception, SketchInput};
@@ -93,7 +93,7 @@ pub struct Panels {
 
 impl Panels {
     /// egui may call this more than once for a frame, and `output` collects from every call.
-    pub fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
         if self.place.as_ref() != Some(&model.request.place) {
             self.place = Some(model.request.place.clone());
             self.focus = Focus::default();
@@ -148,7 +148,7 @@ impl Panels {
     }
 
     /// Returns the room that is left for the view.
-    fn show_panels(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Rect {
+    fn show_panels(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Rect {
         output.queries.badges = true;
         let window = ui.max_rect();
         let mut clicked = self.show_bars(ui, model, output);
@@ -184,7 +184,7 @@ impl Panels {
     }
 
     /// Returns the shortcuts of the buttons that were clicked.
-    fn show_bars(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Vec<Shortcut> {
+    fn show_bars(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Vec<Shortcut> {
         let bar = |panel: Panel, height: f32| {
             panel.resizable(false).exact_size(height).show_separator_line(false).frame(theme::panel(12, 0))
         };
@@ -200,7 +200,7 @@ impl Panels {
         top.inner.into_iter().chain(bottom.inner).collect()
     }
 
-    fn show_source(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Option<Shortcut> {
+    fn show_source(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Option<Shortcut> {
         let usual_width = SOURCE_SHARE * ui.available_width();
         let widest = (ui.available_width() - 160.0).max(NARROWEST_SOURCE);
         let panel = Panel::left("source")
@@ -213,7 +213,7 @@ impl Panels {
     }
 
     /// Returns where the sketch takes the pointer.
-    fn show_view(&mut self, ui: &mut Ui, model: &Model, output: &mut Output) -> Option<Rect> {
+    fn show_view(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Option<Rect> {
         self.viewport.hover = None;
         self.viewport.magnification = None;
         let resource = self.focus.resource(model)?;
@@ -233,7 +233,7 @@ impl Panels {
         self.viewport.show(ui, model, &mut self.focus, resource, output)
     }
 
-    fn show_notices(&mut self, ui: &Ui, view: Rect, model: &Model, output: &mut Output) {
+    fn show_notices(&mut self, ui: &Ui, view: Rect, model: &Model, output: &mut PanelOutput) {
         // An audience should not see that a save is compiling, but a blank window needs explaining.
         notices::show_messages(ui, view, model, !self.is_hidden || model.resources.is_empty());
         if let Some(place) = self.card.show(ui, view, model, !self.is_hidden, output) {
@@ -249,7 +249,7 @@ impl Panels {
     }
 
     /// Shows the one dialog that comes first. The others wait under it.
-    fn show_dialogs(&mut self, ui: &Ui, model: &Model, output: &mut Output) {
+    fn show_dialogs(&mut self, ui: &Ui, model: &Model, output: &mut PanelOutput) {
         let activity = &model.activity;
         if let Some(copy) = &mut self.copy {
             if !copy.show(ui, output) {
@@ -277,7 +277,7 @@ impl Panels {
         self.layout.shows_source = true;
     }
 
-    fn obey(&mut self, ui: &Ui, shortcut: Shortcut, model: &Model, output: &mut Output) {
+    fn obey(&mut self, ui: &Ui, shortcut: Shortcut, model: &Model, output: &mut PanelOutput) {
         ui.ctx().request_repaint();
         match shortcut {
             Shortcut::Pause => output.ask(Command::TogglePause),
@@ -300,8 +300,8 @@ impl Panels {
                 self.open_source();
                 self.source.find.open();
             }
-            Shortcut::Fit => self.viewport.framing = Framing::default(),
-            Shortcut::ActualSize => self.viewport.framing.show_actual_size(),
+            Shortcut::Fit => self.viewport.pan_zoom = PanZoom::default(),
+            Shortcut::ActualSize => self.viewport.pan_zoom.show_actual_size(),
             Shortcut::Inspector => self.layout.shows_inspector = !self.layout.shows_inspector,
             Shortcut::Source => self.layout.shows_source = !self.layout.shows_source,
             Shortcut::Graph => self.shows_graph = !self.shows_graph,

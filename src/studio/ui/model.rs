@@ -31,7 +31,7 @@ pub struct Model<'a> {
     pub findings: &'a Findings,
     pub work: &'a UnsavedWork,
     pub playback: PlayState,
-    pub activity: Activity<'a>,
+    pub activity: SessionState<'a>,
     pub desktop: &'a Desktop,
     /// These say why the newest text is not running.
     pub faults: &'a [Diagnostic],
@@ -85,7 +85,7 @@ pub struct Toast {
 }
 
 /// What is going on besides the picture.
-pub struct Activity<'a> {
+pub struct SessionState<'a> {
     pub is_muted: bool,
     pub is_recording: bool,
     pub performance: Option<&'a Performance>,
@@ -304,7 +304,7 @@ pub enum Answer {
     Stay,
 }
 
-/// What to do about the work that earlier windows left. An index is into [`Activity::leftovers`].
+/// What to do about the work that earlier windows left. An index is into [`SessionState::leftovers`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Recover {
     Offer,
@@ -315,14 +315,14 @@ pub enum Recover {
 
 /// All that the panels ask for on one frame.
 #[derive(Debug, Default)]
-pub struct Output {
+pub struct PanelOutput {
     pub commands: Vec<Command>,
     /// These are the pointer and the keys, for the sketch.
     pub actions: Vec<Action>,
     pub queries: Queries,
 }
 
-impl Output {
+impl PanelOutput {
     pub fn ask(&mut self, command: Command) {
         self.commands.push(command);
     }

@@ -3,7 +3,7 @@
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Color32, Rect, Ui, vec2};
 
-use super::model::{Command, Edit, Model, Output};
+use super::model::{Command, Edit, Model, PanelOutput};
 use super::{theme, widgets};
 use crate::base::diagnostic::{Diagnostic, Severity, Span};
 
@@ -75,7 +75,14 @@ impl DiagnosticsCard {
     }
 
     /// Returns a place that the user wants to see in the source pane.
-    pub fn show(&mut self, ui: &Ui, room: Rect, model: &Model, has_panels: bool, output: &mut Output) -> Option<Span> {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        room: Rect,
+        model: &Model,
+        has_panels: bool,
+        output: &mut PanelOutput,
+    ) -> Option<Span> {
         let wanted: Vec<&Diagnostic> = match self.opened {
             Some(severity) if has_panels && model.faults.is_empty() => model.remarks_of(severity).collect(),
             _ => model.faults.iter().collect(),
@@ -109,7 +116,7 @@ impl DiagnosticsCard {
         place
     }
 
-    fn show_list(&self, ui: &mut Ui, output: &mut Output) -> Option<Span> {
+    fn show_list(&self, ui: &mut Ui, output: &mut PanelOutput) -> Option<Span> {
         let mut place = None;
         for (diagnostic, text) in &self.listed {
             ui.add(egui::Label::new(text.clone()).wrap().selectable(true));
@@ -129,7 +136,7 @@ impl DiagnosticsCard {
 }
 
 /// Shows what each dropped file feeds, and offers to keep them. Returns whether the user wants that.
-pub fn offer_to_keep_dropped(ui: &Ui, room: Rect, model: &Model, output: &mut Output) -> bool {
+pub fn offer_to_keep_dropped(ui: &Ui, room: Rect, model: &Model, output: &mut PanelOutput) -> bool {
     if model.work.dropped.is_empty() {
         return false;
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use egui::{RichText, Ui};
 
-use super::model::{Answer, Command, Model, Output, Recover};
-use super::widgets::Verdict;
+use super::model::{Answer, Command, Model, PanelOutput, Recover};
+use super::widgets::PathVerdict;
 use super::{theme, widgets};
 use crate::base::files::{is_taken, name_for, unused_path};
 use crate::project::sketch::Place;
@@ -38,11 +38,11 @@ impl CopyDialog {
     }
 
     /// Returns whether the dialog stays open.
-    pub fn show(&mut self, ui: &Ui, output: &mut Output) -> bool {
+    pub fn show(&mut self, ui: &Ui, output: &mut PanelOutput) -> bool {
         let judge = |folder: &str| match folder {
-            "" => Verdict::Incomplete,
-            _ if is_taken(Path::new(folder)) => Verdict::Refused("Something is there already."),
-            _ => Verdict::Usable,
+            "" => PathVerdict::Incomplete,
+            _ if is_taken(Path::new(folder)) => PathVerdict::Refused("Something is there already."),
+            _ => PathVerdict::Usable,
         };
         widgets::dialog(ui, &format!("Edit a copy of {}", self.title), 440.0, |ui| {
             ui.weak(match self.preset {
@@ -93,7 +93,7 @@ fn list_work(ui: &mut Ui, record: &Record, states: &[DraftState]) {
 }
 
 /// Asks what to do with the unsaved work before the sketch is left. Returns whether the user wants to save a copy.
-pub fn ask_before_leaving(ui: &Ui, model: &Model, record: &Record, output: &mut Output) -> bool {
+pub fn ask_before_leaving(ui: &Ui, model: &Model, record: &Record, output: &mut PanelOutput) -> bool {
     let needs_folder = model.work.needs_folder();
     let has_conflict = model.work.documents.unsaved().any(|document| document.is_in_conflict);
     let mut answer = None;
@@ -128,7 +128,7 @@ pub fn ask_before_leaving(ui: &Ui, model: &Model, record: &Record, output: &mut 
 }
 
 /// Offers the work that earlier windows left unsaved. Returns whether the user chose to restore some text.
-pub fn offer_leftovers(ui: &Ui, leftovers: &[Leftover], output: &mut Output) -> bool {
+pub fn offer_leftovers(ui: &Ui, leftovers: &[Leftover], output: &mut PanelOutput) -> bool {
     let mut restores_text = false;
     let stays_open = widgets::dialog(ui, "Unsaved work was kept", 520.0, |ui| {
         ui.weak("wetpaint ended before this was saved. Restoring it changes no file until you save.");

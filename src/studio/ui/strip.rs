@@ -3,31 +3,42 @@
 use egui::{Align2, Color32, Pos2, Rect, RichText, Ui, Vec2, pos2, vec2};
 
 use super::focus::Focus;
-use super::framing::Placement;
-use super::model::{Model, Output, ResourceInfo};
+use super::model::{Model, PanelOutput, ResourceInfo};
+use super::pan_zoom::PlaneOnScreen;
 use super::{theme, viewport, widgets};
 use crate::project::plan::Wire;
 use crate::runtime::inspect::PlaneRef;
 
 const ASPECT: f32 = 16.0 / 9.0;
-const WIDEST_THUMBNAIL: f32 = 160.0;
-const TALLEST_IN_ROW: f32 = 76.0;
+const WIDEST_THUMBNAIL: u32 = 160;
+const NARROWEST_THUMBNAIL: u32 = 84;
 /// A cell is larger than its thumbnail by this much, for the outline and the name.
 const SURROUND: Vec2 = vec2(6.0, 24.0);
 const GAP: f32 = 6.0;
 
-/// Fills `ui` with a column of thumbnails, one row of them, or as many rows as it has room for.
-pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Output) {
-    let room = ui.available_size();
-    let widest = (room.x - SURROUND.x).min(WIDEST_THUMBNAIL);
-    let is_column = room.y > room.x;
-    let tallest = if is_column { room.y } else { (room.y - SURROUND.y).min(TALLEST_IN_ROW) };
-    let width = widest.min(tallest * ASPECT).max(16.0).floor();
-    let thumbnail = vec2(width, (width / ASPECT).floor());
+/// Returns how many columns and rows of such thumbnails fit in `room`.
+fn capacity(room: Vec2, thumbnail: Vec2) -> [usize; 2] {
+    let fitting = (room + Vec2::splat(GAP)) / (thumbnail + SURROUND + Vec2::splat(GAP));
+    [fitting.x as usize, fitting.y as usize]
+}
 
-    let cell = thumbnail + SURROUND + Vec2::splat(GAP);
-    let is_one_row = room.y + GAP < 2.0 * cell.y;
-    let columns = if is_one_row { model.resources.len() } else { ((room.x + GAP) / cell.x) as usize }.max(1);
+/// Returns the largest size at which `count` thumbnails all fit. If they would be too small then, the strip scrolls.
+fn thumbnail_size(room: Vec2, count: usize) -> Vec2 {
+    let size = |width: u32| vec2(width as f32, (width as f32 / ASPECT).floor());
+    let alone = room - SURROUND;
+    let widest = (alone.x.min(alone.y * ASPECT) as u32).clamp(16, WIDEST_THUMBNAIL);
+    let holds_all = |width: &u32| capacity(room, size(*width)).into_iter().product::<usize>() >= count;
+    let width = (NARROWEST_THUMBNAIL..=widest).rev().find(holds_all);
+    size(width.unwrap_or(widest.min(NARROWEST_THUMBNAIL)))
+}
+
+/// Fills `ui` with a column of thumbnails, one row of them, or as many rows as it has room for.
+pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut PanelOutput) {
+    let room = ui.available_size();
+    let thumbnail = thumbnail_size(room, model.resources.len());
+    let [fitting_columns, fitting_rows] = capacity(room, thumbnail);
+    let is_one_row = fitting_rows < 2;
+    let columns = if is_one_row { model.resources.len() } else { fitting_columns }.max(1);
     ui.style_mut().always_scroll_the_only_direction = true;
     ui.spacing_mut().item_spacing = Vec2::splat(GAP);
     egui::ScrollArea::new([is_one_row, !is_one_row]).auto_shrink(false).show(ui, |ui| {
@@ -50,7 +61,7 @@ fn show_cell(
     resource: &ResourceInfo,
     key: usize,
     thumbnail: Vec2,
-    output: &mut Output,
+    output: &mut PanelOutput,
 ) {
     let badge = model.findings.badges.get(&resource.name);
     let label = match badge {
@@ -96,9 +107,9 @@ fn role(model: &Model, resource: &ResourceInfo) -> &'static str {
 }
 
 /// Shows the stored value under the pointer, beside the thumbnail in `room`.
-fn show_value(ui: &Ui, model: &Model, resource: &ResourceInfo, room: Rect, pointer: Pos2, output: &mut Output) {
+fn show_value(ui: &Ui, model: &Model, resource: &ResourceInfo, room: Rect, pointer: Pos2, output: &mut PanelOutput) {
     let size_px = resource.size_px(0);
-    let [x, y] = Placement { rect: widgets::fitted(room, size_px), size_px }.texel_under(pointer);
+    let [x, y] = PlaneOnScreen { rect: widgets::fitted(room, size_px), size_px }.texel_under(pointer);
     let value = viewport::read_texel(model, &PlaneRef::named(&resource.name), [x, y], output);
     let is_at_right_edge = ui.ctx().content_rect().right() - room.right() < 60.0;
     let (pivot, at) = if is_at_right_edge {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use egui::{DragValue, RichText, Slider, Ui};
 
-use super::model::{BufferInfo, Model, Output};
+use super::model::{BufferInfo, Model, PanelOutput};
 use super::{theme, widgets};
 use crate::runtime::inspect::BufferPart;
 use crate::shader::storage::{Column, Table};
@@ -31,7 +31,7 @@ struct Position {
 pub struct Tables(HashMap<String, Position>);
 
 impl Tables {
-    pub fn show(&mut self, ui: &mut Ui, model: &Model, name: &str, buffer: &BufferInfo, output: &mut Output) {
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, name: &str, buffer: &BufferInfo, output: &mut PanelOutput) {
         let position = self.0.entry(name.into()).or_default();
         let tables = &buffer.layout.tables;
         let Some(table) = tables.get(position.table).or(tables.first()) else { return };
@@ -61,7 +61,7 @@ impl Tables {
     }
 }
 
-fn show_rows(ui: &mut Ui, model: &Model, name: &str, table: &Table, rows: Range<u64>, output: &mut Output) {
+fn show_rows(ui: &mut Ui, model: &Model, name: &str, table: &Table, rows: Range<u64>, output: &mut PanelOutput) {
     let offset_of = |row: u64| u64::from(table.offset) + row * u64::from(table.stride);
     let start = offset_of(rows.start);
     let end = offset_of(rows.end).min(start + MOST_READ_BYTES);

@@ -2,7 +2,7 @@
 
 use egui::{Color32, Rect, Response, RichText, Shape, Stroke, Ui, Vec2, vec2};
 
-use super::model::{Command, Model, Output, PlayState, Scale};
+use super::model::{Command, Model, PanelOutput, PlayState, Scale};
 use super::shortcuts::{Shortcut, hint};
 use super::viewport::Viewport;
 use super::{theme, widgets};
@@ -31,7 +31,7 @@ enum IconPart {
 }
 
 /// Returns the shortcut of any button that was clicked.
-pub fn show(ui: &mut Ui, model: &Model, viewport: &Viewport, output: &mut Output) -> Option<Shortcut> {
+pub fn show(ui: &mut Ui, model: &Model, viewport: &Viewport, output: &mut PanelOutput) -> Option<Shortcut> {
     let playback = &model.playback;
     let row = ui.horizontal_centered(|ui| {
         let mut clicked = show_buttons(ui, model);
@@ -132,7 +132,7 @@ fn reading_with_menu<T: PartialEq + Copy>(
     chosen
 }
 
-fn show_settings(ui: &mut Ui, model: &Model, output: &mut Output) {
+fn show_settings(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
     let playback = &model.playback;
     let [width, height] = playback.size_px;
     if let Some(scale) = reading_with_menu(ui, format!("{width}×{height}"), "Render scale", &SCALES, playback.scale) {
@@ -152,7 +152,7 @@ fn show_settings(ui: &mut Ui, model: &Model, output: &mut Output) {
 
 /// Says how large the view shows the texels. A click goes to one texel a pixel, or back to the whole picture.
 fn show_magnification(ui: &mut Ui, viewport: &Viewport) -> Option<Shortcut> {
-    let shortcut = if viewport.framing.is_fitted() { Shortcut::ActualSize } else { Shortcut::Fit };
+    let shortcut = if viewport.pan_zoom.is_fitted() { Shortcut::ActualSize } else { Shortcut::Fit };
     let button = reading(ui, format!("view {:.0}%", 100.0 * viewport.magnification?))?;
     button.on_hover_text(hint(ui, shortcut)).clicked().then_some(shortcut)
 }
@@ -171,7 +171,7 @@ fn show_speed(ui: &mut Ui, model: &Model) {
     }
 }
 
-fn show_timeline(ui: &mut Ui, playback: &PlayState, frame: u32, output: &mut Output) {
+fn show_timeline(ui: &mut Ui, playback: &PlayState, frame: u32, output: &mut PanelOutput) {
     let Some(past) = playback.past.clone() else { return };
     if ui.available_width() < 60.0 {
         return;

@@ -4,8 +4,8 @@ use egui::emath::GuiRounding;
 use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use super::focus::Focus;
-use super::framing::{Framing, Placement};
-use super::model::{Model, Output, ResourceInfo};
+use super::model::{Model, PanelOutput, ResourceInfo};
+use super::pan_zoom::{PanZoom, PlaneOnScreen};
 use super::{theme, widgets};
 use crate::runtime::inspect::{Comparison, Look, Patch, Picture, PlaneRef, texel_at};
 use crate::runtime::render::Texels;
@@ -27,7 +27,7 @@ pub struct Hover {
 /// The large view, and what it last showed.
 #[derive(Default)]
 pub struct Viewport {
-    pub framing: Framing,
+    pub pan_zoom: PanZoom,
     pub hover: Option<Hover>,
     /// This is how many of the screen's pixels a texel was wide.
     pub magnification: Option<f32>,
@@ -35,7 +35,7 @@ pub struct Viewport {
 }
 
 /// Asks for the texels around `texel`, and returns its value if an answer has come.
-pub fn read_texel(model: &Model, plane: &PlaneRef, texel: [u32; 2], output: &mut Output) -> Option<[f32; 4]> {
+pub fn read_texel(model: &Model, plane: &PlaneRef, texel: [u32; 2], output: &mut PanelOutput) -> Option<[f32; 4]> {
     let origin = texel.map(|axis| axis.saturating_sub(PATCH_TEXELS / 2));
     output.queries.patch = Some(Patch { plane: plane.clone(), origin, size: [PATCH_TEXELS; 2] });
     patch_of(model, plane)?.get(texel)
@@ -48,7 +48,7 @@ fn patch_of<'a>(model: &'a Model, plane: &PlaneRef) -> Option<&'a Texels> {
 
 /// Shows a picture with no tools, and returns where it is.
 pub fn show_plain(ui: &Ui, resource: &ResourceInfo) -> Rect {
-    let rect = Placement::fitted(ui, resource.size_px(0)).rect;
+    let rect = PlaneOnScreen::fitted(ui, resource.size_px(0)).rect;
     widgets::paint_picture(ui, rect, Picture::whole(PlaneRef::named(&resource.name)));
     rect
 }
@@ -61,7 +61,7 @@ impl Viewport {
         model: &Model,
         focus: &mut Focus,
         resource: &ResourceInfo,
-        output: &mut Output,
+        output: &mut PanelOutput,
     ) -> Option<Rect> {
         output.queries.image = focus.image_query(resource);
         normalise_when_ready(model, focus, resource, output);
@@ -70,9 +70,9 @@ impl Viewport {
         plane.previous |= wants_previous && resource.has_previous && !plane.probed;
 
         let response = ui.interact(ui.max_rect(), egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG);
-        let fitted = Placement::fitted(ui, resource.size_px(plane.level));
-        self.framing.steer(ui, &response, fitted);
-        let placement = self.framing.place(ui, fitted);
+        let fitted = PlaneOnScreen::fitted(ui, resource.size_px(plane.level));
+        self.pan_zoom.steer(ui, &response, fitted);
+        let placement = self.pan_zoom.place(ui, fitted);
         let texel_width = placement.texel_size().x;
         self.magnification = Some(texel_width * ui.pixels_per_point());
 
@@ -80,7 +80,7 @@ impl Viewport {
         picture.look = *focus.look(resource);
         // The sketch's own picture is scaled smoothly. Anything else is being examined, and shows its texels.
         picture.smooth =
-            self.framing.is_fitted() && (resource.pass() == Some(model.program.shown) || texel_width < 1.0);
+            self.pan_zoom.is_fitted() && (resource.pass() == Some(model.program.shown) || texel_width < 1.0);
         if !plane.probed {
             picture.compared = focus.view(resource).compared.clone();
         }
@@ -110,11 +110,11 @@ impl Viewport {
             paint_loupe(ui, pointer, placement, picture);
         }
         paint_caption(ui, model, focus, resource);
-        (self.framing.is_fitted() && !is_on_wipe).then_some(placement.rect)
+        (self.pan_zoom.is_fitted() && !is_on_wipe).then_some(placement.rect)
     }
 }
 
-fn normalise_when_ready(model: &Model, focus: &mut Focus, resource: &ResourceInfo, output: &mut Output) {
+fn normalise_when_ready(model: &Model, focus: &mut Focus, resource: &ResourceInfo, output: &mut PanelOutput) {
     if !focus.wants_normalising {
         return;
     }
@@ -169,7 +169,7 @@ fn show_wipe_handle(ui: &Ui, picture: Rect, at: &mut f32) -> bool {
 }
 
 /// Reads every texel in view, and writes its values inside it.
-fn show_numbers(ui: &Ui, model: &Model, plane: &PlaneRef, placement: Placement, output: &mut Output) {
+fn show_numbers(ui: &Ui, model: &Model, plane: &PlaneRef, placement: PlaneOnScreen, output: &mut PanelOutput) {
     let [left, bottom] = placement.texel_under(ui.max_rect().left_bottom());
     let [right, top] = placement.texel_under(ui.max_rect().right_top());
     let size = [right - left + 1, top - bottom + 1];
@@ -198,7 +198,7 @@ fn paint_value(ui: &Ui, texel: Rect, value: [f32; 4]) {
     }
 }
 
-fn paint_loupe(ui: &mut Ui, pointer: Pos2, viewed: Placement, picture: Picture) {
+fn paint_loupe(ui: &mut Ui, pointer: Pos2, viewed: PlaneOnScreen, picture: Picture) {
     let room = ui.max_rect();
     let reach = LOUPE_GAP + LOUPE_SIDE;
     let offset = |axis: usize| if pointer[axis] + reach < room.max[axis] { LOUPE_GAP } else { -reach };

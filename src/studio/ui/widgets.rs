@@ -108,27 +108,27 @@ pub fn is_confirmed(ui: &Ui) -> bool {
 }
 
 /// Whether the path that is typed in a [`ask_for_path`] dialog can be used.
-pub enum Verdict {
+pub enum PathVerdict {
     Usable,
     Incomplete,
     Refused(&'static str),
 }
 
 /// Fills a dialog with one field and its Create and Cancel buttons. Returns whether to create what was typed.
-pub fn ask_for_path(ui: &mut Ui, typed: &mut String, judge: impl Fn(&str) -> Verdict) -> bool {
+pub fn ask_for_path(ui: &mut Ui, typed: &mut String, judge: impl Fn(&str) -> PathVerdict) -> bool {
     let field = ui.add(egui::TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(6));
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
     let verdict = judge(typed.trim());
-    let is_usable = matches!(verdict, Verdict::Usable);
+    let is_usable = matches!(verdict, PathVerdict::Usable);
     let row = ui.horizontal(|ui| {
         let creates = ui.add_enabled(is_usable, main_button("Create")).clicked() || is_entered && is_usable;
         if ui.button("Cancel").clicked() || creates {
             ui.close();
         }
-        if let Verdict::Refused(reason) = verdict {
+        if let PathVerdict::Refused(reason) = verdict {
             ui.colored_label(theme::WARNING, reason);
         }
         creates

@@ -21,7 +21,7 @@ const MEDIA_FOLDER: &str = "media";
 
 /// What a dropped file feeds.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
-pub enum Feeds {
+pub enum DropUse {
     Textures(Vec<String>),
     Audio,
 }
@@ -41,15 +41,15 @@ fn picture_inputs(plan: &Plan) -> Vec<String> {
 pub struct DroppedFile {
     #[serde(with = "stored_path")]
     pub path: PathBuf,
-    pub feeds: Feeds,
+    pub feeds: DropUse,
 }
 
 impl DroppedFile {
     /// Returns `None` for a file that is not a picture, a video or a sound.
     pub fn new(path: &Path, plan: &Plan) -> Option<Self> {
         let feeds = match Medium::of(path)? {
-            Medium::Image | Medium::Video => Feeds::Textures(picture_inputs(plan)),
-            Medium::Sound => Feeds::Audio,
+            Medium::Image | Medium::Video => DropUse::Textures(picture_inputs(plan)),
+            Medium::Sound => DropUse::Audio,
             Medium::Volume => return None,
         };
         Some(Self { path: path.to_owned(), feeds })
@@ -62,8 +62,8 @@ impl DroppedFile {
     /// Returns a sentence such as "photo.jpg feeds iChannel0".
     pub fn describe(&self) -> String {
         match &self.feeds {
-            Feeds::Textures(textures) => format!("{} feeds {}", self.name(), textures.join(" and ")),
-            Feeds::Audio => format!("{} plays and feeds iAudio", self.name()),
+            DropUse::Textures(textures) => format!("{} feeds {}", self.name(), textures.join(" and ")),
+            DropUse::Audio => format!("{} plays and feeds iAudio", self.name()),
         }
     }
 
@@ -74,12 +74,12 @@ impl DroppedFile {
     /// Makes `request` use the file, over whatever the sketch says.
     pub fn add_to(&self, request: &mut Request) {
         match &self.feeds {
-            Feeds::Textures(textures) => {
+            DropUse::Textures(textures) => {
                 for texture in textures {
                     request.textures.insert(texture.clone(), self.path.clone());
                 }
             }
-            Feeds::Audio => {
+            DropUse::Audio => {
                 request.audio = Some(self.path.clone());
                 request.microphone = false;
             }
@@ -89,8 +89,8 @@ impl DroppedFile {
     /// Leaves it to the sketch to say what feeds these names.
     pub fn remove_from(&self, request: &mut Request) {
         match &self.feeds {
-            Feeds::Textures(textures) => request.textures.retain(|texture, _| !textures.contains(texture)),
-            Feeds::Audio => request.audio = None,
+            DropUse::Textures(textures) => request.textures.retain(|texture, _| !textures.contains(texture)),
+            DropUse::Audio => request.audio = None,
         }
     }
 
@@ -119,12 +119,12 @@ impl DroppedFile {
     /// Makes `sketch.toml` feed the same names from `source`.
     pub fn write(&self, document: &mut toml_edit::DocumentMut, source: &str) -> Result<(), &'static str> {
         match &self.feeds {
-            Feeds::Textures(textures) => {
+            DropUse::Textures(textures) => {
                 for texture in textures {
                     settings::write_input(document, texture, source)?;
                 }
             }
-            Feeds::Audio => settings::write_audio(document, source),
+            DropUse::Audio => settings::write_audio(document, source),
         }
         Ok(())
     }

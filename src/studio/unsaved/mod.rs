@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 pub use dropped::DroppedFile;
 pub use home::Home;
-pub use values::{MovedValue, MovedValues};
+pub use values::{ControlValue, ControlValues};
 
 use crate::base::diagnostic::{Diagnostic, FileOrigin, SourceFile};
 use crate::base::files::{tidy, write_new_folder};
@@ -33,7 +33,7 @@ pub struct UnsavedWork {
     /// This is the preset or the `.json` that the sketch was copied from, whose version may still be running.
     copied_from: Option<PathBuf>,
     pub documents: Documents,
-    pub values: MovedValues,
+    pub values: ControlValues,
     pub bindings: Bindings,
     /// These are the dropped files that the user has neither kept nor turned down.
     pub dropped: Vec<DroppedFile>,
@@ -46,7 +46,7 @@ impl UnsavedWork {
             home: Home::of(request),
             copied_from: None,
             documents: Documents::default(),
-            values: MovedValues::default(),
+            values: ControlValues::default(),
             bindings: Bindings::default(),
             dropped: Vec::new(),
         };

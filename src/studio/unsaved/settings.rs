@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, RawString, TableLike, Value};
 
-use super::values::{MovedValues, StatedValues};
+use super::values::{ControlValues, StatedValues};
 use crate::project::sketch::settings::{ControlName, numbers};
 use crate::studio::control::BindingChanges;
 
@@ -24,12 +24,12 @@ impl Stated {
     pub fn parse(text: &str) -> Option<Self> {
         #[derive(Default, Deserialize)]
         #[serde(default)]
-        struct Tables {
+        struct ControlTables {
             params: BTreeMap<String, toml::Value>,
             controls: BTreeMap<String, ControlName>,
         }
 
-        let Tables { params, controls } = toml::from_str(text).ok()?;
+        let ControlTables { params, controls } = toml::from_str(text).ok()?;
         Some(Self {
             values: params.into_iter().map(|(name, value)| (name, numbers(&value).unwrap_or_default())).collect(),
             bindings: controls.into_iter().map(|(slot, control)| (slot, control.0)).collect(),
@@ -61,7 +61,7 @@ fn has_comment(table: &dyn TableLike, key: &str) -> bool {
 }
 
 /// Writes the unsaved values under `[params]`. A default needs no line, unless that line has a comment.
-pub fn write_values(document: &mut DocumentMut, values: &MovedValues) -> Result<(), Refusal> {
+pub fn write_values(document: &mut DocumentMut, values: &ControlValues) -> Result<(), Refusal> {
     for (name, moved) in values.unsaved() {
         let params = table(document, "params").ok_or("`params` is not a table")?;
         if values.is_default(name, moved) && !has_comment(params, name) {

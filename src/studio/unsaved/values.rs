@@ -14,7 +14,7 @@ pub type StatedValues = BTreeMap<String, Vec<f64>>;
 
 /// A moved control, with all that is needed to save it while no version of the sketch runs.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-pub struct MovedValue {
+pub struct ControlValue {
     pub value: Vec<f64>,
     /// This is the value as `sketch.toml` writes it.
     pub toml: String,
@@ -24,7 +24,7 @@ pub struct MovedValue {
 
 #[derive(Debug)]
 struct Tracked {
-    moved: MovedValue,
+    moved: ControlValue,
     /// This is what `[params]` said at the move. While it says anything else, the user has typed something newer.
     stated: Option<Vec<f64>>,
     /// A reload has dropped the parameter. The value waits, since that may have been a typo.
@@ -33,7 +33,7 @@ struct Tracked {
 
 /// Every control that has been moved since the sketch was opened, saved or not.
 #[derive(Debug, Default)]
-pub struct MovedValues {
+pub struct ControlValues {
     tracked: BTreeMap<String, Tracked>,
     stated: StatedValues,
     /// These are the defaults of the running version's parameters.
@@ -50,7 +50,7 @@ fn is_same(value: &[f64], stated: &[f64]) -> bool {
     narrowed(value) == stated
 }
 
-impl MovedValues {
+impl ControlValues {
     /// Takes what `[params]` now says.
     pub fn set_stated(&mut self, stated: StatedValues) {
         for (name, tracked) in &mut self.tracked {
@@ -70,11 +70,14 @@ impl MovedValues {
     pub fn note_moved(&mut self, param: &Param, value: &[f64]) {
         if param.style != Style::Trigger && value.iter().all(|number| number.is_finite()) {
             let toml = param.to_toml(value).to_string();
-            self.track(param.name.clone(), MovedValue { value: value.to_vec(), toml, default: param.default.clone() });
+            self.track(
+                param.name.clone(),
+                ControlValue { value: value.to_vec(), toml, default: param.default.clone() },
+            );
         }
     }
 
-    pub fn track(&mut self, name: String, moved: MovedValue) {
+    pub fn track(&mut self, name: String, moved: ControlValue) {
         let stated = self.stated.get(&name).cloned();
         self.tracked.insert(name, Tracked { moved, stated, is_dropped: false });
     }
@@ -97,7 +100,7 @@ impl MovedValues {
     }
 
     /// Returns the values that nothing newer has overruled.
-    fn in_force(&self) -> impl Iterator<Item = (&String, &MovedValue)> {
+    fn in_force(&self) -> impl Iterator<Item = (&String, &ControlValue)> {
         self.tracked
             .iter()
             .filter(|(name, tracked)| !tracked.is_dropped && tracked.stated.as_ref() == self.stated.get(*name))
@@ -111,7 +114,7 @@ impl MovedValues {
         }
     }
 
-    pub fn unsaved(&self) -> impl Iterator<Item = (&String, &MovedValue)> {
+    pub fn unsaved(&self) -> impl Iterator<Item = (&String, &ControlValue)> {
         self.in_force().filter(|(name, moved)| match self.stated.get(*name) {
             Some(stated) => !is_same(&moved.value, stated),
             None => !self.is_default(name, moved),
@@ -119,7 +122,7 @@ impl MovedValues {
     }
 
     /// Says whether the sketch would start with this value if `[params]` did not name it.
-    pub fn is_default(&self, name: &str, moved: &MovedValue) -> bool {
+    pub fn is_default(&self, name: &str, moved: &ControlValue) -> bool {
         is_same(&moved.value, self.defaults.get(name).unwrap_or(&moved.default))
     }
 

@@ -11,7 +11,7 @@ use std::collections::VecDeque;
 use egui::{Event, FullOutput, RawInput};
 
 use crate::studio::session::Session;
-use crate::studio::ui::{self, Output, Panels};
+use crate::studio::ui::{self, PanelOutput, Panels};
 
 /// A session and the panels that show it.
 pub struct Workbench {
@@ -56,7 +56,7 @@ impl Workbench {
 
     fn run_pass(&mut self, input: &RawInput, events: Vec<Event>) -> FullOutput {
         let model = self.session.model();
-        let mut asked = Output::default();
+        let mut asked = PanelOutput::default();
         let painted =
             self.context.run_ui(RawInput { events, ..input.clone() }, |ui| self.panels.show(ui, &model, &mut asked));
         self.session.take_output(asked);

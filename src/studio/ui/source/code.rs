@@ -6,7 +6,7 @@ use std::sync::Arc;
 use egui::text::CCursorRange;
 use egui::{Event, Key, TextEdit, Ui};
 
-use super::page::{Highlighted, Marks, Page, selected_bytes, selection};
+use super::page::{Highlighted, Marks, TextOnScreen, selected_bytes, selection};
 use super::scrub::Scrubber;
 use crate::base::diagnostic::SourceFile;
 use crate::studio::editor::indent::Selected;
@@ -148,7 +148,7 @@ impl CodeEditor {
 }
 
 /// Scrolls to where `jump` leads, and returns what is to be selected there.
-fn follow(ui: &Ui, page: &Page, jump: Jump) -> Option<CCursorRange> {
+fn follow(ui: &Ui, page: &TextOnScreen, jump: Jump) -> Option<CCursorRange> {
     match jump {
         Jump::Line(line) => {
             let gutter =

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use egui::{RichText, Ui};
 
 use super::focus::Focus;
-use super::model::{Command, Edit, Model, Output, ResourceInfo};
+use super::model::{Command, Edit, Model, PanelOutput, ResourceInfo};
 use super::shortcuts::{Shortcut, hint};
 use super::{theme, widgets};
 use crate::base::diagnostic::{SourceFile, Span};
@@ -49,7 +49,13 @@ impl SourcePane {
     }
 
     /// Returns the shortcut of any button that was clicked.
-    pub fn show(&mut self, ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut Output) -> Option<Shortcut> {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        model: &Model,
+        focus: &mut Focus,
+        output: &mut PanelOutput,
+    ) -> Option<Shortcut> {
         // A panel shrinks to what it holds, which may be one line.
         ui.take_available_width();
         let resource = focus.resource(model);
@@ -116,7 +122,7 @@ impl SourcePane {
         focus: &mut Focus,
         file: &Arc<SourceFile>,
         trace: Option<&Trace>,
-        output: &mut Output,
+        output: &mut PanelOutput,
     ) {
         let shown_hits = trace.map_or(0, |trace| variables::shown_hits(trace, focus));
         let sites_by_line = trace.map(|trace| sites_by_line(trace, file, shown_hits)).unwrap_or_default();
@@ -160,7 +166,7 @@ fn show_foot(
     model: &Model,
     focus: &mut Focus,
     trace: Option<&Trace>,
-    output: &mut Output,
+    output: &mut PanelOutput,
 ) -> Option<Span> {
     if model.work.documents.unsaved().any(|document| !document.is_on_disk()) {
         ui.weak("This sketch has no folder. Saving makes a copy of it, with your changes.");
@@ -173,7 +179,7 @@ fn show_foot(
     if is_clicked { fault.place().cloned() } else { None }
 }
 
-fn show_conflict(ui: &mut Ui, model: &Model, file: &SourceFile, output: &mut Output) {
+fn show_conflict(ui: &mut Ui, model: &Model, file: &SourceFile, output: &mut PanelOutput) {
     if !model.work.documents.get(&file.path).is_some_and(|document| document.is_in_conflict) {
         return;
     }

@@ -16,7 +16,7 @@ const ANNOTATION_HEIGHT: f32 = 19.0;
 const COLORED_LINES: usize = 128;
 
 /// Some bytes of a text, and what they are.
-pub type Run = (Range<usize>, Syntax);
+pub type SyntaxRun = (Range<usize>, Syntax);
 
 /// What is drawn in and around the text.
 pub struct Marks<'a> {
@@ -51,7 +51,7 @@ pub fn selected_bytes(text: &str, selection: CCursorRange) -> Range<usize> {
 }
 
 /// Returns the runs that reach into `bytes`.
-fn runs_in(runs: &[Run], bytes: Range<usize>) -> &[Run] {
+fn runs_in(runs: &[SyntaxRun], bytes: Range<usize>) -> &[SyntaxRun] {
     let rest = &runs[runs.partition_point(|(run, _)| run.end <= bytes.start)..];
     &rest[..rest.partition_point(|(run, _)| run.start < bytes.end)]
 }
@@ -59,7 +59,7 @@ fn runs_in(runs: &[Run], bytes: Range<usize>) -> &[Run] {
 /// A text with the kind of each of its parts.
 pub struct Highlighted {
     pub file: Arc<SourceFile>,
-    runs: Vec<Run>,
+    runs: Vec<SyntaxRun>,
 }
 
 impl Highlighted {
@@ -102,21 +102,21 @@ impl Highlighted {
     }
 
     /// `galley` must be of this text, and `origin` is where it was drawn.
-    pub fn page<'a>(&'a self, galley: &'a Galley, origin: Pos2) -> Page<'a> {
-        Page { file: &self.file, runs: &self.runs, galley, origin }
+    pub fn page<'a>(&'a self, galley: &'a Galley, origin: Pos2) -> TextOnScreen<'a> {
+        TextOnScreen { file: &self.file, runs: &self.runs, galley, origin }
     }
 }
 
 /// Where a file's text is on screen.
-pub struct Page<'a> {
+pub struct TextOnScreen<'a> {
     pub file: &'a Arc<SourceFile>,
-    runs: &'a [Run],
+    runs: &'a [SyntaxRun],
     galley: &'a Galley,
     origin: Pos2,
 }
 
-impl Page<'_> {
-    pub fn runs_in(&self, bytes: Range<usize>) -> &[Run] {
+impl TextOnScreen<'_> {
+    pub fn runs_in(&self, bytes: Range<usize>) -> &[SyntaxRun] {
         runs_in(self.runs, bytes)
     }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 use egui::text::CCursorRange;
 use egui::{CursorIcon, Pos2, Response, Sense, Ui};
 
-use super::page::{Page, selection};
+use super::page::{TextOnScreen, selection};
 use crate::shader::Syntax;
 use crate::studio::ui::theme;
 
@@ -73,7 +73,7 @@ struct Handle {
 }
 
 impl Handle {
-    fn under(page: &Page, at: Pos2) -> Option<Self> {
+    fn under(page: &TextOnScreen, at: Pos2) -> Option<Self> {
         let line = page.file.line_bytes(page.line_at(at.y));
         let is_under = |(bytes, syntax): &&_| *syntax == Syntax::Literal && page.rect(Range::clone(bytes)).contains(at);
         let (bytes, _) = page.runs_in(line).iter().find(is_under)?;
@@ -110,7 +110,7 @@ pub struct Scrubbed {
 
 impl Scrubber {
     /// `editor` is the text's own response. A selection that it is dragging out is left alone.
-    pub fn show(&mut self, ui: &Ui, page: &Page, editor: &Response) -> Scrubbed {
+    pub fn show(&mut self, ui: &Ui, page: &TextOnScreen, editor: &Response) -> Scrubbed {
         let is_shifted = ui.input(|input| input.modifiers.shift);
         let hovered = || {
             let at = ui.input(|input| input.pointer.press_origin().or(input.pointer.hover_pos()))?;

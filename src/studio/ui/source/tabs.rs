@@ -8,8 +8,8 @@ use egui::{Button, Ui};
 use crate::base::diagnostic::SourceFile;
 use crate::base::files::tidy;
 use crate::project::sketch::{is_text, settings};
-use crate::studio::ui::model::{Command, Edit, Model, Output, ResourceInfo};
-use crate::studio::ui::widgets::{self, Verdict};
+use crate::studio::ui::model::{Command, Edit, Model, PanelOutput, ResourceInfo};
+use crate::studio::ui::widgets::{self, PathVerdict};
 
 /// Further files are under Files, unless they are unsaved or chosen.
 const MOST_TABS: usize = 5;
@@ -35,7 +35,7 @@ impl Tabs {
         model: &Model,
         resource: Option<&ResourceInfo>,
         cursor_line: usize,
-        output: &mut Output,
+        output: &mut PanelOutput,
     ) -> Option<Arc<SourceFile>> {
         let files = self.files(model, resource);
         let chosen = files.iter().find(|file| Some(&file.path) == self.chosen.as_ref()).or(files.first()).copied();
@@ -92,7 +92,7 @@ impl Tabs {
         files
     }
 
-    fn list_files(&mut self, ui: &mut Ui, model: &Model, tabs: &[&Arc<SourceFile>], output: &mut Output) {
+    fn list_files(&mut self, ui: &mut Ui, model: &Model, tabs: &[&Arc<SourceFile>], output: &mut PanelOutput) {
         let mut paths = model.work.home().text_files();
         for file in tabs {
             if !paths.contains(&file.path) {
@@ -107,12 +107,12 @@ impl Tabs {
         }
     }
 
-    fn ask_for_name(&mut self, ui: &Ui, folder: &Path, output: &mut Output) {
+    fn ask_for_name(&mut self, ui: &Ui, folder: &Path, output: &mut PanelOutput) {
         let Some(typed) = &mut self.new_name else { return };
         let judge = |name: &str| match folder.join(name) {
-            path if path.is_file() => Verdict::Refused("That file is there already."),
-            path if is_text(&path) && !path.exists() => Verdict::Usable,
-            _ => Verdict::Incomplete,
+            path if path.is_file() => PathVerdict::Refused("That file is there already."),
+            path if is_text(&path) && !path.exists() => PathVerdict::Usable,
+            _ => PathVerdict::Incomplete,
         };
         let stays_open = widgets::dialog(ui, "New file", 380.0, |ui| {
             ui.weak(format!("A pass such as blur.glsl or blur.wgsl, or {}.", settings::FILE_NAME));
@@ -132,7 +132,7 @@ fn is_unsaved(model: &Model, path: &Path) -> bool {
     model.work.documents.get(path).is_some_and(|document| document.is_unsaved())
 }
 
-fn show_actions(ui: &mut Ui, model: &Model, file: &SourceFile, cursor_line: usize, output: &mut Output) {
+fn show_actions(ui: &mut Ui, model: &Model, file: &SourceFile, cursor_line: usize, output: &mut PanelOutput) {
     if ui.add_enabled(file.is_on_disk(), Button::new("Open in my editor")).clicked() {
         output.ask(Command::Edit(Edit::OpenElsewhere { path: file.path.clone(), line: cursor_line }));
     }

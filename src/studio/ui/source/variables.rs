@@ -7,7 +7,7 @@ use crate::runtime::inspect::{Clue, Hunt, Spot, Trace};
 use crate::shader::Number;
 use crate::shader::probe::{Probe, SiteKind};
 use crate::studio::ui::focus::Focus;
-use crate::studio::ui::model::{Command, Model, Output, ResourceInfo};
+use crate::studio::ui::model::{Command, Model, PanelOutput, ResourceInfo};
 use crate::studio::ui::theme;
 use crate::studio::ui::widgets::{self, Series};
 
@@ -72,7 +72,7 @@ pub fn show(
     focus: &mut Focus,
     resource: &ResourceInfo,
     trace: Option<&Trace>,
-    output: &mut Output,
+    output: &mut PanelOutput,
 ) -> Option<Span> {
     let spot = focus.spot(resource);
     if let Some(fault) = &model.findings.probe_fault {
@@ -96,7 +96,7 @@ pub fn show(
     }
 }
 
-fn show_summary(ui: &mut Ui, model: &Model, spot: Spot, trace: &Trace, output: &mut Output) {
+fn show_summary(ui: &mut Ui, model: &Model, spot: Spot, trace: &Trace, output: &mut PanelOutput) {
     let [x, y] = spot.pixel;
     let extent = if trace.is_whole { "" } else { "the first " };
     ui.weak(format!("Pixel {x}, {y}: {extent}{} values", trace.hits.len()));
@@ -136,7 +136,7 @@ fn show_iterations(ui: &mut Ui, trace: &Trace, focus: &mut Focus) {
 }
 
 /// Lists the path to a NaN. Each clue leads to its pass, pixel, frame and line.
-fn show_hunt(ui: &mut Ui, model: &Model, focus: &mut Focus, hunt: &Hunt, output: &mut Output) -> Option<Span> {
+fn show_hunt(ui: &mut Ui, model: &Model, focus: &mut Focus, hunt: &Hunt, output: &mut PanelOutput) -> Option<Span> {
     let count = hunt.clues.len();
     if count == 0 {
         ui.weak("Every value at this pixel is finite.");

@@ -27,7 +27,7 @@ pub fn usual_folder() -> Option<PathBuf> {
     Some(state.join("wetpaint").join("unsaved"))
 }
 
-enum Message {
+enum WriterOrder {
     /// This is all of the unsaved work now, or `None` if there is none.
     Work(Option<Box<Record>>),
     /// The work in this entry has been restored, and the entry can go once the last record is safe.
@@ -40,7 +40,7 @@ enum Message {
 /// Writes one window's entry, on a thread of its own so that a frozen window does not stop it.
 pub struct Journal {
     folder: Option<PathBuf>,
-    messages: mpsc::Sender<Message>,
+    messages: mpsc::Sender<WriterOrder>,
     thread: Option<JoinHandle<()>>,
     fault: Arc<Mutex<Option<Diagnostic>>>,
 }
@@ -64,12 +64,12 @@ impl Journal {
 
     /// Hands over all of the unsaved work, or `None` if there is none. This never waits for the disk.
     pub fn record(&self, record: Option<Record>) {
-        _ = self.messages.send(Message::Work(record.map(Box::new)));
+        _ = self.messages.send(WriterOrder::Work(record.map(Box::new)));
     }
 
     /// Deletes `entry` as soon as what was last recorded is on the disk.
     pub fn supersede(&self, entry: JournalEntry) {
-        _ = self.messages.send(Message::Supersede(entry));
+        _ = self.messages.send(WriterOrder::Supersede(entry));
     }
 
     /// Lists the work that windows left behind when they ended, newest first.
@@ -86,14 +86,14 @@ impl Journal {
     #[cfg(test)]
     pub fn catch_up(&self) {
         let (answer, answered) = mpsc::channel();
-        self.messages.send(Message::Answer(answer)).unwrap();
+        self.messages.send(WriterOrder::Answer(answer)).unwrap();
         answered.recv().unwrap();
     }
 }
 
 impl Drop for Journal {
     fn drop(&mut self) {
-        _ = self.messages.send(Message::Stop);
+        _ = self.messages.send(WriterOrder::Stop);
         if let Some(thread) = self.thread.take() {
             _ = thread.join();
         }
@@ -110,7 +110,7 @@ struct Writer {
 }
 
 impl Writer {
-    fn run(mut self, inbox: &mpsc::Receiver<Message>) {
+    fn run(mut self, inbox: &mpsc::Receiver<WriterOrder>) {
         let mut next_write = Instant::now();
         loop {
             if !self.is_written && Instant::now() >= next_write {
@@ -120,21 +120,21 @@ impl Writer {
             let wait =
                 if self.is_written { Duration::MAX } else { next_write.saturating_duration_since(Instant::now()) };
             match inbox.recv_timeout(wait) {
-                Ok(Message::Work(record)) => {
+                Ok(WriterOrder::Work(record)) => {
                     self.is_written &= record == self.wanted;
                     self.wanted = record;
                 }
-                Ok(Message::Supersede(entry)) => {
+                Ok(WriterOrder::Supersede(entry)) => {
                     self.superseded.push(entry);
                     self.is_written = false;
                 }
                 #[cfg(test)]
-                Ok(Message::Answer(answer)) => {
+                Ok(WriterOrder::Answer(answer)) => {
                     self.write();
                     _ = answer.send(());
                 }
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
-                Ok(Message::Stop) | Err(mpsc::RecvTimeoutError::Disconnected) => return self.write(),
+                Ok(WriterOrder::Stop) | Err(mpsc::RecvTimeoutError::Disconnected) => return self.write(),
             }
         }
     }

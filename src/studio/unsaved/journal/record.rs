@@ -12,7 +12,7 @@ use crate::project::load::Request;
 use crate::project::sketch::Place;
 use crate::studio::control::BindingChanges;
 use crate::studio::editor::Document;
-use crate::studio::unsaved::{DroppedFile, Home, MovedValue};
+use crate::studio::unsaved::{ControlValue, DroppedFile, Home};
 
 /// Writes a path as text where it is valid Unicode, and in the system's own encoding where it is not.
 pub mod stored_path {
@@ -177,7 +177,7 @@ impl RecordedSketch {
 pub struct Record {
     pub sketch: RecordedSketch,
     pub drafts: Vec<RecordedDraft>,
-    pub values: BTreeMap<String, MovedValue>,
+    pub values: BTreeMap<String, ControlValue>,
     pub bindings: BindingChanges,
     pub dropped: Vec<DroppedFile>,
 }

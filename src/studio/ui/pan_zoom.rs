@@ -13,12 +13,12 @@ const SCROLL_PER_ZOOM: f32 = 150.0;
 
 /// Where a plane's texels are on screen.
 #[derive(Clone, Copy)]
-pub struct Placement {
+pub struct PlaneOnScreen {
     pub rect: Rect,
     pub size_px: [u32; 2],
 }
 
-impl Placement {
+impl PlaneOnScreen {
     /// Fits a plane into all of `ui`. One that has nearly the same shape fills it, so rounding leaves no hairline.
     pub fn fitted(ui: &Ui, size_px: [u32; 2]) -> Self {
         let room = ui.max_rect();
@@ -58,19 +58,19 @@ enum Zoom {
 
 /// The zoom and the pan. All resources share one, so that switching between them keeps the place.
 #[derive(Clone, Copy, Debug)]
-pub struct Framing {
+pub struct PanZoom {
     zoom: Zoom,
     /// This point of the picture, as a share from its top left, is in the middle of the view.
     centre: Vec2,
 }
 
-impl Default for Framing {
+impl Default for PanZoom {
     fn default() -> Self {
         Self { zoom: Zoom::Fitted, centre: Vec2::splat(0.5) }
     }
 }
 
-impl Framing {
+impl PanZoom {
     pub fn is_fitted(&self) -> bool {
         self.zoom == Zoom::Fitted
     }
@@ -80,18 +80,18 @@ impl Framing {
     }
 
     /// Returns where a plane goes that would be at `fitted` with no zoom.
-    pub fn place(&self, ui: &Ui, fitted: Placement) -> Placement {
+    pub fn place(&self, ui: &Ui, fitted: PlaneOnScreen) -> PlaneOnScreen {
         let size = match self.zoom {
             Zoom::Fitted => return fitted,
             Zoom::ActualSize => widgets::size_of(fitted.size_px) / ui.pixels_per_point(),
             Zoom::Magnified(factor) => fitted.rect.size() * factor,
         };
         let corner = (fitted.rect.center() - self.centre * size).round_to_pixels(ui.pixels_per_point());
-        Placement { rect: Rect::from_min_size(corner, size), ..fitted }
+        PlaneOnScreen { rect: Rect::from_min_size(corner, size), ..fitted }
     }
 
     /// Follows the wheel, drags and a double click in the view, whose response is `response`.
-    pub fn steer(&mut self, ui: &Ui, response: &Response, fitted: Placement) {
+    pub fn steer(&mut self, ui: &Ui, response: &Response, fitted: PlaneOnScreen) {
         let before = self.place(ui, fitted).rect;
         let change = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / SCROLL_PER_ZOOM).exp());
         if change != 1.0
