@@ -12,8 +12,8 @@ const LOWEST_STRIP: f32 = 84.0;
 const TALLEST_STRIP: f32 = 300.0;
 /// Someone who is inspecting zooms in, and then has more use for a large view than for a snug one.
 const TALLEST_STRIP_WHILE_INSPECTING: f32 = 150.0;
-/// The controls go under the picture when this much height is left there.
-const LOWEST_CONTROLS: f32 = 200.0;
+/// The controls get at least this height when they go under the picture.
+const LOWEST_CONTROLS: f32 = 160.0;
 
 /// What the side panel holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,32 +33,37 @@ pub struct Arrangement {
 impl Arrangement {
     /// `aspect` is the picture's width over its height.
     pub fn new(room: Rect, aspect: f32, side: Option<Side>) -> Self {
-        let height_under = (room.height() - room.width() / aspect).round();
-        let has_room_under = height_under >= LOWEST_CONTROLS && room.width() >= SIDE_WIDTH + NARROWEST_STRIP;
-        if side == Some(Side::Controls) && has_room_under {
-            let (view, under) = room.split_top_bottom_at_y(room.bottom() - height_under);
-            let (strip, side) = under.split_left_right_at_x(under.right() - SIDE_WIDTH);
-            return Self { view, strip, side: Some(side) };
-        }
         let Some(side) = side else { return Self::without_side(room, aspect, TALLEST_STRIP) };
         let (rest, side_rect) = room.split_left_right_at_x(room.right() - SIDE_WIDTH.min(room.width()));
         let tallest = if side == Side::Inspector { TALLEST_STRIP_WHILE_INSPECTING } else { TALLEST_STRIP };
-        Self { side: Some(side_rect), ..Self::without_side(rest, aspect, tallest) }
+        let beside = Self { side: Some(side_rect), ..Self::without_side(rest, aspect, tallest) };
+        if side == Side::Inspector || room.width() < SIDE_WIDTH + NARROWEST_STRIP {
+            return beside;
+        }
+        let (view, under) = room.split_top_bottom_at_y(room.bottom() - height_under(room, aspect).max(LOWEST_CONTROLS));
+        let (strip, side_rect) = under.split_left_right_at_x(under.right() - SIDE_WIDTH);
+        beside.or_larger(Self { view, strip, side: Some(side_rect) }, aspect)
+    }
+
+    /// Returns whichever arrangement shows the picture larger.
+    fn or_larger(self, other: Self, aspect: f32) -> Self {
+        let picture_width = |view: Rect| view.width().min(view.height() * aspect);
+        if picture_width(other.view) > picture_width(self.view) { other } else { self }
     }
 
     /// Puts the thumbnails under the picture or beside it, whichever leaves the picture larger.
     fn without_side(room: Rect, aspect: f32, tallest_strip: f32) -> Self {
-        let strip_height = (room.height() - room.width() / aspect).round().clamp(LOWEST_STRIP, tallest_strip);
+        let strip_height = height_under(room, aspect).clamp(LOWEST_STRIP, tallest_strip);
         let strip_width = (room.width() - room.height() * aspect).round().clamp(NARROWEST_STRIP, WIDEST_STRIP);
         let (top, bottom) = room.split_top_bottom_at_y(room.bottom() - strip_height.min(room.height()));
         let (left, right) = room.split_left_right_at_x(room.right() - strip_width.min(room.width()));
-        let picture_width = |view: Rect| view.width().min(view.height() * aspect);
-        if picture_width(left) > picture_width(top) {
-            Self { view: left, strip: right, side: None }
-        } else {
-            Self { view: top, strip: bottom, side: None }
-        }
+        Self { view: top, strip: bottom, side: None }.or_larger(Self { view: left, strip: right, side: None }, aspect)
     }
+}
+
+/// Returns the height that is left under a picture as wide as `room`.
+fn height_under(room: Rect, aspect: f32) -> f32 {
+    (room.height() - room.width() / aspect).round()
 }
 
 #[cfg(test)]
@@ -70,7 +75,9 @@ mod tests {
     #[test]
     fn the_picture_fills_its_view_on_usual_screens_with_or_without_controls_and_source() {
         let bars = 70.0;
-        for window in [vec2(1280.0, 720.0), vec2(1440.0, 900.0), vec2(1920.0, 1080.0), vec2(1024.0, 768.0)] {
+        for window in
+            [vec2(900.0, 506.0), vec2(1280.0, 720.0), vec2(1440.0, 900.0), vec2(1920.0, 1080.0), vec2(1024.0, 768.0)]
+        {
             let aspect = window.x / window.y;
             let layouts = [(0.0, None), (0.0, Some(Side::Controls)), (0.46, Some(Side::Controls))];
             for (source_share, side) in layouts {

@@ -53,14 +53,14 @@ impl AbsolutePath {
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 enum RecordedPlace {
     Path(AbsolutePath),
     Preset(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 enum RecordedFile {
     OnDisk(AbsolutePath),
     /// This is the file's name inside the preset or the `.json`.
