@@ -92,7 +92,7 @@ fn each_shell_gets_completions_with_commands_flags_and_presets() {
 #[test]
 fn doctor_names_the_adapter_and_says_what_is_missing() {
     let folder = Folder::new(&[]);
-    let output = folder.command("doctor").env("PATH", "").output().unwrap();
+    let output = folder.command("doctor").env("PATH", "").env("WETPAINT_EDITOR", "no-such-editor").output().unwrap();
     assert!(output.status.success());
     let report = String::from_utf8(output.stdout).unwrap();
     let finding = |subject: &str| report.lines().find_map(|line| line.strip_prefix(subject)).unwrap().trim();
@@ -100,4 +100,7 @@ fn doctor_names_the_adapter_and_says_what_is_missing() {
     let mut adapters = adapters.iter().map(|adapter| adapter.get_info());
     let adapter = adapters.find(|adapter| finding("adapter").starts_with(&adapter.name)).unwrap();
     assert_eq!(finding("adapter").contains("software"), adapter.device_type == wetpaint::wgpu::DeviceType::Cpu);
+    assert!(finding("ffmpeg").starts_with("missing: "), "{report}");
+    assert!(finding("your editor").starts_with("missing: cannot start no-such-editor"), "{report}");
+    assert!(!folder.succeed("doctor").lines().any(|line| line.starts_with("ffmpeg") && line.contains("missing")));
 }

@@ -134,6 +134,12 @@ impl Gpu {
         self.is_software
     }
 
+    /// Says whether shaders go through Direct3D's old compiler. wgpu does not say, but offers subgroups only with DXC.
+    pub fn compiles_with_fxc(&self) -> bool {
+        self.adapter.get_info().backend == wgpu::Backend::Dx12
+            && !self.adapter.features().contains(wgpu::Features::SUBGROUP)
+    }
+
     /// Returns `wanted`, or else the nearest format that the device can filter and blend.
     pub fn usable_format(&self, wanted: Format, blend: Blend) -> Format {
         if wanted == Format::Rgba16 && !self.has_rgba16() {

@@ -5,18 +5,16 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::arguments::Reading;
-use super::{Failure, print};
+use super::shared::ReadingOptions;
+use super::{CommandFailure, print};
 use crate::base::diagnostic::{Diagnostic, report};
 use crate::base::files::write_atomically;
-use crate::project::load::{Choice, Request, with_deep_stack};
-use crate::project::sketch::Place;
+use crate::project::load::with_deep_stack;
 use crate::runtime::build::SketchOpener;
 use crate::shader::{self, Backend};
 
-/// The command's arguments.
 #[derive(clap::Args)]
-pub struct Translate {
+pub struct TranslateCommand {
     /// A sketch folder, a shader file or another host's .json
     path: PathBuf,
     /// The language to write
@@ -29,7 +27,7 @@ pub struct Translate {
     #[arg(long, value_name = "ID")]
     shader: Option<String>,
     #[command(flatten)]
-    reading: Reading,
+    reading: ReadingOptions,
 }
 
 /// A file that is to be written.
@@ -43,9 +41,9 @@ fn backend_parser() -> impl TypedValueParser<Value = Backend> {
     PossibleValuesParser::new(Backend::ALL.map(Backend::name)).try_map(find)
 }
 
-impl Translate {
+impl TranslateCommand {
     /// Writes nothing unless every stage can be translated and has a place to go.
-    pub(super) fn run(&self) -> Result<(), Failure> {
+    pub fn run(&self) -> Result<(), CommandFailure> {
         let files = self.translate()?;
         for file in &files {
             check_is_free(&file.path)?;
@@ -58,14 +56,8 @@ impl Translate {
         Ok(())
     }
 
-    fn translate(&self) -> Result<Vec<OutputFile>, Failure> {
-        let request = Request {
-            shader: self.shader.clone(),
-            choice: Choice::Everything,
-            stand_ins: true,
-            with_sound: true,
-            ..self.reading.request(Place::Path(self.path.clone()))
-        };
+    fn translate(&self) -> Result<Vec<OutputFile>, CommandFailure> {
+        let request = self.reading.request_for_everything(self.path.clone(), self.shader.clone());
         let opened = SketchOpener::default().open(&request)?;
         report(&opened.warnings().cloned().collect::<Vec<_>>());
 

@@ -63,9 +63,12 @@ pub fn own_editor() -> Result<OwnEditor, Diagnostic> {
     let Some(setting) = settings.find(|setting| !setting.is_empty()) else {
         return Err(Diagnostic::error("set VISUAL or EDITOR to your editor, such as `code`, and start again"));
     };
-    let Some(editor) = OwnEditor::parse(&setting) else {
+    let Some(mut editor) = OwnEditor::parse(&setting) else {
         return Err(Diagnostic::error(format!("`{setting}` is not a command")));
     };
+    // On Windows `code` is `code.cmd`, which `Command` would not look for.
+    editor.program =
+        which::which(&editor.program).map_err(|cause| Diagnostic::cannot("start", &editor.program, cause))?;
     Ok(editor)
 }
 

@@ -22,14 +22,20 @@ use crate::studio::ui::{ExportProgress, Performance};
 /// A file that a thread is writing.
 struct Writing {
     path: PathBuf,
-    thread: JoinHandle<Result<(), Faults>>,
+    /// The thread returns its warnings.
+    thread: JoinHandle<Result<Vec<Diagnostic>, Faults>>,
 }
 
 impl Writing {
     /// Waits for the file, and says how it went.
     fn finish(self, toasts: &mut Toasts) {
         match self.thread.join() {
-            Ok(Ok(())) => toasts.say(format!("Saved {}", in_full(&self.path))),
+            Ok(Ok(warnings)) => {
+                for warning in warnings {
+                    toasts.complain(warning);
+                }
+                toasts.say(format!("Saved {}", in_full(&self.path)));
+            }
             Ok(Err(Faults(faults))) => {
                 for fault in faults {
                     toasts.complain(fault);
@@ -114,7 +120,7 @@ impl Capture {
         let write = export::snapshot(playback.gpu(), plane, &path);
         let thread = std::thread::spawn(|| {
             write()?;
-            Ok(())
+            Ok(Vec::new())
         });
         self.pictures.push(Writing { path, thread });
     }
@@ -165,12 +171,14 @@ impl Capture {
         let shared_status = Arc::clone(&status);
         let thread = std::thread::spawn(move || {
             let sketch = SketchBuilder::new(gpu.clone()).build_exactly(SketchOpener::default().open(&request)?)?;
-            export::run(&gpu, sketch, params, &job, &mut |done_share| {
+            let shown: Vec<Diagnostic> = sketch.warnings().collect();
+            let mut warnings = export::run(&gpu, sketch, params, &job, &mut |done_share| {
                 let mut status = shared_status.lock();
                 status.done_share = done_share;
                 !status.is_cancelled
             })?;
-            Ok(())
+            warnings.retain(|warning| !shown.contains(warning));
+            Ok(warnings)
         });
         self.export = Some(RunningExport { writing: Writing { path, thread }, status, began: Instant::now() });
         Ok(())
