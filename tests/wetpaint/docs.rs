@@ -78,8 +78,10 @@ fn run_line(folder: &Folder, line: &str) {
         ["cargo", ..] => assert!(std::fs::read_to_string(".github/workflows/ci.yml").unwrap().contains(line.trim())),
         ["wetpaint", ref arguments @ ..] if arguments.first().is_none_or(|first| !COMMANDS.contains(first)) => {
             let mut window = Window::open(folder, &format!("{} --size 640x480 --mute", arguments.join(" ")), 1.0);
-            window
-                .wait(line, |window| window.pixel(600, 470) != [0; 3] && window.pixel(70, 380) != window.pixel(4, 380));
+            // The first thumbnail stands out from the panel beside it once the sketch is running.
+            window.wait(line, |window| {
+                window.pixel(600, 470) != [0; 3] && window.pixel(600, 60) != window.pixel(638, 60)
+            });
             assert!(!window.log().contains("error"), "{line}: {}", window.log());
         }
         _ => {

@@ -495,6 +495,10 @@ impl Session {
         self.note_reloads(changes);
     }
 
+    pub fn listen_for_osc(&mut self) -> std::net::SocketAddr {
+        self.controllers.listen_for_osc(([127, 0, 0, 1], 0).into()).unwrap()
+    }
+
     pub fn journal(&self) -> &Journal {
         &self.editing.journal
     }

@@ -152,6 +152,7 @@ impl Bench {
         let now = self.began + FRAME * self.frames;
         let session = self.session();
         session.take_reloads();
+        session.take_signals();
         session.advance(now);
         while session.is_busy() || session.live.seeking().is_some() {
             session.advance(now);

@@ -182,7 +182,7 @@ fn a_guessed_host_is_named_at_the_top_and_opens_nothing_by_itself() {
     let folder = Folder::new(&[("image.fs", "/*{ \"INPUTS\": [] }*/\nvoid main() { gl_FragColor = vec4(TIME); }")]);
     let mut bench = Bench::open(&folder, "");
     let note = bench.session().model().remarks[0].clone();
-    assert!(note.message.contains("ISF") && bench.shows(&note.message), "{:#?}", bench.labels());
+    assert!(note.message.contains("`isf`") && bench.shows(&note.message), "{:#?}", bench.labels());
     assert!(!bench.shows(&note.notes[0]) && !bench.shows("warning"));
     bench.click("1 note");
     assert!(bench.shows(&note.notes[0]));

@@ -1,8 +1,11 @@
 //! Getting unsaved work back after the program has been killed.
 
-use egui::Key;
+use std::net::UdpSocket;
 
-use super::bench::{Bench, CTRL, shadertoy, typing};
+use egui::Key;
+use rosc::{OscMessage, OscPacket};
+
+use super::bench::{Bench, CTRL, PLAIN, shadertoy, typing};
 use super::saving::KNOB;
 use crate::project::load::Request;
 use crate::project::sketch::Place;
@@ -54,6 +57,33 @@ fn broken_text_and_a_moved_control_come_back_in_a_folder_a_json_and_a_preset() {
         bench.kill();
         assert_eq!(entry_count(&user), 0);
     }
+}
+
+#[test]
+fn a_learnt_binding_and_a_dropped_picture_come_back() {
+    let user = user();
+    user.write("a/image.glsl", KNOB.replace("vec4(gain)", "gain * texture(iChannel0, vec2(0.5))"));
+    image::RgbImage::from_pixel(1, 1, image::Rgb([0, 255, 0])).save(user.path("green.png")).unwrap();
+    let mut bench = Bench::open(&user, "a");
+    let address = bench.session().listen_for_osc();
+    bench.session().take_dropped(user.path("green.png"));
+    bench.click("Learn");
+    bench.click("Bind gain");
+    let message = OscPacket::Message(OscMessage { addr: "/fader".into(), args: vec![0.5f32.into()] });
+    UdpSocket::bind("127.0.0.1:0").unwrap().send_to(&rosc::encoder::encode(&message).unwrap(), address).unwrap();
+    bench.wait_for("/fader");
+    bench.kill();
+
+    let mut bench = Bench::open(&user, "a");
+    bench.click("Restore");
+    bench.settle();
+    assert_eq!(bench.pixel(0, 0), [0.0, 4.0, 0.0, 4.0]);
+    bench.press(CTRL, Key::Q);
+    bench.press(PLAIN, Key::Enter);
+    assert!(bench.session().has_ended());
+    let expected =
+        "[params]\ngain = 4.0\n\n[controls]\ngain = \"/fader\"\n\n[inputs]\niChannel0 = \"media/green.png\"\n";
+    assert_eq!(user.read("a/sketch.toml"), expected);
 }
 
 #[test]
