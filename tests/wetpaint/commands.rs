@@ -8,10 +8,9 @@ fn a_png_is_upright_unconverted_and_the_same_every_time() {
     folder.succeed("render . -o one.png --size 3x4 --frames 3 --fps 10 --time 0.1");
     folder.succeed("render a.glsl -o two.png --size 3x4 --frames 3 --fps 10 --time 0.1");
     let picture = folder.picture("one.png");
-    assert!(matches!(
-        (picture.dimensions(), picture[(0, 0)].0, picture[(0, 3)].0),
-        ((3, 4), [127 | 128, 255, 153], [127 | 128, 0, 153])
-    ));
+    assert_eq!(picture.dimensions(), (3, 4));
+    assert!(matches!(picture[(0, 0)].0, [127 | 128, 255, 153]));
+    assert!(matches!(picture[(0, 3)].0, [127 | 128, 0, 153]));
     assert_eq!(std::fs::read(folder.path("one.png")).unwrap(), std::fs::read(folder.path("two.png")).unwrap());
 }
 
@@ -75,7 +74,8 @@ fn new_writes_a_preset_and_never_overwrites() {
     folder.succeed("check deep/sign plain");
     folder.fail("new taken --preset neon", 1, "not empty");
     folder.fail("new other --preset noen", 2, "`neon`");
-    assert_eq!((folder.read("taken/image.glsl"), folder.path("other").exists()), ("mine".into(), false));
+    assert_eq!(folder.read("taken/image.glsl"), "mine");
+    assert!(!folder.path("other").exists());
 }
 
 #[test]
@@ -87,6 +87,21 @@ fn each_shell_gets_completions_with_commands_flags_and_presets() {
     }
     assert!(folder.succeed("completions bash").contains("watercolor-basic"));
     folder.fail("completions csh", 2, "bash");
+}
+
+#[test]
+fn a_recording_sets_parameters_unless_the_command_line_does() {
+    let declarations = "uniform float speed = 2.0;\nuniform vec3 tint;\nuniform bool flash; // trigger\n";
+    let source = declarations.to_owned() + &glsl("speed, tint.g, 0, flash");
+    let input = r#"{"t": 0.02, "set": {"speed": 7, "tint": [0, 0.5, 0], "flash": true, "gone": 1}}"#;
+    let folder = Folder::new(&[("a.glsl", &source), ("in.jsonl", input)]);
+    let value = |options: &str| {
+        folder.probe(&format!(". --pixel 0,0 --size 1x1 --input in.jsonl {options}"))["value"].to_string()
+    };
+    assert_eq!(value("--frames 2"), "[2.0,0.0,0.0,0.0]");
+    assert_eq!(value("--frames 3"), "[7.0,0.5,0.0,1.0]");
+    assert_eq!(value("--frames 4 --set speed=1"), "[1.0,0.5,0.0,0.0]");
+    folder.fail("render . -o a.png --size 1x1 --input in.jsonl", 0, "sets `gone`");
 }
 
 #[test]

@@ -5,7 +5,6 @@
 mod browser_rules;
 mod commands;
 mod compute;
-mod controllers;
 mod corpus;
 mod debugger;
 #[cfg(target_os = "linux")]
@@ -33,6 +32,7 @@ mod shadertoy;
 mod support;
 mod textures;
 mod timeline;
+mod translate;
 mod vertices;
 #[cfg(target_os = "linux")]
 mod window;

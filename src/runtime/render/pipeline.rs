@@ -155,15 +155,10 @@ fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) 
     gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(name), entries: &entries })
 }
 
-/// Whether shaders go through Direct3D's old compiler. wgpu does not say, but it offers subgroups only with DXC.
-fn compiles_with_fxc(gpu: &Gpu) -> bool {
-    gpu.adapter.get_info().backend == wgpu::Backend::Dx12 && !gpu.adapter.features().contains(wgpu::Features::SUBGROUP)
-}
-
 /// wgpu's own loop bound is left out: it reports nothing, and slows both the compile and the loop.
 #[allow(unsafe_code, reason = "the driver is trusted with loops that our guard has bounded")]
 fn shader_module(gpu: &Gpu, name: &str, stage: &Stage) -> wgpu::ShaderModule {
-    let module = if compiles_with_fxc(gpu) { stage.module_for_fxc() } else { stage.module.clone() };
+    let module = if gpu.compiles_with_fxc() { stage.module_for_fxc() } else { stage.module.clone() };
     let descriptor =
         wgpu::ShaderModuleDescriptor { label: Some(name), source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
     let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
