@@ -90,10 +90,11 @@ impl<'a> FrameDrawer<'a> {
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.player.playback.warnings();
         if self.job.supersample > 1 && self.jitter.sample_count() == 1 {
-            warnings
-                .push(Diagnostic::warning("supersampling left the picture as it is").note(
-                    "it smooths passes that are drawn afresh in each frame, and not feedback, storage or inputs",
-                ));
+            warnings.push(
+                Diagnostic::warning("supersampling left the picture as it is").note(
+                    "it smooths passes that are drawn afresh in each frame, and not feedback, `discard` or compute",
+                ),
+            );
         }
         warnings
     }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::project::plan::{Background, Cadence, Pass, PassId, Plan, TiVec};
+use crate::project::plan::{Background, Cadence, Pass, PassId, PassKind, Plan, TiVec};
 use crate::shader::Dimension;
 
 /// The offsets that make a grid of samples inside each pixel.
@@ -60,7 +60,7 @@ impl Jitter {
 
 /// Returns whether a pass draws a flat picture afresh each time, and does nothing else.
 fn can_move(pass: &Pass) -> bool {
-    let (Some(target), Some(draw)) = (pass.target(), pass.draw()) else { return false };
+    let PassKind::Render { target, draw } = &pass.kind else { return false };
     let keeps_discarded_pixels = draw.background == Background::Untouched && pass.shader.may_discard();
     let holds_state =
         pass.has_feedback || pass.cadence == Cadence::Simulated || pass.writes_stores() || keeps_discarded_pixels;

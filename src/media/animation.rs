@@ -103,3 +103,31 @@ impl Video for Animation {
         Ok(VideoFrame { id: index as u64, pixels: self.frames[index].pixels.clone() })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::media::testing::MediaFolder;
+
+    fn decoded(path: &Path) -> Option<Animation> {
+        Animation::decode(path, &std::fs::read(path).unwrap(), RowOrder::BottomFirst).unwrap()
+    }
+
+    #[test]
+    fn frames_keep_their_delays_unless_a_browser_would_ignore_them() {
+        let folder = MediaFolder::new();
+        for (fps, name, frame_secs) in [(25, "a.gif", 0.04), (25, "a.apng", 0.04), (100, "b.gif", 0.1)] {
+            let path =
+                folder.ffmpeg(&format!("-f lavfi -i color=s=2x2:r={fps},format=gray,geq=80*N -frames:v 3 {name}"));
+            let animation = decoded(&path).unwrap();
+            let ids = [0.0, 0.9, 1.0, 2.5, 3.0].map(|frames| animation.frame(frames * frame_secs).unwrap().id);
+            assert_eq!(ids, [0, 0, 1, 2, 0], "{name}");
+        }
+    }
+
+    #[test]
+    fn a_video_under_a_gifs_name_is_left_to_ffmpeg() {
+        let folder = MediaFolder::new();
+        assert!(decoded(&folder.ffmpeg("-f lavfi -i color=s=16x16:d=0.1 -f mp4 a.gif")).is_none());
+    }
+}

@@ -132,6 +132,10 @@ impl Process {
         if line.contains("not on whitelist") {
             return Diagnostic::error("it is in a format that is not read, such as a playlist");
         }
+        // This is all that it says of a file in which it finds no format.
+        if line.starts_with("file:") && line.ends_with("Invalid data found when processing input") {
+            return Diagnostic::error("it is damaged, or is in a format that is not read");
+        }
         Diagnostic::error(format!("ffmpeg says \"{line}\""))
     }
 

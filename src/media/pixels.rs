@@ -160,7 +160,9 @@ impl Pixels {
         };
         let row_length = bytes.len() / self.size[1] as usize;
         let mut rows = bytes.chunks_exact_mut(row_length);
-        while let (Some(first), Some(last)) = (rows.next(), rows.next_back()) {
+        while let Some(first) = rows.next()
+            && let Some(last) = rows.next_back()
+        {
             first.swap_with_slice(last);
         }
     }

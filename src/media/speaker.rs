@@ -81,7 +81,7 @@ struct ClockReading {
 
 /// [`CHUNK_SAMPLES`] of the mix.
 struct MixedChunk {
-    /// The version of the sounds that it was mixed from. An old chunk plays until it is replaced, so an edit makes no gap.
+    /// The version of its sounds. An old chunk plays until it is replaced, so an edit makes no gap.
     version: u64,
     samples: Vec<Stereo>,
 }

@@ -199,6 +199,10 @@ fn the_file_has_the_stated_size_whatever_the_size_of_the_shown_pass() {
     folder.succeed("render square.glsl --size 32x16 -o a.png");
     let lit_columns = (0..32).filter(|x| folder.picture("a.png")[(*x, 0)][2] == 255);
     assert!(lit_columns.eq(8..24));
+
+    folder.succeed("render square.glsl -o a.png");
+    assert_eq!(folder.picture("a.png").dimensions(), (9, 9));
+    assert_eq!(folder.floats("half.glsl").dimensions(), (640, 360));
 }
 
 #[test]
@@ -224,6 +228,9 @@ fn an_export_never_replaces_what_the_sketch_reads() {
     for output in outputs {
         folder.fail(&format!("render . --size 16x16 --frames 3 -o {output}"), 1, "the sketch reads it");
     }
+    // This run does not open the photo, but the sketch's picture is made from it.
+    folder.write("other.glsl", glsl("1"));
+    folder.fail("render . --target other --size 16x16 -o photo.png", 1, "the sketch reads it");
     assert_eq!(inputs.map(|name| folder.bytes(name)), before);
     assert!(!folder.path("frames/0.png").exists());
 

@@ -19,7 +19,7 @@ fn at_time(folder: &Folder, size_px: [u32; 2], secs: f64) -> Player {
 
 #[test]
 fn a_tone_lands_in_its_bin_at_the_browsers_level_from_any_kind_of_file() {
-    for name in ["노래 1.WAV", "a.flac", "a.ogg", "a.mp3", "a.m4a"] {
+    for name in ["노래 1.WAV", "a.flac", "a.ogg", "a.mp3", "a.m4a", "a.opus", "a.aiff"] {
         let folder = Folder::new(&[("image.glsl", AUDIO)]);
         folder.tool("sox", "-n -r 48000 -b 16 -c 2 tone.wav synth 2 sine 1000 vol 0.01");
         folder.tool("ffmpeg", &format!("-v error -i tone.wav made.{}", name.rsplit('.').next().unwrap()));
@@ -108,9 +108,7 @@ fn make_video(folder: &Folder, options: &str) {
 fn video_frame_n_appears_at_frame_n_going_forward_back_and_round() {
     let videos = [
         (10.0, "10 -o -pix_fmt yuv420p -crf 5 -g 25 clip.mp4"),
-        (30000.0 / 1001.0, "30000/1001 -o -pix_fmt yuv420p -output_ts_offset 3 -crf 5 clip.mkv"),
-        (12.0, "12 -o -pix_fmt yuv420p -lossless 1 clip.webm"),
-        (15.0, "15 -o -pix_fmt yuv420p -q 10 clip.ogv"),
+        (12.0, "12 -o -pix_fmt yuv420p -crf 5 clip.M4V"),
         (25.0, "25 -o -filter_complex split[a][b];[a]palettegen[p];[b][p]paletteuse clip.gif"),
     ];
     for (fps, options) in videos {
@@ -120,7 +118,8 @@ fn video_frame_n_appears_at_frame_n_going_forward_back_and_round() {
         for frame in (0..65).chain([59, 40, 3, 55, 179, 31]) {
             player.restart(f64::from(frame) / fps, fps).unwrap();
             player.advance(1);
-            let (shown, top) = ((player.pixel(0, 0)[1] * 255.0 / 4.0).round() as u32, player.pixel(0, 1));
+            let shown = (player.pixel(0, 0)[1] * 255.0 / 4.0).round() as u32;
+            let top = player.pixel(0, 1);
             assert!(
                 shown == frame % 60 && top[0] > 0.95 && top[1] < 0.05,
                 "{options}: {shown} at {frame}, under {top:?}"

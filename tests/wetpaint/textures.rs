@@ -1,6 +1,6 @@
 //! Images, samplers and text.
 
-use image::{DynamicImage, Rgb, RgbImage, Rgba32FImage};
+use image::{DynamicImage, ImageEncoder, Rgb, RgbImage, Rgba32FImage};
 
 use crate::support::*;
 
@@ -11,7 +11,7 @@ fn flag() -> DynamicImage {
 
 #[test]
 fn each_image_format_is_read_upright_by_its_stem() {
-    for extension in ["png", "JPG", "hdr", "exr"] {
+    for extension in ["png", "JPG", "hdr", "exr", "webp", "tif", "bmp"] {
         let folder = Folder::new(&[("image.glsl", &reading("flag", "texture(flag, vec2(0.5, 0.9))"))]);
         let picture = if matches!(extension, "hdr" | "exr") { flag().into_rgb32f().into() } else { flag() };
         picture.save(folder.path(&format!("flag.{extension}"))).unwrap();
@@ -27,6 +27,18 @@ fn an_exr_keeps_its_exact_floats_in_and_out() {
     data.save(folder.path("data.exr")).unwrap();
     folder.succeed("render . --size 2x2 -o out.exr");
     assert_eq!(image::open(folder.path("out.exr")).unwrap().into_rgba32f(), data);
+}
+
+#[test]
+fn a_colour_profile_applies_before_srgb_and_not_to_data() {
+    let settings =
+        "[inputs]\nlight = { source = 'photo.png', srgb = true }\nraw = { source = 'photo.png', data = true }";
+    let source = reading("photo, light, raw", "at(photo).r, at(light).r, at(raw).r, 1");
+    let folder = Folder::new(&[("image.glsl", &source), ("sketch.toml", settings), ("photo.psd", "the original")]);
+    let mut encoder = image::codecs::png::PngEncoder::new(std::fs::File::create(folder.path("photo.png")).unwrap());
+    encoder.set_icc_profile(moxcms::ColorProfile::new_display_p3().encode().unwrap()).unwrap();
+    RgbImage::from_pixel(1, 1, Rgb([185, 71, 44])).write_with_encoder(encoder).unwrap();
+    assert_near(folder.first_pixel(), [200.0 / 255.0, 0.5776, 185.0 / 255.0, 1.0]);
 }
 
 #[test]

@@ -24,7 +24,7 @@ pub type MemoryFolder = BTreeMap<String, Arc<[u8]>>;
 /// Unsaved texts, by the path of the file that each stands in for.
 pub type Drafts = BTreeMap<PathBuf, Arc<[u8]>>;
 
-/// Returns the metadata of a plain file. Anything else is refused, since reading a pipe or a device could take for ever.
+/// Returns the metadata of a plain file. Anything else is refused, since reading a pipe could take for ever.
 fn file_metadata(path: &Path) -> io::Result<fs::Metadata> {
     let metadata = fs::metadata(path)?;
     if !metadata.is_file() {

@@ -31,12 +31,12 @@ const RECENT_FRAMES: usize = 2;
 pub struct Clip {
     stream: VideoStream,
     row_order: RowOrder,
-    playback: Mutex<Playback>,
+    decoders: Mutex<ClipDecoders>,
 }
 
 /// The running decoders of a clip, and what they last gave.
 #[derive(Debug, Default)]
-struct Playback {
+struct ClipDecoders {
     playing: Option<FrameDecoder>,
     /// This one is started before the end, so that looping makes no pause.
     rewound: Option<FrameDecoder>,
@@ -47,20 +47,20 @@ struct Playback {
 impl Clip {
     pub fn open(path: &Path, row_order: RowOrder) -> Result<Self, Diagnostic> {
         let stream = VideoStream::probe(path).map_err(|cause| undecodable(path, Medium::Video, cause))?;
-        Ok(Self { stream, row_order, playback: Mutex::default() })
+        Ok(Self { stream, row_order, decoders: Mutex::default() })
     }
 
-    fn decode(&self, playback: &mut Playback, position_secs: f64) -> Result<TimedFrame, Diagnostic> {
+    fn decode(&self, decoders: &mut ClipDecoders, position_secs: f64) -> Result<TimedFrame, Diagnostic> {
         let is_near = |decoder: &mut FrameDecoder| decoder.is_near(position_secs);
-        let running = playback.playing.take_if(is_near).or_else(|| playback.rewound.take_if(is_near));
+        let running = decoders.playing.take_if(is_near).or_else(|| decoders.rewound.take_if(is_near));
         let mut decoder = match running {
             Some(decoder) => decoder,
             None => FrameDecoder::seek(&self.stream, self.row_order, position_secs)?,
         };
         let frame = decoder.frame_at(position_secs)?;
-        playback.playing = Some(decoder);
-        if position_secs + REWIND_AHEAD_SECS >= self.stream.length_secs && playback.rewound.is_none() {
-            playback.rewound = FrameDecoder::seek(&self.stream, self.row_order, 0.0).ok();
+        decoders.playing = Some(decoder);
+        if position_secs + REWIND_AHEAD_SECS >= self.stream.length_secs && decoders.rewound.is_none() {
+            decoders.rewound = FrameDecoder::seek(&self.stream, self.row_order, 0.0).ok();
         }
         Ok(frame)
     }
@@ -77,14 +77,14 @@ impl Video for Clip {
 
     fn frame(&self, time_secs: f64) -> Result<VideoFrame, Diagnostic> {
         let position_secs = self.position_secs(time_secs + TIMESTAMP_TOLERANCE_SECS);
-        let mut playback = self.playback.lock();
-        if let Some(recent) = playback.recent.iter().find(|frame| frame.shown_secs.contains(&position_secs)) {
+        let mut decoders = self.decoders.lock();
+        if let Some(recent) = decoders.recent.iter().find(|frame| frame.shown_secs.contains(&position_secs)) {
             return Ok(recent.frame.clone());
         }
-        let decoded = self.decode(&mut playback, position_secs);
+        let decoded = self.decode(&mut decoders, position_secs);
         let decoded = decoded.map_err(|cause| undecodable(&self.stream.path, Medium::Video, cause.into()))?;
-        playback.recent.push_front(decoded.clone());
-        playback.recent.truncate(RECENT_FRAMES);
+        decoders.recent.push_front(decoded.clone());
+        decoders.recent.truncate(RECENT_FRAMES);
         Ok(decoded.frame)
     }
 

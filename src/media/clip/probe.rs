@@ -154,7 +154,8 @@ fn length_secs(path: &Path, file: &ProbedFile, start_secs: f64, frame_secs: f64)
     let tagged_end_secs = stream.tag("duration").and_then(seconds);
     let stream_secs = seconds(&stream.duration).or(tagged_end_secs.map(|end_secs| end_secs - start_secs));
     let file_secs = seconds(&file.format.duration);
-    if let (Some(stream_secs), Some(file_secs)) = (stream_secs, file_secs)
+    if let Some(stream_secs) = stream_secs
+        && let Some(file_secs) = file_secs
         && (stream_secs - file_secs).abs() <= LENGTH_TOLERANCE_SECS
         && stream_secs > 0.0
     {

@@ -72,6 +72,29 @@ fn a_webm_keeps_its_alpha() {
 }
 
 #[test]
+fn a_recording_that_changes_its_size_plays_on_at_the_first() {
+    let folder = MediaFolder::new();
+    folder.ffmpeg("-f lavfi -i color=red:s=64x64:d=1:r=10 red.webm");
+    folder.ffmpeg("-f lavfi -i color=lime:s=32x48:d=1:r=10 green.webm");
+    std::fs::write(folder.path("parts.txt"), "file red.webm\nfile green.webm\n").unwrap();
+    let clip = open(&folder.ffmpeg("-f concat -i parts.txt -c copy a.webm"));
+    assert_eq!(clip.size_px(), [64, 64]);
+    assert_eq!(
+        [0.0, 0.9, 1.0, 1.9, 2.0].map(|secs| first_texel(&clip, secs)[1] > 128),
+        [false, false, true, true, false]
+    );
+}
+
+#[test]
+fn a_video_loops_at_its_own_end_though_its_sound_goes_on() {
+    let folder = MediaFolder::new();
+    for name in ["a.mov", "a.mkv", "a.mpg"] {
+        let clip = open(&folder.ffmpeg(&format!("-f lavfi -i color=s=16x16:d=2 -f lavfi -i sine=d=5 {name}")));
+        assert!((clip.stream.length_secs - 2.0).abs() < 0.05, "{name}: {}", clip.stream.length_secs);
+    }
+}
+
+#[test]
 fn wide_pixels_are_shown_square() {
     let folder = MediaFolder::new();
     assert_eq!(open(&folder.ffmpeg("-f lavfi -i color=s=48x32:d=0.1 -vf setsar=4/3 a.mp4")).size_px(), [64, 32]);

@@ -1,10 +1,11 @@
-//! Pictures of floats whose channels are not simply R, G and B, such as height maps, depth maps and render layers.
+//! Pictures of floats that the `image` crate does not read, such as height maps, depth maps and render layers.
 
 use std::error::Error;
 use std::io::Cursor;
 
 use exr::prelude::{AnyChannel, FlatSamples, MetaData, ReadChannels, ReadLayers};
 use tiff::decoder::DecodingResult;
+use tiff::tags::{SampleFormat, Tag};
 
 use super::too_large;
 use crate::base::diagnostic::quoted_list;
@@ -76,20 +77,31 @@ fn choose_channels(all: &[ExrChannel]) -> Option<(Vec<&ExrChannel>, ChannelLayou
     }
 }
 
-/// Decodes a TIFF with one channel of 32-bit floats. Returns `None` for any other TIFF.
-pub fn decode_grey_tiff(bytes: &[u8]) -> Result<Option<Pixels>, Box<dyn Error>> {
+/// Decodes a TIFF of floats. Returns `None` for one of unsigned integers, the only kind that ffmpeg reads rightly.
+pub fn decode_tiff(bytes: &[u8]) -> Result<Option<Pixels>, Box<dyn Error>> {
     let mut decoder = tiff::decoder::Decoder::new(Cursor::new(bytes))?.with_limits(tiff::decoder::Limits::unlimited());
-    if !matches!(decoder.colortype(), Ok(tiff::ColorType::Gray(32))) {
+    let sample_formats = decoder.find_tag_unsigned_vec::<u16>(Tag::SampleFormat)?.unwrap_or_default();
+    if sample_formats.iter().all(|format| *format == SampleFormat::Uint.to_u16()) {
         return Ok(None);
     }
     let (width, height) = decoder.dimensions()?;
     if width.max(height) > MAX_SIDE {
         return Err(too_large());
     }
-    match decoder.read_image()? {
-        DecodingResult::F32(samples) => {
-            Ok(Some(Pixels::flat([width, height], ChannelLayout::Grey, Samples::Floats(samples))))
-        }
-        _ => Ok(None),
+    let layout = match decoder.colortype()? {
+        tiff::ColorType::Gray(_) => ChannelLayout::Grey,
+        tiff::ColorType::RGB(_) => ChannelLayout::Rgb,
+        tiff::ColorType::RGBA(_) => ChannelLayout::Rgba,
+        _ => return Err("its channels are not grey, RGB or RGBA".into()),
+    };
+    let samples: Vec<f32> = match decoder.read_image()? {
+        DecodingResult::F16(samples) => samples.into_iter().map(f32::from).collect(),
+        DecodingResult::F32(samples) => samples,
+        DecodingResult::F64(samples) => samples.into_iter().map(|sample| sample as f32).collect(),
+        _ => return Err("it holds signed integers; save it with floats".into()),
+    };
+    if samples.len() != width as usize * height as usize * layout.count() {
+        return Err("its channels are stored apart; save it interleaved".into());
     }
+    Ok(Some(Pixels::flat([width, height], layout, Samples::Floats(samples))))
 }

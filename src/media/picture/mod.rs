@@ -94,7 +94,7 @@ fn decode_any_format(path: &Path, bytes: &[u8]) -> Result<DecodedPicture, Box<dy
         return float::decode_exr(bytes).map(without_profile);
     }
     if format == ImageFormat::Tiff
-        && let Some(pixels) = float::decode_grey_tiff(bytes)?
+        && let Some(pixels) = float::decode_tiff(bytes)?
     {
         return Ok(without_profile(pixels));
     }

@@ -5,6 +5,7 @@ use image::codecs::tiff::TiffEncoder;
 use image::codecs::webp::WebPEncoder;
 use image::{ExtendedColorType, ImageEncoder, Rgb, RgbImage};
 use moxcms::ColorProfile;
+use tiff::encoder::colortype;
 
 use super::*;
 use crate::media::testing::MediaFolder;
@@ -132,11 +133,23 @@ fn floats_with_one_channel_or_in_layers_keep_their_values() {
     assert_eq!(values("a.exr", &exr_with(&layers))[1], [4.0, 5.0, 6.0, 1.0]);
     let fault = decode(&described("a.exr"), &[exr_with(&["U", "W"]).into()]).unwrap_err();
     assert!(fault.message.contains("`U`, `W`"), "{fault}");
+}
 
+fn tiff_of<C: colortype::ColorType>(pixel: &[C::Inner]) -> Vec<u8>
+where
+    [C::Inner]: tiff::encoder::TiffValue,
+{
     let mut file = Cursor::new(Vec::new());
-    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
-    encoder.write_image::<tiff::encoder::colortype::Gray32Float>(1, 1, &[8848.5]).unwrap();
-    assert_eq!(values("a.tif", file.get_ref()), [[8848.5, 8848.5, 8848.5, 1.0]]);
+    tiff::encoder::TiffEncoder::new(&mut file).unwrap().write_image::<C>(1, 1, pixel).unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn a_tiff_of_floats_keeps_its_values_and_one_of_signed_integers_is_refused() {
+    assert_eq!(values("a.tif", &tiff_of::<colortype::Gray32Float>(&[8848.5])), [[8848.5, 8848.5, 8848.5, 1.0]]);
+    assert_eq!(values("a.tif", &tiff_of::<colortype::RGB64Float>(&[-1.0, 0.5, 9.0])), [[-1.0, 0.5, 9.0, 1.0]]);
+    let fault = decode(&described("a.tif"), &[tiff_of::<colortype::GrayI16>(&[-400]).into()]).unwrap_err();
+    assert!(fault.message.contains("signed integers"), "{fault}");
 }
 
 #[test]

@@ -9,6 +9,8 @@ use super::fonts::{SYSTEM_FONTS, choose_face, family_of};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::sketch::settings::{Align, Slant, TextLine};
 
+/// Every font has this glyph for the characters that it lacks.
+const MISSING_GLYPH: u16 = 0;
 const LINE_HEIGHT_EM: f32 = 1.2;
 /// Text is shaped at this size, where rounding to pixels is too small to matter, and is then scaled.
 const SHAPING_SIZE_PX: f32 = 1024.0;
@@ -55,11 +57,15 @@ impl ShapedLine {
         for run in buffer.layout_runs() {
             let anchor_px = anchor_px(&run, line.align);
             for glyph in run.glyphs {
-                let font = system.get_font(glyph.font_id, face.weight);
-                let (Some(font), Some(used_face), 1..) = (font, system.db().face(glyph.font_id), glyph.glyph_id) else {
-                    return Err(Diagnostic::error(format!("no font has `{}`", &run.text[glyph.start..glyph.end]))
-                        .note("set `font` to an installed family or a font file that has it"));
+                let no_font = || {
+                    Diagnostic::error(format!("no font has `{}`", &run.text[glyph.start..glyph.end]))
+                        .note("set `font` to an installed family or a font file that has it")
                 };
+                if glyph.glyph_id == MISSING_GLYPH {
+                    return Err(no_font());
+                }
+                let font = system.get_font(glyph.font_id, face.weight).ok_or_else(no_font)?;
+                let used_face = system.db().face(glyph.font_id).ok_or_else(no_font)?;
                 let is_variable = font.as_swash().variations().find_by_tag(swash::tag_from_bytes(b"wght")).is_some();
                 let lacking_weight = if is_variable { 0 } else { weight.saturating_sub(used_face.weight.0) };
                 let x_em = (glyph.x - anchor_px) / SHAPING_SIZE_PX + glyph.x_offset;

@@ -53,6 +53,15 @@ fn every_format_starts_on_time_has_its_level_and_loops_at_its_length() {
 }
 
 #[test]
+fn formats_that_state_no_delay_are_heard_at_their_level() {
+    let folder = MediaFolder::new();
+    for name in ["a.aac", "a.ac3", "a.wma"] {
+        let track = Track::open(&folder.ffmpeg(&format!("-f lavfi -i aevalsrc={BEEP}:s=48000:d=1 {name}"))).unwrap();
+        assert!(amplitudes(&track).iter().all(|side| (side - 0.5).abs() < 0.03), "{name}: {:?}", amplitudes(&track));
+    }
+}
+
+#[test]
 fn surround_is_mixed_down_as_a_browser_does_it_by_either_decoder() {
     let folder = MediaFolder::new();
     let channels = [("FL", [0.5, 0.0]), ("FC", [0.354, 0.354]), ("LFE", [0.0, 0.0]), ("BR", [0.0, 0.354])];
