@@ -79,6 +79,7 @@ struct ProbedSideData {
 #[serde(default)]
 struct ProbedPacket {
     pts_time: String,
+    dts_time: String,
     duration_time: String,
     flags: String,
 }
@@ -154,7 +155,9 @@ fn length_secs(path: &Path, file: &ProbedFile, start_secs: f64, frame_secs: f64)
     let tagged_end_secs = stream.tag("duration").and_then(seconds);
     let stream_secs = seconds(&stream.duration).or(tagged_end_secs.map(|end_secs| end_secs - start_secs));
     let file_secs = seconds(&file.format.duration);
-    if let Some(stream_secs) = stream_secs
+    let is_estimated = file.format.format_name == "mpeg";
+    if !is_estimated
+        && let Some(stream_secs) = stream_secs
         && let Some(file_secs) = file_secs
         && (stream_secs - file_secs).abs() <= LENGTH_TOLERANCE_SECS
         && stream_secs > 0.0
@@ -172,15 +175,17 @@ fn length_secs(path: &Path, file: &ProbedFile, start_secs: f64, frame_secs: f64)
 /// Lists the video's packets, without decoding them, and returns the timestamp at which the last frame ends.
 fn last_frame_end_secs(path: &Path, from_secs: Option<f64>, frame_secs: f64) -> Result<Option<f64>, Box<dyn Error>> {
     let interval = from_secs.map(|secs| format!("{secs:.6}%"));
-    let mut questions = vec!["-select_streams", "V:0", "-show_entries", "packet=pts_time,duration_time,flags"];
+    let mut questions = vec!["-select_streams", "V:0", "-show_entries", "packet=pts_time,dts_time,duration_time,flags"];
     if let Some(interval) = &interval {
         questions.extend(["-read_intervals", interval]);
     }
     let file: ProbedFile = ffmpeg::probe(path, &questions)?;
-    let mut ends_secs = Vec::new();
+    let mut ends_secs: Vec<f64> = Vec::new();
     for packet in &file.packets {
+        // An MPEG file stamps only some of its packets, and an AVI only the order of decoding.
+        let start_secs = seconds(&packet.pts_time).or(ends_secs.last().copied()).or(seconds(&packet.dts_time));
         let is_edited_out = packet.flags.contains('D');
-        if !is_edited_out && let Some(start_secs) = seconds(&packet.pts_time) {
+        if !is_edited_out && let Some(start_secs) = start_secs {
             let stated_secs = seconds(&packet.duration_time).filter(|secs| *secs >= 1.0 / MAX_FPS);
             ends_secs.push(start_secs + stated_secs.unwrap_or(frame_secs));
         }

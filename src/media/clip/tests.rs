@@ -88,7 +88,7 @@ fn a_recording_that_changes_its_size_plays_on_at_the_first() {
 #[test]
 fn a_video_loops_at_its_own_end_though_its_sound_goes_on() {
     let folder = MediaFolder::new();
-    for name in ["a.mov", "a.mkv", "a.mpg"] {
+    for name in ["a.mov", "a.mkv", "a.mpg", "a.avi"] {
         let clip = open(&folder.ffmpeg(&format!("-f lavfi -i color=s=16x16:d=2 -f lavfi -i sine=d=5 {name}")));
         assert!((clip.stream.length_secs - 2.0).abs() < 0.05, "{name}: {}", clip.stream.length_secs);
     }
