@@ -26,6 +26,8 @@ pub struct DeclaredStore {
     pub name: String,
     pub span: Span,
     pub is_writable: bool,
+    /// The store is a storage texture, and not a buffer.
+    pub is_texture: bool,
 }
 
 /// A uniform or an override, as a shader declares it.
@@ -47,7 +49,8 @@ impl Outline {
             match global.resource {
                 Some(GlobalResource::Texture) => outline.textures.push((name, span)),
                 Some(GlobalResource::Store { is_writable }) if global.is_used => {
-                    outline.stores.push(DeclaredStore { name, span, is_writable });
+                    let is_texture = global.kind == GlobalKind::Uniform;
+                    outline.stores.push(DeclaredStore { name, span, is_writable, is_texture });
                 }
                 None if global.kind == GlobalKind::Uniform => {
                     let comment = global.end.trailing_comment().unwrap_or_default().into();

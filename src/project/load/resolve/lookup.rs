@@ -1,6 +1,6 @@
 //! Finds what has a name.
 //!
-//! If several things do, the first of these wins: a pass, a text, a store, a built-in texture under its own name, a media
+//! If several things do, the first of these wins: a pass, a text, a storage texture, a built-in texture under its own name, a media
 //! file, and a built-in texture under an alias. Each that loses is reported.
 
 use std::path::PathBuf;
@@ -148,8 +148,9 @@ fn rivals(catalog: &mut Catalog, name: &str) -> Result<Vec<Meaning>, Diagnostic>
     }
     let is_alias = built_in.is_some() && !is_own_name_of_built_in(name);
     if !rivals.is_empty() || file.is_some() || is_alias || sketch.shaders.contains_key(name) {
-        // A compute pass stands for the store that it writes, so the two are not rivals.
-        let writers = catalog.likely_writers_of(name);
+        // A buffer cannot be sampled, so it is no rival.
+        // A compute pass stands for the store that it writes, so those two are not rivals either.
+        let writers = catalog.likely_texture_writers(name);
         if !writers.is_empty() && writers.iter().all(|writer| writer.file != pass_name.file) {
             rivals.push(Meaning::Store(StoreName::Shared(name.into())));
         }

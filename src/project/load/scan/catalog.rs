@@ -65,28 +65,37 @@ impl<'a> Catalog<'a> {
         };
         let mut writers = Vec::new();
         for stem in stems {
-            match self.writers_in(stem, store) {
-                Ok(found) => writers.extend(found),
+            match self.file(stem) {
+                Ok(Some(passes)) => {
+                    let writing = passes.iter().filter(|pass| pass.writing(store).is_some());
+                    writers.extend(writing.map(|pass| pass.name.clone()));
+                }
                 // Half-typed code must not take a writer out of the sketch unnoticed.
                 Err(fault) if self.texts(stem).iter().any(|file| file.text.contains(&store.to_string())) => {
                     return Err(fault);
                 }
-                Err(_) => {}
+                Ok(None) | Err(_) => {}
             }
         }
         Ok(writers)
     }
 
-    /// Returns the passes that may write the shared store `name`, among the files whose text suggests so.
+    /// Returns the passes that may write the shared storage texture `name`, among the files whose text suggests so.
     ///
     /// This is for a name that already means something else, where scanning a whole gallery would slow every start.
-    pub fn likely_writers_of(&mut self, name: &str) -> Vec<PassName> {
+    pub fn likely_texture_writers(&mut self, name: &str) -> Vec<PassName> {
         let store = StoreName::Shared(name.into());
         let is_in_common = may_have_word(&self.common_texts(), name);
         let mut writers = Vec::new();
         for ShaderTexts { stem, texts } in self.with_store_marks().iter() {
-            if is_in_common || may_have_word(texts, name) {
-                writers.extend(self.writers_in(stem, &store).unwrap_or_default());
+            if !is_in_common && !may_have_word(texts, name) {
+                continue;
+            }
+            let Ok(Some(passes)) = self.file(stem) else { continue };
+            for pass in passes.iter() {
+                if pass.writing(&store).is_some_and(|declared| declared.is_texture) {
+                    writers.push(pass.name.clone());
+                }
             }
         }
         writers
@@ -110,11 +119,6 @@ impl<'a> Catalog<'a> {
 
     fn read_all(&mut self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Vec<Arc<SourceFile>> {
         paths.into_iter().filter_map(|path| self.files.text(path).ok()).collect()
-    }
-
-    fn writers_in(&mut self, stem: &str, store: &StoreName) -> Result<Vec<PassName>, Diagnostic> {
-        let Some(passes) = self.file(stem)? else { return Ok(Vec::new()) };
-        Ok(passes.iter().filter(|pass| pass.may_write(store)).map(|pass| pass.name.clone()).collect())
     }
 
     fn with_store_marks(&mut self) -> Rc<[ShaderTexts<'a>]> {

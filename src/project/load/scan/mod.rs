@@ -54,6 +54,7 @@ pub struct ScannedStore {
     pub declared_name: String,
     pub store: StoreName,
     pub is_writable: bool,
+    pub is_texture: bool,
     pub span: Span,
 }
 
@@ -79,8 +80,9 @@ impl ScannedPass {
         }
     }
 
-    pub fn may_write(&self, store: &StoreName) -> bool {
-        self.stores.iter().any(|declared| declared.is_writable && declared.store == *store)
+    /// Returns the declaration through which the pass may write `store`.
+    pub fn writing(&self, store: &StoreName) -> Option<&ScannedStore> {
+        self.stores.iter().find(|declared| declared.is_writable && declared.store == *store)
     }
 }
 

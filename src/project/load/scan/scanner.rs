@@ -16,8 +16,8 @@ use crate::project::sketch::settings::{Count, PassSettings};
 use crate::project::sketch::{PassName, Sketch, StoreName, no_such_pass};
 use crate::shader::{Dispatching, Entry, Language, Source};
 
-/// A file that writes a store has one of these in its text, unless its includes do all the work.
-const STORE_MARKS: [&str; 7] = ["storage", "buffer ", "image2D", "image3D", "imageStore", "@compute", "local_size"];
+/// A file that writes a storage texture has one of these in its text, unless its includes do all the work.
+const STORE_MARKS: [&str; 6] = ["texture_storage", "image2D", "image3D", "imageStore", "@compute", "local_size"];
 
 /// What scanning keeps from one load to the next.
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Scanner {
         self.store_marks.sweep();
     }
 
-    /// Returns whether the text of `file` suggests that it has to do with stores. This is far quicker than scanning it.
+    /// Returns whether the text of `file` suggests that it has to do with storage textures. This is far quicker than scanning it.
     pub fn has_store_marks(&mut self, file: &Arc<SourceFile>) -> bool {
         let search = || STORE_MARKS.iter().any(|mark| file.text.contains(mark));
         self.store_marks.get_or_insert(file.path.clone(), Same(file.clone()), search)
@@ -215,6 +215,7 @@ fn declared_stores(pass: &ScannedPass, sketch: &Sketch) -> Vec<ScannedStore> {
             declared_name: declared.name.clone(),
             store,
             is_writable: declared.is_writable,
+            is_texture: declared.is_texture,
             span: declared.span.clone(),
         });
     }

@@ -42,6 +42,25 @@ fn a_pass_or_a_text_that_hides_a_store_or_a_built_in_is_named() {
 }
 
 #[test]
+fn only_a_storage_texture_competes_with_a_picture_in_either_language() {
+    let glsl = |declaration: &str, statement: &str| {
+        format!("layout(local_size_x = 1) in; {declaration} void main() {{ {statement} }}")
+    };
+    let wgsl_buffer =
+        "var<storage, read_write> seeds: array<f32>; @compute @workgroup_size(1) fn f() { seeds[0] = 1; }";
+    let glsl_buffer = glsl("buffer seeds { float values[]; };", "values[0] = 1.0;");
+    let glsl_image = glsl("layout(rgba16f) writeonly uniform image2D seeds;", "imageStore(seeds, ivec2(0), vec4(1));");
+    for (name, source, expected) in [
+        ("sim.wgsl", wgsl_buffer, "image seeds.png"),
+        ("sim.comp", &glsl_buffer, "image seeds.png"),
+        ("sim.comp", &glsl_image, "store seeds"),
+    ] {
+        let folder = Folder::new(&[("image.glsl", &reader("seeds")), (name, source), ("seeds.png", "")]);
+        assert_eq!(wire_of(&load(&folder), "seeds"), expected, "{source}");
+    }
+}
+
+#[test]
 fn a_compute_pass_named_after_its_store_hides_nothing() {
     let folder = Folder::new(&[("image.glsl", &reader("heat")), ("heat.wgsl", &writer("heat"))]);
     assert_eq!(warnings(&folder), "");
