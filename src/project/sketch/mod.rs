@@ -21,7 +21,7 @@ pub use names::{PassName, StoreName};
 
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::base::files::{Files, MemoryFolder, extension, stem, tidy};
-pub use crate::project::hosts::{json, stock};
+use crate::project::hosts::json;
 use kinds::FileKind;
 use settings::{InputSettings, Keys, PassSettings, Settings};
 

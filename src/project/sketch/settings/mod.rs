@@ -29,7 +29,7 @@ pub use values::{Color, ControlName, Count, Positive, Within, numbers};
 
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::base::files::rewrite;
-pub use crate::project::hosts::Host;
+use crate::project::hosts::Host;
 pub use crate::shader::storage::Format;
 
 pub const FILE_NAME: &str = "sketch.toml";
