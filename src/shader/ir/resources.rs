@@ -22,6 +22,11 @@ pub const LOOP_REPORT: &str = "wetpaint_loop_report";
 /// The name of the resource for [`Binding::Numbers`].
 pub const NUMBERS: &str = "wetpaint_numbers";
 
+/// Finds one of the host's own resources by its name.
+pub fn find(module: &Module, name: &str) -> Option<Handle<GlobalVariable>> {
+    module.global_variables.fetch_if(|global| global.name.as_deref() == Some(name))
+}
+
 /// Numbers the resources, whatever the author wrote: the uniform buffer is 0, and the rest follow in order.
 pub fn assign_bindings(module: &mut Module, group: u32) {
     let mut last = 0;

@@ -54,10 +54,38 @@ fn samples_with_gradient(expression: &Expression) -> bool {
     matches!(expression, Expression::ImageSample { level: SampleLevel::Auto | SampleLevel::Bias(_), .. })
 }
 
-/// Whether any code in `module` compares a value with its neighbours'.
+/// Whether `expression` compares a value with its neighbours'.
+pub fn is_gradient(expression: &Expression) -> bool {
+    samples_with_gradient(expression) || matches!(expression, Expression::Derivative { .. })
+}
+
 pub fn has_any(module: &Module) -> bool {
-    let is_gradient = |it: &Expression| samples_with_gradient(it) || matches!(it, Expression::Derivative { .. });
     walk::functions(module).any(|(_, function)| function.expressions.fetch_if(is_gradient).is_some())
+}
+
+/// The functions that evaluate an expression that `is_wanted`, or call one that does.
+pub fn functions_with(module: &Module, is_wanted: fn(&Expression) -> bool) -> HashSet<Handle<Function>> {
+    let mut found = HashSet::new();
+    for (handle, function) in module.functions.iter() {
+        if reaches(function, &function.body, is_wanted, &found) {
+            found.insert(handle);
+        }
+    }
+    found
+}
+
+/// Whether `block` evaluates an expression that `is_wanted`, or calls one of `callees`.
+pub fn reaches(
+    function: &Function,
+    block: &Block,
+    is_wanted: fn(&Expression) -> bool,
+    callees: &HashSet<Handle<Function>>,
+) -> bool {
+    walk::statements(block).into_iter().any(|statement| match statement {
+        Statement::Emit(values) => values.clone().any(|value| is_wanted(&function.expressions[value])),
+        Statement::Call { function, .. } => callees.contains(function),
+        _ => false,
+    })
 }
 
 /// Rebuilds a module's functions. One that samples a texture gets a version for each flow that it is called in.
@@ -79,15 +107,7 @@ struct Changes {
 }
 
 pub fn keep_out_of_varying_loops(module: &mut Module) {
-    let mut sampling = HashSet::new();
-    for (handle, function) in module.functions.iter() {
-        let calls_one = |it: &Statement| matches!(it, Statement::Call { function, .. } if sampling.contains(function));
-        if function.expressions.fetch_if(samples_with_gradient).is_some()
-            || walk::statements(&function.body).into_iter().any(calls_one)
-        {
-            sampling.insert(handle);
-        }
-    }
+    let sampling = functions_with(module, samples_with_gradient);
     let originals = module.functions.take();
     let entry_point = std::mem::take(&mut module.entry_points[0].function);
     let mut specialiser = Specialiser { module, originals, sampling, versions: HashMap::new() };

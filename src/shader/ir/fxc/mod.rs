@@ -1,11 +1,12 @@
 //! Rewrites a finished stage for FXC, the compiler that Direct3D 12 uses unless DXC is beside the program.
 //!
-//! FXC refuses code that every other compiler takes. Each function here names the error that it avoids. None changes
+//! FXC refuses code that every other compiler takes. Each rewrite names the error or the stall that it avoids. None changes
 //! a pixel, except as [`gradients`] says.
 
 mod gradients;
 #[cfg(test)]
 mod tests;
+mod trip_counts;
 
 use naga::front::Typifier;
 use naga::proc::ResolveContext;
@@ -25,6 +26,7 @@ pub fn rewrite(original: &Module) -> Module {
         });
     }
     gradients::keep_out_of_varying_loops(&mut module);
+    trip_counts::hide(&mut module);
     if gradients::has_any(&module) {
         ignore_loop_report(&mut module);
     }
@@ -49,8 +51,7 @@ fn drop_last_continue(block: &mut Block) {
 /// X3662: no gradient may depend on a writable buffer, and the loop guard reads its report to end early once another
 /// pixel has overrun. Without that read each pixel is still stopped by its own budget.
 fn ignore_loop_report(module: &mut Module) {
-    let is_report = |global: &naga::GlobalVariable| global.name.as_deref() == Some(resources::LOOP_REPORT);
-    let Some(report) = module.global_variables.fetch_if(is_report) else { return };
+    let Some(report) = resources::find(module, resources::LOOP_REPORT) else { return };
     let ty = module.global_variables[report].ty;
     let blank = FunctionBuilder::new(module).add_global("wetpaint_blank_report", AddressSpace::Private, ty);
 

@@ -3,10 +3,10 @@
 use crate::shader::ir::testing::compile_glsl;
 use crate::shader::{Backend, translate};
 
-/// The HLSL for a pass that runs `code`, which may change `c`, and read `p`, `n` and `fetch`.
+/// The HLSL for a pass that runs `code`, which may change `c`, read `p` and `n`, and call `fetch` and `shade`.
 fn hlsl(code: &str) -> String {
     let shader = compile_glsl(&format!(
-        "uniform int n; vec4 fetch(vec2 p) {{ return texture(iPrev, p); }}
+        "uniform int n; vec4 fetch(vec2 p) {{ return texture(iPrev, p); }} vec4 shade(vec4 c) {{ return sin(c); }}
         void mainImage(out vec4 c, vec2 p) {{ {code} }}"
     ));
     String::from_utf8(translate(&shader, Backend::Hlsl).unwrap().remove(0).bytes).unwrap()
@@ -55,4 +55,17 @@ fn stores_to_vectors_and_matrices_have_fixed_indices() {
     let hlsl = hlsl("mat2 m; c[n] = 1.0; m[n].y = 2.0; m[n][n] = 3.0; c.xy += m[0];");
     let stores = hlsl.lines().map(str::trim).filter(|line| line.starts_with("if (") || line.ends_with(".0;"));
     insta::assert_snapshot!(stores.collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
+fn a_count_is_hidden_if_the_loop_is_long_and_calls_a_function_with_no_gradient() {
+    for (code, is_hidden) in [
+        ("for (int i = 0; i < 100; i++) c += shade(c);", true),
+        ("for (float i = 0.0; i < 1.0; i += 0.01) c += shade(c);", true),
+        ("for (int i = 0; i < 4; i++) c += shade(c);", false),
+        ("for (int i = 0; i < 100; i++) c += sin(c);", false),
+        ("for (int i = 0; i < 100; i++) c += fetch(p);", false),
+    ] {
+        assert_eq!(hlsl(code).contains("= wetpaint_slots[0].x;"), is_hidden, "{code}");
+    }
 }

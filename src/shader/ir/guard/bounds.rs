@@ -59,6 +59,11 @@ impl LoopSite<'_> {
         }
     }
 
+    /// The variable that the loop counts with, if it is that kind of loop.
+    pub fn counter_variable(&self) -> Option<Handle<LocalVariable>> {
+        Some(self.counter()?.variable)
+    }
+
     fn counter(&self) -> Option<Counter> {
         // Both front ends start such a loop with `if condition {} else { break; }`.
         let first = self.body.iter().find(|statement| !matches!(statement, Statement::Emit(_)))?;
