@@ -10,8 +10,12 @@ scratch=$(mktemp -d)
 started=()
 
 clean_up() {
-    ((${#started[@]} == 0)) || kill "${started[@]}" 2>/dev/null || true
-    wait
+    local index
+    # Each program is ended before the server that it uses.
+    for ((index = ${#started[@]} - 1; index >= 0; index--)); do
+        kill "${started[index]}" 2>/dev/null || true
+        wait "${started[index]}" || true
+    done
     rm -rf "$scratch"
 }
 trap clean_up EXIT

@@ -6,6 +6,9 @@ source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 install_conda validation vulkan-validation-layers
 layer=$tools/validation
 
+# naga gives arrays a stride even outside buffers. wgpu knows of this, and leaves the same message out of its own log.
+export VK_KHRONOS_VALIDATION_MESSAGE_ID_FILTER=VUID-StandaloneSpirv-None-10684
+
 validated() {
     local log=$scratch/log
     # The layer needs a newer C++ library than the system may have, and without it fails to load in silence.
@@ -25,4 +28,4 @@ for preset in presets/*/; do
     validated probe "$preset" --size 96x54 --pixel 40,20 --trace
     count=$((count + 1))
 done
-echo "validation: $count presets draw and trace with no error or warning"
+echo "validation: $count presets draw and trace with no new error or warning"

@@ -9,9 +9,9 @@ paint() {
         >"$scratch/sketch/image.glsl"
 }
 
-# Whether the middle of the screen has this colour, in hexadecimal.
+# Whether the screen has this colour, in hexadecimal, at a point away from Weston's pointer.
 shows() {
-    local grab=(-f x11grab -video_size 2x2 -grab_x 400 -grab_y 300 -i "$DISPLAY" -frames:v 1)
+    local grab=(-f x11grab -video_size 2x2 -grab_x 200 -grab_y 200 -i "$DISPLAY" -frames:v 1)
     [[ $(ffmpeg -v error "${grab[@]}" -f rawvideo -pix_fmt rgb24 - | od -An -tx1 -N3 | tr -d ' ') == "$1" ]]
 }
 
