@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use naga::{AddressSpace, Handle, Module, Statement, Type};
+use naga::{AddressSpace, Block, Handle, Module, Statement, Type};
 
 use super::walk::FunctionId;
 use super::{locate, walk};
@@ -15,7 +15,7 @@ const MAX_INLINED_OPERATIONS: u64 = 8_000_000;
 
 pub fn check(module: &Module, map: &SourceMap) -> Result<(), Diagnostic> {
     check_variables(module, map)?;
-    if inlined_operations(module) > MAX_INLINED_OPERATIONS {
+    if InlinedSizes::of(module).0[&FunctionId::EntryPoint] > MAX_INLINED_OPERATIONS {
         return Err(Diagnostic::error(format!(
             "with every call written out, this shader has more than {MAX_INLINED_OPERATIONS} operations"
         )));
@@ -49,20 +49,30 @@ fn check_variables(module: &Module, map: &SourceMap) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// The size of the entry point once every call in it is written out.
-fn inlined_operations(module: &Module) -> u64 {
-    let mut sizes: HashMap<FunctionId, u64> = HashMap::new();
-    for (id, function) in walk::functions(module) {
+/// The size of each function once every call in it is written out.
+pub struct InlinedSizes(HashMap<FunctionId, u64>);
+
+impl InlinedSizes {
+    pub fn of(module: &Module) -> Self {
+        let mut sizes = Self(HashMap::new());
+        for (id, function) in walk::functions(module) {
+            let size = sizes.of_block(&function.body);
+            sizes.0.insert(id, size);
+        }
+        sizes
+    }
+
+    /// The expressions and statements in `block`, with those of the functions that it calls.
+    pub fn of_block(&self, block: &Block) -> u64 {
         let mut size: u64 = 0;
-        for statement in walk::statements(&function.body) {
+        for statement in walk::statements(block) {
             let operations = match statement {
-                Statement::Call { function, .. } => sizes[&FunctionId::Ordinary(*function)].saturating_add(1),
+                Statement::Call { function, .. } => self.0[&FunctionId::Ordinary(*function)].saturating_add(1),
                 Statement::Emit(range) => range.clone().count() as u64,
                 _ => 1,
             };
             size = size.saturating_add(operations);
         }
-        sizes.insert(id, size);
+        size
     }
-    sizes[&FunctionId::EntryPoint]
 }

@@ -10,11 +10,14 @@ use naga::{Arena, Block, Expression, Function, Handle, Module, SampleLevel, Stat
 
 use crate::shader::ir::builder::{FunctionBuilder, Value};
 use crate::shader::ir::guard::{Length, LoopSite};
+use crate::shader::ir::limits::InlinedSizes;
 use crate::shader::ir::replace::replace_expressions;
 use crate::shader::ir::walk;
 
 /// FXC is left to unroll this many copies of a loop's body.
 const MOST_COPIES: u32 = 64;
+/// It is not left to unroll more code than this, which already takes it seconds.
+const MOST_UNROLLED_SIZE: u64 = 30_000;
 
 /// What FXC can tell of how some code is reached.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -35,7 +38,7 @@ impl Flow {
         }
     }
 
-    fn in_loop(self, length: Length, has_other_exits: bool) -> Self {
+    fn in_loop(self, length: Length, has_other_exits: bool, body_size: u64) -> Self {
         let Length::AtMost(turns) = length else { return Self::VaryingLoop };
         let outer_copies = match self {
             Self::Uniform if !has_other_exits => return self,
@@ -43,9 +46,11 @@ impl Flow {
             Self::Varying { copies } => copies,
             Self::VaryingLoop => return self,
         };
-        match outer_copies.saturating_mul(turns as u32) {
-            copies @ ..=MOST_COPIES => Self::Varying { copies },
-            _ => Self::VaryingLoop,
+        let copies = outer_copies.saturating_mul(turns as u32);
+        if copies <= MOST_COPIES && body_size.saturating_mul(copies.into()) <= MOST_UNROLLED_SIZE {
+            Self::Varying { copies }
+        } else {
+            Self::VaryingLoop
         }
     }
 }
@@ -92,6 +97,7 @@ pub fn reaches(
 struct Specialiser<'m> {
     module: &'m mut Module,
     originals: Arena<Function>,
+    sizes: InlinedSizes,
     /// The originals that sample with a gradient, or call one that does.
     sampling: HashSet<Handle<Function>>,
     versions: HashMap<(Handle<Function>, Flow), Handle<Function>>,
@@ -108,9 +114,10 @@ struct Changes {
 
 pub fn keep_out_of_varying_loops(module: &mut Module) {
     let sampling = functions_with(module, samples_with_gradient);
+    let sizes = InlinedSizes::of(module);
     let originals = module.functions.take();
     let entry_point = std::mem::take(&mut module.entry_points[0].function);
-    let mut specialiser = Specialiser { module, originals, sampling, versions: HashMap::new() };
+    let mut specialiser = Specialiser { module, originals, sizes, sampling, versions: HashMap::new() };
     module.entry_points[0].function = specialiser.specialise(entry_point, Flow::Uniform);
 }
 
@@ -176,7 +183,7 @@ impl Specialiser<'_> {
                         LoopSite { module: self.module, function, before: &block[..index], body, continuing, depth };
                     // One jump is the `break` of the loop's own test.
                     let has_other_exits = break_if.is_some() || count_jumps(body) > 1;
-                    let inner_flow = flow.in_loop(site.length(), has_other_exits);
+                    let inner_flow = flow.in_loop(site.length(), has_other_exits, self.sizes.of_block(body));
                     self.survey(function, body, inner_flow, depth + 1, changes);
                     self.survey(function, continuing, inner_flow, depth + 1, changes);
                 }

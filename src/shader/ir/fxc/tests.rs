@@ -36,6 +36,13 @@ fn a_sample_loses_its_gradient_only_in_a_loop_that_fxc_could_not_unroll() {
 }
 
 #[test]
+fn a_short_loop_with_a_huge_body_is_not_left_to_be_unrolled() {
+    let huge = "c = shade(c);".repeat(500);
+    let hlsl = hlsl(&format!("for (int i = 0; i < 20; i++) {{ c += fetch(p); {huge} if (c.x > 1.0) break; }}"));
+    assert!(!hlsl.contains(".Sample("));
+}
+
+#[test]
 fn a_function_keeps_its_gradient_where_it_is_called_outside_the_loop() {
     let hlsl = hlsl("c = fetch(p); while (c.x < 1.0) c += fetch(c.xy);");
     assert!(hlsl.contains(".Sample(") && hlsl.contains(".SampleLevel("), "{hlsl}");
