@@ -265,7 +265,10 @@ fn the_microphone_and_the_camera_are_read_and_sound_is_played() {
     let alsa = "pcm.!default { type asym
         playback.pcm { type file slave.pcm { type null } file \"|head -c 40000000 > played.raw; cat > /dev/null\" }
         capture.pcm { type file slave.pcm { type null } file /dev/null infile heard } }";
-    let ffmpeg = "#!/bin/sh\nshift 6\nPATH=${PATH#*:} exec ffmpeg -re -f lavfi -i color=lime \"$@\"\n";
+    let ffmpeg = r#"#!/bin/sh
+        while [ "$1" != -i ]; do shift; done
+        shift 2
+        PATH=${PATH#*:} exec ffmpeg -v error -re -f lavfi -i color=lime "$@""#;
     let folder = Folder::new(&[
         ("image.glsl", &source),
         ("sound.glsl", "vec2 mainSound(float t) { return vec2(0.25, -0.5); }"),

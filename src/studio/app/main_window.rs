@@ -264,7 +264,11 @@ impl MainWindow {
         let session = &mut self.workbench.session;
         let was_taken = screen.paint(unpainted.primitives, unpainted.pixels_per_point, session.plane_finder())?;
         session.live.note_presented(unpainted.turn_began.elapsed());
-        if let Some(fault) = session.live.playback().gpu().take_fault() {
+        // A lost device is dealt with before the next turn.
+        let gpu = session.live.playback().gpu();
+        if gpu.loss().is_none()
+            && let Some(fault) = gpu.take_fault()
+        {
             session.complain(fault);
         }
         if session.has_news() {

@@ -199,6 +199,7 @@ impl Session {
 
     /// Carries on with a new device after the last was lost.
     pub fn replace_device(&mut self, gpu: Gpu) {
+        report(self.live.playback().gpu().loss().as_slice());
         self.desktop = Desktop::new(&gpu, self.desktop.takes_drops);
         self.live.replace_device(gpu);
         self.inspector = Inspector::default();

@@ -43,9 +43,10 @@ pub fn show(ui: &mut Ui, model: &Model, viewport: &Viewport, output: &mut PanelO
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             show_settings(ui, model, output);
+            warn_of_software(ui, model);
             clicked = show_magnification(ui, viewport).or(clicked);
             ui.spacing_mut().item_spacing.x = 14.0;
-            show_speed(ui, model);
+            show_reload_time(ui, playback);
             show_timeline(ui, playback, frame, output);
         });
         clicked
@@ -157,16 +158,21 @@ fn show_magnification(ui: &mut Ui, viewport: &Viewport) -> Option<Shortcut> {
     button.on_hover_text(hint(ui, shortcut)).clicked().then_some(shortcut)
 }
 
-/// Says what may explain a slow picture or a slow save.
-fn show_speed(ui: &mut Ui, model: &Model) {
+fn warn_of_software(ui: &mut Ui, model: &Model) {
     if model.desktop.is_software && ui.available_width() >= ROOM_FOR_READING {
         let help =
             format!("{} draws on the processor, so sketches run far slower than on a GPU", model.desktop.adapter);
+        ui.add_space(8.0);
         ui.label(RichText::new("software").monospace().color(theme::WARNING)).on_hover_text(help);
+        ui.add_space(8.0);
     }
-    if let Some(took) = model.playback.reload_took
+}
+
+fn show_reload_time(ui: &mut Ui, playback: &PlayState) {
+    if let Some(took) = playback.reload_took
         && ui.available_width() >= 1.5 * ROOM_FOR_READING
     {
+        ui.add_space(8.0);
         ui.label(RichText::new(format!("reload {:.0} ms", took.as_secs_f64() * 1e3)).monospace().weak());
     }
 }
