@@ -23,7 +23,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use crate::base::diagnostic::{Diagnostic, report};
-use crate::base::interrupt;
+use crate::base::{interrupt, panics};
 use crate::project::load::Request;
 use crate::runtime::live::{Live, Reloader};
 use crate::runtime::render::{self, Gpu};
@@ -102,8 +102,12 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
         memory: MemoryFile::usual(),
         outcome: Ok(()),
     };
-    let ran = event_loop.run_app(&mut app);
-    ran.map_err(|cause| Diagnostic::error(format!("the window failed: {cause}")))?;
+    // winit answers a lost X display with a panic.
+    let ran = panics::contain(|| event_loop.run_app(&mut app).map_err(|cause| cause.to_string()));
+    if let Err(cause) = ran.flatten() {
+        let fault = Diagnostic::error("the window failed, perhaps because its display has gone").note(cause);
+        return Err(fault.note("any unsaved work will be offered at the next start"));
+    }
     app.outcome
 }
 
