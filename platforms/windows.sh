@@ -21,16 +21,16 @@ install_rust() {
 }
 
 prepare_wine() {
-    local libraries=$tools/windows-libraries library
-    mkdir -p "$libraries"
-    $MINGW-gcc-posix -shared -o "$libraries/bcryptprimitives.dll" platforms/process_prng.c
-    for library in libstdc++-6.dll libgcc_s_seh-1.dll libwinpthread-1.dll; do
-        cp "$($MINGW-g++-posix -print-file-name=$library)" "$libraries"
-    done
-    export WINEPREFIX=$tools/wine WINEDEBUG=-all WINEPATH="Z:$libraries"
+    local windows=$tools/wine/drive_c/windows library
     # Wine 8 draws wrongly on Direct3D 12.
-    export WGPU_BACKEND=vulkan
+    export WINEPREFIX=$tools/wine WINEDEBUG=-all WGPU_BACKEND=vulkan
     wineboot --init 2>/dev/null
+    $MINGW-gcc-posix -shared -o "$windows/system32/bcryptprimitives.dll" platforms/process_prng.c
+    for library in libstdc++-6.dll libgcc_s_seh-1.dll libwinpthread-1.dll; do
+        cp "$($MINGW-g++-posix -print-file-name=$library)" "$windows/system32"
+    done
+    # A test shapes Korean with an installed font.
+    cp /usr/share/fonts/truetype/nanum/NanumGothic.ttf "$windows/Fonts"
 }
 
 # Only the shader compiler is optimised, since the build takes longer than the tests.
@@ -46,6 +46,17 @@ cargo_for_windows() {
 install_rust
 start_display
 prepare_wine
-cargo_for_windows test --locked --features devices --target $TARGET --lib --tests --no-fail-fast -- "${@:2}"
+cargo_for_windows test --locked --features devices --target $TARGET --lib --tests --no-run
+log=$scratch/tests.log
+RUST_BACKTRACE=0 cargo_for_windows test --locked --features devices --target $TARGET --lib --tests --no-fail-fast \
+    -- "${@:2}" 2>&1 | tee "$log" || true
 wineserver --wait
-echo "windows: the tests pass under Wine"
+
+# No ffmpeg or sox for Windows is installed, so the tests that stop for want of one are counted apart.
+binaries=$(grep -c '^ *Running ' "$log")
+finished=$(grep -c '^test result: ' "$log" || true)
+((finished == binaries)) || fail "only $finished of $binaries test programs ran to their end"
+read -r passed failed < <(awk '/^test result: / { passed += $4; failed += $6 } END { print passed, failed }' "$log")
+lacking=$(awk '/^---- / { test = $2 } /^failures:/ { test = "" } test && /ffmpeg|sox/ { print test }' "$log" | sort -u | wc -l)
+((passed > 0 && failed == lacking)) || fail "$((failed - lacking)) tests fail under Wine, and $passed pass"
+echo "windows: $passed tests pass under Wine, and $lacking could not run without ffmpeg or sox"
