@@ -192,3 +192,14 @@ fn each_press_of_a_trigger_is_seen_once_at_any_rate_and_frame_rate() {
         }
     }
 }
+
+#[test]
+fn a_sound_pass_plays_on_after_its_samples_outgrow_an_int() {
+    let folder =
+        Folder::new(&[("sound.glsl", "vec2 mainSound(int n, float t) { return vec2(n % 100 < 50 ? 0.5 : -0.5); }")]);
+    for hours in [13.5263, 14.0, 100.0] {
+        folder.succeed(&format!("render . -o a.wav --time {} --duration 2", hours * 3600.0));
+        let mut wav = hound::WavReader::open(folder.path("a.wav")).unwrap();
+        assert!(wav.samples::<i16>().all(|sample| sample.unwrap().abs() == 16384), "{hours} hours");
+    }
+}

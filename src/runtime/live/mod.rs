@@ -3,6 +3,7 @@
 //! A version that does not compile, or that fails as it draws, never replaces the last good one.
 
 mod outputs;
+mod pacer;
 mod poll;
 mod reloader;
 #[cfg(test)]
@@ -21,14 +22,13 @@ pub use versions::Changes;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::Request;
 use crate::runtime::engine::InputState;
-use crate::runtime::input::FrameInput;
-use crate::runtime::input::clock::LiveClock;
+use crate::runtime::input::clock::Script;
 use crate::runtime::input::recording::Recorder;
 use crate::runtime::player::{Error, Options, Playback, Player, Recovery, check_size};
 use crate::runtime::render::Gpu;
-use outputs::SoundOutput;
+use pacer::{Pacer, Turn};
 use reloader::Report;
-use transport::{Mode, Transport};
+use transport::Mode;
 use versions::Versions;
 
 /// One call draws for about this long, so that its caller can go on answering input.
@@ -45,13 +45,9 @@ pub struct Live {
     player: Player,
     reloader: Reloader,
     versions: Versions,
-    transport: Transport,
-    clock: LiveClock,
-    sound: SoundOutput,
+    pacer: Pacer,
     pub(crate) recording: RecordingOutput,
     history_bytes: u64,
-    /// The last frame no longer shows what the sketch would draw.
-    is_stale: bool,
     size_fault: Option<Diagnostic>,
     reload_took: Option<Duration>,
 }
@@ -77,12 +73,9 @@ impl Live {
             player: Player::around(Playback::new(gpu, reloader.request().picture_px, None)),
             reloader,
             versions: Versions::default(),
-            transport: Transport::new(),
-            clock: LiveClock::default(),
-            sound: SoundOutput::default(),
+            pacer: Pacer::new(),
             recording: RecordingOutput::Off,
             history_bytes,
-            is_stale: false,
             size_fault: None,
             reload_took: None,
         }
@@ -131,12 +124,12 @@ impl Live {
     }
 
     pub fn is_paused(&self) -> bool {
-        self.transport.is_paused()
+        self.pacer.transport.is_paused()
     }
 
     /// While it is paused, a sketch still shows saves, parameters and input, but its time stands still.
     pub fn set_paused(&mut self, is_paused: bool) {
-        self.transport.set_paused(is_paused);
+        self.pacer.transport.set_paused(is_paused);
     }
 
     /// Pauses, and moves on by one frame.
@@ -145,7 +138,7 @@ impl Live {
         if self.player.past().is_some_and(|past| frame < *past.end()) {
             self.seek(frame + 1);
         } else {
-            self.transport.ask_for_step();
+            self.pacer.transport.ask_for_step();
         }
     }
 
@@ -156,24 +149,25 @@ impl Live {
 
     /// Pauses, and goes to the nearest frame of [`Player::past`]. A long way takes several updates.
     pub fn seek(&mut self, frame: u32) {
-        self.transport.mode = Mode::Seeking { frame, then_plays: false };
+        self.pacer.transport.mode = Mode::Seeking { frame, then_plays: false };
+        self.versions.resume();
     }
 
     /// Starts again from the first frame, with cleared targets.
     pub fn restart(&mut self) {
         self.player.playback.restart();
-        self.transport.end_seek();
+        self.pacer.transport.end_seek();
         self.versions.resume();
     }
 
     /// A sketch's sound is played on the default speakers unless it is muted. That needs the `devices` feature.
     pub fn set_muted(&mut self, is_muted: bool) {
-        self.sound.is_muted = is_muted;
+        self.pacer.sound.is_muted = is_muted;
     }
 
     /// Draws no more frames a second than this. With `None`, feedback with no `rate` gets 60, and the rest all you ask.
     pub fn set_max_fps(&mut self, max_fps: Option<f64>) {
-        self.transport.max_fps = max_fps.filter(|fps| crate::runtime::input::clock::Script::FPS_RANGE.contains(fps));
+        self.pacer.transport.max_fps = max_fps.filter(|fps| Script::FPS_RANGE.contains(fps));
     }
 }
 
@@ -194,7 +188,7 @@ impl Live {
 
     /// Asks for another version. If it is of another sketch, that starts afresh once it has loaded.
     pub(crate) fn load(&mut self, request: Request) {
-        self.reloader.load(Request { picture_px: self.playback().wanted_px(), ..request });
+        self.reloader.load(Request { picture_px: self.size_for_code(), ..request });
     }
 
     /// Asks for a version from another place that goes on with the running time, targets, past and parameters.
@@ -229,10 +223,9 @@ impl Live {
             *playback = Playback::new(playback.gpu().clone(), playback.wanted_px(), None);
             playback.set_outside_textures(outside_textures);
             playback.timeline.keep_history(self.history_bytes);
-            self.transport.end_seek();
+            self.pacer.transport.end_seek();
         };
         self.versions.take(report, self.reloader.request(), &mut self.player.playback, start_afresh, changes);
-        self.is_stale |= changes.differs;
     }
 
     /// Carries on with a new device after the last was lost. Time and parameters are kept, and targets start again.
@@ -241,21 +234,19 @@ impl Live {
         self.player = Player::around(self.playback().moved_to(gpu));
         self.player.playback.timeline.keep_history(self.history_bytes);
         self.versions.forget_failure();
-        self.transport.end_seek();
+        self.pacer.transport.end_seek();
     }
 
     /// Asks for another size. One that the device refuses is among the errors until another is asked for.
     pub(crate) fn resize(&mut self, picture_px: [u32; 2]) {
-        let revision = self.playback().engine().revision();
         self.size_fault = self.player.playback.resize(picture_px).err();
-        self.is_stale |= revision != self.playback().engine().revision();
     }
 
     /// A performance starts from the first frame, since what came before would be missing when it is played again.
     pub(crate) fn start_recording(&mut self, recorder: Recorder) {
         self.recording = RecordingOutput::On(recorder);
         self.player.playback.restart_from(InputState::default());
-        self.transport.mode = Mode::Playing;
+        self.pacer.transport.mode = Mode::Playing;
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -265,24 +256,24 @@ impl Live {
     pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
         let mut warnings = self.playback().warnings();
         warnings.extend_from_slice(&self.versions.unread_warnings);
-        warnings.extend(self.sound.warning());
+        warnings.extend(self.pacer.sound.warning());
         warnings
     }
 
     pub(crate) fn seeking(&self) -> Option<u32> {
-        self.transport.seeking()
+        self.pacer.transport.seeking()
     }
 
     pub(crate) fn is_muted(&self) -> bool {
-        self.sound.is_muted
+        self.pacer.sound.is_muted
     }
 
     pub(crate) fn max_fps(&self) -> Option<f64> {
-        self.transport.max_fps
+        self.pacer.transport.max_fps
     }
 
     pub(crate) fn frames_per_sec(&self) -> f64 {
-        self.clock.frames_per_sec()
+        self.pacer.clock.frames_per_sec()
     }
 
     /// Returns how long the last change took from the save to the screen.
@@ -298,7 +289,7 @@ impl Live {
     /// Stops the clock and the sound and drops input, for a turn in which the caller will not tick.
     pub(crate) fn rest(&mut self) {
         self.player.take_actions();
-        self.stand_still();
+        self.pacer.stand_still(&self.player.playback);
     }
 
     /// Goes on with a frame that is part drawn, or draws the next if it is due. Returns how soon to call again.
@@ -306,11 +297,11 @@ impl Live {
         let revision = self.playback().engine().revision();
         let deadline = Instant::now() + WORK_PER_TURN;
         let mut wait = None;
-        if let Some(frame) = self.transport.seeking() {
-            self.stand_still();
+        if let Some(frame) = self.pacer.transport.seeking() {
+            self.pacer.stand_still(&self.player.playback);
             // A failure in the past ends the journey there, and has been reported when it first happened.
             if self.player.playback.seek(frame, Some(deadline)).unwrap_or(true) {
-                self.transport.end_seek();
+                self.pacer.transport.end_seek();
             } else {
                 return Some(Duration::ZERO);
             }
@@ -327,7 +318,7 @@ impl Live {
         }
 
         let engine = self.playback().engine();
-        if engine.revision() != revision || engine.is_busy() || self.transport.seeking().is_some() {
+        if engine.revision() != revision || engine.is_busy() || self.pacer.transport.seeking().is_some() {
             return Some(Duration::ZERO);
         }
         let is_expecting = engine.has_unread_reports() || self.compiling_since().is_some();
@@ -342,7 +333,7 @@ impl Live {
             }
             self.versions.note_setback(&setback);
             if let Recovery::HaltedAfter(frame) = setback.recovery {
-                self.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused() };
+                self.pacer.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused() };
             }
         }
     }
@@ -354,7 +345,7 @@ impl Live {
         if took > SUSPICIOUS_TURN && self.versions.unshown_since.is_none() {
             renderer.forget_pace();
         }
-        if !self.playback().is_settled() || self.is_stale {
+        if !self.playback().is_settled() || self.playback().is_stale() {
             return;
         }
         if let Some(since) = self.versions.unshown_since.take() {
@@ -364,92 +355,42 @@ impl Live {
 
     /// Returns the frame that is shown, or that a seek is on its way to.
     fn destination(&self) -> u32 {
-        self.transport.seeking().or(self.player.frame()).unwrap_or(0)
-    }
-
-    fn stand_still(&mut self) {
-        self.clock.rest();
-        self.sound.follow(&self.player.playback, None);
+        self.pacer.transport.seeking().or(self.player.frame()).unwrap_or(0)
     }
 
     /// Queues a frame or a redraw if there is a reason for one. Returns how long a frame that is wanted must wait.
     fn queue_what_is_due(&mut self, now: Instant) -> Option<Duration> {
-        let has_new_values = self.playback().has_moved_params();
-        if has_new_values {
+        if self.playback().has_moved_params() {
             self.versions.resume();
         }
         if self.versions.is_halted() || self.playback().plan().passes.is_empty() || self.awaits_code_for_size() {
             self.rest();
             return None;
         }
-
-        let playback = self.playback();
-        let has_change = self.is_stale || has_new_values || self.player.has_actions();
-        let is_wrong_size = playback.picture_px() != playback.wanted_px();
-        let has_press = playback.params.has_pressed_trigger();
-        let has_reason = has_change || is_wrong_size || has_press || !playback.is_still() || self.recording.is_on();
-        let counts_frames = playback.plan().rate.is_none() && playback.plan().carries_state();
-        let is_first_frame = playback.moment().is_none();
-
-        if self.transport.mode == Mode::Playing && has_reason {
-            if std::mem::take(&mut self.player.playback.is_being_read) && !has_change {
-                return Some(Duration::ZERO);
-            }
-            let wait = self.transport.claim_frame(now, counts_frames);
-            // A save shows at once, whatever the frame rate.
-            if !wait.is_zero() && !self.is_stale {
-                return Some(wait);
-            }
-            self.queue_frame(now);
-            return None;
-        }
-        self.stand_still();
-        if self.transport.take_step() || is_first_frame {
-            self.queue_frame(now);
-        } else if has_change {
-            self.queue_redraw();
+        match self.pacer.take_turn(&mut self.player, &mut self.recording, now) {
+            Turn::Done => {}
+            Turn::Wait(wait) => return Some(wait),
+            Turn::SizeRefused(fault) => self.size_fault = Some(fault),
         }
         None
     }
 
-    /// A sketch with the picture's size written into its code is loaded again for a new size, unless it is paused.
-    fn awaits_code_for_size(&mut self) -> bool {
+    /// Returns the size to compile for. A paused painting keeps its size, even through an edit.
+    fn size_for_code(&self) -> [u32; 2] {
         let playback = self.playback();
-        let wanted_px = playback.wanted_px();
-        let is_wrong_size = playback.program().compiled_for_px.is_some_and(|size_px| size_px != wanted_px);
-        if !is_wrong_size || self.is_paused() && !playback.can_resize_losslessly() {
+        if self.is_paused() && !playback.can_resize_losslessly() { playback.picture_px() } else { playback.wanted_px() }
+    }
+
+    /// A sketch with the picture's size written into its code is loaded again for a new size.
+    fn awaits_code_for_size(&mut self) -> bool {
+        let size_px = self.size_for_code();
+        if self.playback().program().compiled_for_px.is_none_or(|compiled_px| compiled_px == size_px) {
             return false;
         }
-        if self.request().picture_px != wanted_px {
+        if self.request().picture_px != size_px {
             self.load(self.request().clone());
         }
         // If that load fails, the last good version goes on at the size that it has.
         self.versions.answered_ticket < Some(self.reloader.ticket())
-    }
-
-    fn queue_frame(&mut self, now: Instant) {
-        let actions = self.player.take_actions();
-        let input = self.clock.tick(now, self.playback().moment(), &actions);
-        self.recording.add(&input, &self.player.playback.params);
-        if self.transport.mode == Mode::Playing {
-            self.sound.follow(&self.player.playback, Some(input.moment.time_secs));
-        }
-        let limit = self.playback().affordable_steps();
-        if let Err(fault) = self.player.playback.queue_frame(&input, limit) {
-            self.size_fault = Some(fault);
-        }
-        self.is_stale = false;
-    }
-
-    fn queue_redraw(&mut self) {
-        let actions = self.player.take_actions();
-        if let Some(moment) = self.playback().moment() {
-            // A press is only seen by the next frame, and is recorded with that.
-            let mut params = self.playback().params.clone();
-            params.release_triggers();
-            self.recording.add(&FrameInput::at(moment, &actions), &params);
-        }
-        self.player.playback.queue_redraw(&actions);
-        self.is_stale = false;
     }
 }

@@ -148,13 +148,29 @@ fn a_paused_painting_keeps_its_size_and_a_plain_picture_follows_the_window() {
         let mut stage = Stage::new(&[("image.glsl", &source)]);
         stage.after(3);
         stage.live.set_paused(true);
-        stage.live.resize([2, 7]);
+        stage.live.player_mut().resize([2, 7]).unwrap();
         stage.after(2);
         assert_eq!(stage.live.player().shown().size_px, paused_px);
         stage.live.set_paused(false);
         stage.after(1);
         assert_eq!(stage.live.player().shown().size_px, [2, 7]);
     }
+}
+
+#[test]
+fn a_paused_sketch_with_its_size_in_its_code_keeps_its_state_through_a_resize_and_an_edit() {
+    let source = "#storage count f32
+        @compute @workgroup_size(1) fn main_image(@builtin(global_invocation_id) id: vec3u) {
+            if all(id.xy == vec2u(0)) { count += 1.0; }
+            textureStore(screen, id.xy, vec4f(0, 0, 0, f32(SCREEN_WIDTH)));
+        }";
+    let mut stage = Stage::new(&[("image.wgsl", source), ("sketch.toml", "host = 'compute.toys'")]);
+    stage.after(3);
+    stage.live.set_paused(true);
+    stage.live.resize([6, 2]);
+    stage.save("image.wgsl", &source.replace("0, 0, 0, f32", "1, 0, 0, f32"));
+    assert!(stage.after(2) > 0.99);
+    assert_eq!((stage.live.player().frame(), stage.live.player().shown().size_px), (Some(2), [4, 4]));
 }
 
 #[test]

@@ -164,7 +164,8 @@ impl Versions {
         {
             return Ok(false);
         }
-        let differs = playback.load(sketch)? | self.failure.take().is_some();
+        let differs = playback.load(sketch)?;
+        self.failure = None;
         changes.has_switched = true;
         changes.differs |= differs;
         Ok(differs)

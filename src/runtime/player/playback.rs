@@ -56,6 +56,8 @@ pub struct Playback {
     pub is_being_read: bool,
     sketch: BuiltSketch,
     proof: Proof,
+    /// The code, the size or an outside texture has changed since a frame or a redraw was last queued.
+    is_stale: bool,
     /// The parameters had these values when a frame or a redraw was last queued.
     queued_values: ParamValues,
     /// The picture takes this size as soon as that loses nothing.
@@ -74,6 +76,7 @@ impl Playback {
             is_being_read: false,
             sketch: BuiltSketch::default(),
             proof: Proof::OnTrial { last_good: None },
+            is_stale: false,
             queued_values: ParamValues::default(),
             wanted_px: picture_px,
             held: HeldPicture::default(),
@@ -153,12 +156,14 @@ impl Playback {
         if differs && matches!(self.proof, Proof::Proven) {
             self.proof = Proof::OnTrial { last_good: Some(old) };
         }
+        self.is_stale |= differs || is_relaid;
         Ok(differs || is_relaid)
     }
 
     /// Gives the textures that the embedding program supplies.
     pub fn set_outside_textures(&mut self, textures: BTreeMap<String, wgpu::Texture>) {
         Arc::make_mut(&mut self.timeline.engine.feeds).outside = textures;
+        self.is_stale = true;
     }
 
     /// Asks for another size. A sketch that holds state only takes it with its next frame, so that until then its
@@ -183,6 +188,7 @@ impl Playback {
         let values = self.scheduler().current_values();
         let outcome = self.timeline.switch(&self.sketch.built, self.wanted_px, &values);
         self.wanted_px = self.picture_px();
+        self.is_stale = true;
         outcome
     }
 
@@ -195,6 +201,11 @@ impl Playback {
         }
     }
 
+    /// Returns whether the last frame no longer shows what the code would draw at the picture's size.
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
     /// Returns whether a parameter, other than a trigger, has changed since a frame or a redraw was last queued.
     pub fn has_moved_params(&self) -> bool {
         let mut sliders = self.params.list().iter().filter(|param| param.style != Style::Trigger);
@@ -202,6 +213,7 @@ impl Playback {
     }
 
     fn note_queued(&mut self) {
+        self.is_stale = false;
         if self.has_moved_params() {
             let values = self.params.list().iter().map(|param| (param.name.clone(), self.params.value(param).to_vec()));
             self.queued_values = ParamValues(values.collect());

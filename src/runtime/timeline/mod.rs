@@ -95,13 +95,11 @@ impl Timeline {
     ) -> Result<(), Diagnostic> {
         let revision = self.engine.revision();
         self.engine.switch(built, picture_px, values)?;
-        if self.engine.revision() == revision {
-            return Ok(());
-        }
         if self.activity == Activity::Replaying {
+            // The draw that is waiting was of its own version, and has just been given this one.
             self.engine.abandon();
             self.standing = Standing::Lost;
-        } else if self.standing == Standing::Exact {
+        } else if self.standing == Standing::Exact && self.engine.revision() != revision {
             self.standing = Standing::Altered;
         }
         Ok(())
