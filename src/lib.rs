@@ -9,6 +9,8 @@
 //!
 //! GLSL is compiled in the calling process, so a hostile shader can exhaust it. The `wetpaint` command isolates that.
 
+#![cfg_attr(not(feature = "studio"), allow(dead_code, unused_imports, reason = "only the window inspects and records"))]
+
 pub use base::diagnostic::{Diagnostic, Severity};
 pub use project::params::{MenuItem, Style};
 pub use runtime::input::Action;
@@ -16,21 +18,23 @@ pub use runtime::live::Live;
 pub use runtime::player::{Error, Options, Parameter, Picture, Player};
 pub use wgpu;
 
-// The rest is public for the binary and the tests, and may change. docs/architecture.md explains it.
+/// The `wetpaint` command's entry point, which is public only so that the binary can call it.
+#[cfg(feature = "studio")]
 #[doc(hidden)]
-pub mod base;
-#[doc(hidden)]
-pub mod export;
-#[doc(hidden)]
-pub mod media;
-#[doc(hidden)]
-pub mod project;
-#[doc(hidden)]
-pub mod runtime;
-#[doc(hidden)]
-pub mod shader;
-#[doc(hidden)]
-pub mod studio;
+pub use studio::cli::main as command_line;
+
+// docs/architecture.md explains these.
+mod base;
+#[cfg(feature = "studio")]
+mod export;
+#[cfg(fuzzing)]
+pub mod fuzzing;
+mod media;
+mod project;
+mod runtime;
+mod shader;
+#[cfg(feature = "studio")]
+mod studio;
 
 // The unit tests share the integration tests' scratch sketch, which names this crate as they do.
 #[cfg(test)]

@@ -1,6 +1,6 @@
 fn main() -> std::process::ExitCode {
     quieten_mesa();
-    wetpaint::studio::cli::main()
+    wetpaint::command_line()
 }
 
 /// With no login session, Mesa's device-picking layer prints an error each time that it looks for Wayland.

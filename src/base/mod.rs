@@ -8,7 +8,6 @@
 
 pub mod diagnostic;
 pub mod files;
-pub mod interrupt;
 pub mod medium;
 pub mod panics;
 mod source;

@@ -30,14 +30,14 @@ mod value;
 mod wgsl;
 mod words;
 
-pub use backends::{Backend, Translation, is_translation, translate, translate_for_all_backends};
+pub use backends::{Backend, is_translation, translate, translate_for_all_backends};
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
 pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Syntax, highlight};
 pub use ir::LoopBudget;
-pub use outline::{DeclaredStore, DeclaredUniform, Global, GlobalKind, Outline};
+pub use outline::{DeclaredUniform, Global, GlobalKind};
 pub use source::{Entry, Language, SOUND_BLOCK_PX, Source};
-pub use text::{Dialect, Directive, Dispatching, Framing, ReadFile, SourceMap, Supplement};
+pub use text::{Dialect, Directive, Dispatching, Framing, SourceMap, Supplement};
 pub use value::{Number, Shape};
 pub use words::Words;

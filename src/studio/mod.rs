@@ -2,7 +2,7 @@
 //!
 //! Each part uses only those before it:
 //!
-//! 1. [`control`] and [`editor`] take MIDI and OSC, and hold the text that is being edited.
+//! 1. [`control`] and [`editor`] take MIDI and OSC, and hold the text that is being edited. [`interrupt`] takes signals.
 //! 2. [`unsaved`] is all that the user has made and not yet saved, with the journal that keeps it safe.
 //! 3. [`ui`] has the panels, which are shown a model and answer with commands.
 //! 4. [`memory`] is what the window remembers between runs.
@@ -14,6 +14,7 @@ mod app;
 pub mod cli;
 mod control;
 mod editor;
+mod interrupt;
 mod memory;
 mod session;
 mod ui;

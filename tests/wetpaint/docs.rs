@@ -109,6 +109,8 @@ fn follow(path: &Path) {
     for (language, name, text) in read_page(path).blocks {
         if language == "sh" {
             text.lines().for_each(|line| run_line(&folder, line));
+        } else if language == "diagram" {
+            // A drawing in text has nothing to run.
         } else if language == "rust" {
             assert!(std::fs::read_to_string("src/lib.rs").unwrap().replace("//! ", "").contains(&text), "{text}");
         } else {

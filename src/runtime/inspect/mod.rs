@@ -25,7 +25,7 @@ pub use hunt::{Clue, Hunt, hunt};
 pub use job::Background;
 pub use queries::{BufferPart, Findings, ImageQuery, PLOTTED_FRAMES, Patch, Pin, PlaneRef, Queries, texel_at};
 pub use stats::{BINS, Stats};
-pub use trace::{Hit, Spot, Trace, Tracer};
+pub use trace::{Spot, Trace, Tracer};
 pub use view::{Comparison, Look, Picture, Viewer};
 
 use crate::runtime::player::Playback;

@@ -100,6 +100,7 @@ impl Playback {
         &self.engine().renderer.gpu
     }
 
+    #[cfg(test)]
     pub fn sketch(&self) -> &BuiltSketch {
         &self.sketch
     }

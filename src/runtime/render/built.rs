@@ -94,6 +94,7 @@ impl BuiltPass {
 
 impl BuiltPlan {
     /// Returns whether any pass runs with live numbers. Its bytes may then differ a little from a full compile's.
+    #[cfg(test)]
     pub fn is_interim(&self) -> bool {
         self.plan.passes.iter().zip(&self.passes).any(|(pass, built)| !Arc::ptr_eq(&pass.shader, &built.shader))
     }

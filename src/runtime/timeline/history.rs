@@ -60,10 +60,6 @@ impl History {
         *self = Self::new(self.budget_bytes);
     }
 
-    pub fn position(&self) -> usize {
-        self.position
-    }
-
     pub fn budget_bytes(&self) -> u64 {
         self.budget_bytes
     }

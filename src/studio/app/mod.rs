@@ -23,11 +23,12 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use crate::base::diagnostic::{Diagnostic, report};
-use crate::base::{interrupt, panics};
+use crate::base::panics;
 use crate::project::load::Request;
 use crate::runtime::live::{Live, Reloader};
 use crate::runtime::render::{self, Gpu};
 use crate::studio::control::Controllers;
+use crate::studio::interrupt;
 use crate::studio::memory::{MemoryFile, Remembered};
 use crate::studio::session::{Session, SessionParts, for_window};
 use crate::studio::ui::{Panels, Scale};

@@ -24,9 +24,9 @@ use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::base::diagnostic::{Diagnostic, Faults, report};
-use crate::base::interrupt;
 use crate::project::sketch::presets;
 use crate::shader::{isolate_glsl, serve_glsl};
+use crate::studio::interrupt;
 
 /// With this as its first argument, the program is its own GLSL compiler.
 const HELPER_FLAG: &str = "--glsl-helper";

@@ -5,9 +5,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::shared::{ReadySketch, RunOptions};
 use super::{CommandFailure, parsers};
 use crate::base::diagnostic::{Diagnostic, report};
-use crate::base::interrupt;
 use crate::export::{self, DEFAULT_QUALITY, DEFAULT_SHUTTER, Destination, FileType, Job};
 use crate::project::load::Request;
+use crate::studio::interrupt;
 
 /// This is the length of Shadertoy's own export.
 const USUAL_WAV_SECS: f64 = 60.0;

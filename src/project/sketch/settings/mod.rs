@@ -22,7 +22,7 @@ use toml_edit::DocumentMut;
 
 pub use input::{Filter, InputSettings, Inputs, Wrap};
 pub use keys::Keys;
-pub use pass::{Blend, Clear, EntryName, Mode, PassSettings, Resize, StorageSettings};
+pub use pass::{Blend, Clear, Mode, PassSettings, Resize, StorageSettings};
 pub use text::{Align, Slant, TextLine, TextSettings};
 pub use trail::{Ease, TrailSettings};
 pub use values::{Color, ControlName, Count, Positive, Within, numbers};
