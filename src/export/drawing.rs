@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use super::exposure::{Exposure, ExposureDesc};
 use super::jitter::Jitter;
 use super::tiles::{self, Tiling};
-use super::{FileType, Job, OnProgress, report_progress};
+use super::{ExportJob, FileType, OnProgress, report_progress};
 use crate::base::diagnostic::Diagnostic;
 use crate::media::Sound;
 use crate::project::params::Params;
@@ -15,9 +15,9 @@ use crate::runtime::build::BuiltSketch;
 use crate::runtime::player::{Playback, Player};
 use crate::runtime::render::{Gpu, Readback, Subframe, Tile};
 
-/// Plays a sketch as a [`Job`] says, and hands on the pixels.
+/// Plays a sketch as a [`ExportJob`] says, and hands on the pixels.
 pub struct FrameDrawer<'a> {
-    job: &'a Job,
+    job: &'a ExportJob,
     player: Player,
     jitter: Jitter,
     exposure: Exposure,
@@ -41,7 +41,7 @@ impl DrawCounter<'_> {
 }
 
 impl<'a> FrameDrawer<'a> {
-    pub fn new(gpu: &Gpu, sketch: BuiltSketch, params: Params, job: &'a Job) -> Result<Self, Diagnostic> {
+    pub fn new(gpu: &Gpu, sketch: BuiltSketch, params: Params, job: &'a ExportJob) -> Result<Self, Diagnostic> {
         let plan = sketch.program().plan.clone();
         let max_side = gpu.device.limits().max_texture_dimension_2d;
         let shown = if job.input.is_some() { None } else { Some(sketch.program().shown) };

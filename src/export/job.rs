@@ -15,7 +15,7 @@ const MAX_FRAME_BYTES: u64 = 4 << 30;
 
 /// The settings of one export.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Job {
+pub struct ExportJob {
     pub destination: Destination,
     /// The size of the sketch's picture, and of the file.
     pub size_px: [u32; 2],
@@ -40,7 +40,7 @@ pub struct Job {
     pub input: Option<String>,
 }
 
-impl Job {
+impl ExportJob {
     /// Makes a job of one frame, at time 0.
     pub fn new(destination: Destination, size_px: [u32; 2]) -> Self {
         Self {

@@ -1,6 +1,6 @@
 //! Runs a sketch from a script, and writes it to pictures, a clip or a sound file.
 //!
-//! - A [`Job`] says what to write. [`run`] does it, on a [`Player`](crate::Player) of its own.
+//! - A [`ExportJob`] says what to write. [`run`] does it, on a [`Player`](crate::Player) of its own.
 //! - The caller's thread draws. Another waits for the GPU and encodes, a few frames behind, so memory does not grow.
 //! - Whatever can be refused is refused before anything is written, and a file that the sketch reads is never replaced.
 //! - A file is only ever seen whole, even after a failure.
@@ -24,7 +24,7 @@ use std::sync::mpsc;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 pub use destination::{Destination, FileType};
-pub use job::{DEFAULT_QUALITY, DEFAULT_SHUTTER, Job};
+pub use job::{DEFAULT_QUALITY, DEFAULT_SHUTTER, ExportJob};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Durability;
@@ -56,7 +56,7 @@ pub fn run(
     gpu: &Gpu,
     sketch: BuiltSketch,
     params: Params,
-    job: &Job,
+    job: &ExportJob,
     on_progress: OnProgress,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
     job.check()?;
@@ -90,7 +90,7 @@ pub fn run(
 /// Waits for the tiles of one frame, and joins them.
 fn assemble(
     gpu: &Gpu,
-    job: &Job,
+    job: &ExportJob,
     number: u32,
     tiling: Tiling,
     tiles: &mpsc::Receiver<Readback>,
@@ -104,7 +104,7 @@ fn assemble(
 }
 
 fn write_frames(
-    job: &Job,
+    job: &ExportJob,
     size_px: [u32; 2],
     soundtrack: Option<&Path>,
     frames: impl Iterator<Item = Result<OutputFrame, Diagnostic>> + Send,

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::{Job, OnProgress, report_progress};
+use super::{ExportJob, OnProgress, report_progress};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::write_aside;
 use crate::media::{SAMPLE_RATE, Sound, mix, sample_at};
@@ -22,7 +22,7 @@ const SPEC: hound::WavSpec = hound::WavSpec {
 const MAX_HOURS: i64 = 6;
 
 /// Writes the sound of the frames of `job` to its destination.
-pub fn write(sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnProgress) -> Result<(), Diagnostic> {
+pub fn write(sounds: &[Arc<dyn Sound>], job: &ExportJob, on_progress: OnProgress) -> Result<(), Diagnostic> {
     let path = job.destination.path(0);
     if sounds.is_empty() {
         return Err(Diagnostic::cannot("write", &path, "the sketch plays nothing")
@@ -32,7 +32,11 @@ pub fn write(sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnProgress) -> R
 }
 
 /// Writes the same to a temporary file, which lasts as long as what is returned.
-pub fn write_soundtrack(sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnProgress) -> Result<TempPath, Diagnostic> {
+pub fn write_soundtrack(
+    sounds: &[Arc<dyn Sound>],
+    job: &ExportJob,
+    on_progress: OnProgress,
+) -> Result<TempPath, Diagnostic> {
     let mut write = || {
         let file = NamedTempFile::new()?;
         encode(file.as_file(), sounds, job, on_progress)?;
@@ -41,7 +45,12 @@ pub fn write_soundtrack(sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnPro
     write().map_err(|cause| Diagnostic::from_cause("write the sound for", &job.destination.path(0), cause))
 }
 
-fn encode(file: &File, sounds: &[Arc<dyn Sound>], job: &Job, on_progress: OnProgress) -> Result<(), Box<dyn Error>> {
+fn encode(
+    file: &File,
+    sounds: &[Arc<dyn Sound>],
+    job: &ExportJob,
+    on_progress: OnProgress,
+) -> Result<(), Box<dyn Error>> {
     let start = sample_at(job.script.time_secs(job.frames.start));
     let end = sample_at(job.script.time_secs(job.frames.end));
     let second = i64::from(SAMPLE_RATE);

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Stdio;
 
 use super::frame::OutputFrame;
-use super::{FileType, Job};
+use super::{ExportJob, FileType};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::write_aside;
 use crate::media::encoders;
@@ -19,7 +19,7 @@ const MIN_BIT_RATE: f64 = 500_000.0;
 
 /// Writes `frames`, which are of `size_px`, and the WAV at `soundtrack`, to the destination of `job`.
 pub fn write(
-    job: &Job,
+    job: &ExportJob,
     size_px: [u32; 2],
     soundtrack: Option<&Path>,
     frames: impl Iterator<Item = Result<OutputFrame, Diagnostic>>,
@@ -54,7 +54,7 @@ pub fn write(
     })
 }
 
-fn mp4_options(encoder: &str, job: &Job, [width, height]: [u32; 2]) -> String {
+fn mp4_options(encoder: &str, job: &ExportJob, [width, height]: [u32; 2]) -> String {
     let rate_factor = 12.0 + 0.39 * quality_loss(job);
     let rate = if encoder == encoders::X264 {
         format!("-crf {rate_factor:.0}")
@@ -67,13 +67,13 @@ fn mp4_options(encoder: &str, job: &Job, [width, height]: [u32; 2]) -> String {
     format!("-c:v {encoder} {rate} -c:a aac -b:a 256k -movflags +faststart -f mp4")
 }
 
-fn webm_options(job: &Job) -> String {
+fn webm_options(job: &ExportJob) -> String {
     let rate_factor = 16.0 + 0.47 * quality_loss(job);
     let encoder = encoders::VP9;
     format!("-c:v {encoder} -crf {rate_factor:.0} -b:v 0 -row-mt 1 -cpu-used 4 -c:a libopus -b:a 192k -f webm")
 }
 
-fn quality_loss(job: &Job) -> f64 {
+fn quality_loss(job: &ExportJob) -> f64 {
     f64::from(100 - job.quality.min(100))
 }
 
@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn an_encoder_with_no_constant_quality_gets_a_bit_rate_that_follows_the_quality() {
-        let mut job = Job::new(Destination::parse("a.mp4").unwrap(), [1920, 1080]);
+        let mut job = ExportJob::new(Destination::parse("a.mp4").unwrap(), [1920, 1080]);
         assert!(mp4_options("libx264", &job, job.size_px).starts_with("-c:v libx264 -crf 16 "));
         let mut megabits = |quality| {
             job.quality = quality;

@@ -7,7 +7,7 @@ use naga::ShaderStage;
 
 use super::ir::{self, Parsed};
 use super::source::LanguageSyntax;
-use super::{Dimension, Entry, Language, Shader, Shape, Source, glsl, names, probe, wgsl};
+use super::{Dimension, Entry, Language, Shader, Shape, Source, glsl, instrument, names, wgsl};
 use crate::base::diagnostic::{Diagnostic, SourceFile};
 use crate::base::panics;
 
@@ -23,7 +23,7 @@ pub struct Options {
     pub points: bool,
     /// One pixel or vertex may take this many loop iterations.
     pub loop_budget: u32,
-    pub probe: Option<probe::Probe>,
+    pub instrument: Option<instrument::Instrument>,
     /// The full names of the uniforms that are the author's own controls, although a value would be fed to them.
     pub controls: BTreeSet<String>,
 }

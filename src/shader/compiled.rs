@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::ir::LiveSlots;
-use super::{Entry, Shape, SourceMap, backends, contained, ir, names, probe, storage};
+use super::{Entry, Shape, SourceMap, backends, contained, instrument, ir, names, storage};
 use crate::base::diagnostic::{Diagnostic, Span};
 
 /// The kind of a texture, by how it is addressed.
@@ -105,7 +105,7 @@ pub struct Shader {
     /// The vertex stage reads the positions of one triangle that covers the target.
     pub covers_target: bool,
     /// The places that an instrumented shader records.
-    pub sites: Vec<probe::Site>,
+    pub sites: Vec<instrument::Site>,
     /// What the author should know of the shader, although it runs.
     pub warnings: Vec<Diagnostic>,
     pub(super) derived: Derived,

@@ -17,10 +17,10 @@ mod code;
 mod compiled;
 mod glsl;
 mod highlight;
+pub mod instrument;
 mod ir;
 pub mod names;
 mod outline;
-pub mod probe;
 mod source;
 pub mod storage;
 #[cfg(test)]

@@ -10,7 +10,7 @@ pub const RESERVED_PREFIX: &str = "wetpaint_";
 pub const FEED_PREFIX: &str = "wetpaint_feed_";
 /// A texture that is named with this is the one that the rest names.
 pub const SAME_TEXTURE_PREFIX: &str = "wetpaint_same_";
-pub const PROBE_ARGUMENT: &str = "wetpaint_argument";
+pub const INSTRUMENT_ARGUMENT: &str = "wetpaint_argument";
 pub const CUBE_FACE: &str = "wetpaint_face";
 
 /// A value that wetpaint computes for each pass.
@@ -36,7 +36,7 @@ pub enum Feed {
     Identity,
     /// This is a cube map's face, or a compute pass's repeat.
     Part,
-    ProbeArgument,
+    InstrumentArgument,
     /// For a dispatch that is run in parts, this is two vectors: the part's first workgroup, and how many more
     /// workgroups the whole has along each axis. Both are zero for a dispatch that is run whole.
     Dispatch,
@@ -88,7 +88,7 @@ pub const UNIFORMS: &[BuiltIn] = &[
     uniform("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
     uniform("iRepeat", INT, Feed::Part, &[]),
     uniform(CUBE_FACE, INT, Feed::Part, &[]),
-    uniform(PROBE_ARGUMENT, ["uvec3", "vec3u"], Feed::ProbeArgument, &[]),
+    uniform(INSTRUMENT_ARGUMENT, ["uvec3", "vec3u"], Feed::InstrumentArgument, &[]),
 ];
 
 /// These need no declaration in a GLSL vertex shader, and are fed to any shader that declares them.

@@ -30,7 +30,7 @@ pub fn options(entry: Entry) -> Options {
         channels: Default::default(),
         points: true,
         loop_budget: 1_000_000,
-        probe: None,
+        instrument: None,
         controls: BTreeSet::new(),
     }
 }

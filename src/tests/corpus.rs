@@ -2,7 +2,7 @@
 
 use crate::Player;
 use crate::runtime::inspect::{Spot, Tracer};
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 use fastrand::Rng;
 
 use crate::testing::*;
@@ -17,7 +17,7 @@ fn tracing_never_fails_and_leaves_the_pictures_unchanged() {
         player.restart(0.0, 60.0).unwrap();
         player.advance(2);
         for pass in player.playback.plan().clone().passes.keys() {
-            let trace = Tracer::new(Probe::Trace)
+            let trace = Tracer::new(Instrument::Trace)
                 .trace(&mut player.playback.timeline.engine, Spot { pass, face: 0, pixel: [20, 7] });
             let trace = trace.unwrap_or_else(|fault| panic!("{path:?}: {fault}"));
             assert!(!trace.hits.is_empty(), "{path:?}");

@@ -111,7 +111,7 @@ fn code_of(pass: &ResolvedPass, sketch: &Sketch, request: &Request) -> Code {
         channels: names::CHANNELS.map(dimension_of),
         points: scanned.settings.mode.is_none_or(|mode| mode == Mode::Points),
         loop_budget: sketch.settings.loop_budget.map_or(DEFAULT_LOOP_BUDGET, |budget| budget.0),
-        probe: None,
+        instrument: None,
         controls: own_controls(scanned, sketch, request),
     };
     Code { source: scanned.source.clone(), vertex: scanned.vertex.clone(), options }

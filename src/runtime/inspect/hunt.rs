@@ -9,7 +9,7 @@ use crate::project::sketch::settings::Wrap;
 use crate::runtime::render::{Gpu, NamedResource, Plane, Readback, Renderer};
 use crate::runtime::timeline::Timeline;
 use crate::shader::Number;
-use crate::shader::probe::{Probe, Site, SiteKind};
+use crate::shader::instrument::{Instrument, Site, SiteKind};
 
 /// This many steps back in time are taken exactly. After that the first frame to hold a NaN is searched for.
 const EXACT_STEPS: usize = 6;
@@ -49,7 +49,7 @@ pub fn hunt(timeline: &mut Timeline, mut spot: Spot) -> Result<Hunt, Diagnostic>
     let plan = renderer.plan().clone();
     let reachable =
         timeline.history().map(|history| history.positions_drawn_as(renderer.built(), renderer.picture_px()));
-    let mut tracer = Tracer::new(Probe::FullTrace);
+    let mut tracer = Tracer::new(Instrument::FullTrace);
     let mut hunt = Hunt::default();
     let mut steps_back = 0;
 

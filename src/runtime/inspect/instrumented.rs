@@ -10,7 +10,7 @@ use crate::project::sketch::settings::{Blend, Format};
 use crate::runtime::engine::Engine;
 use crate::runtime::render::{Attachments, Download, Gpu, Part, Pipeline, SideDraw, Texture, TextureDesc};
 use crate::shader::Shader;
-use crate::shader::probe::{COUNT_TEXEL, Probe, ROW_RECORDS};
+use crate::shader::instrument::{COUNT_TEXEL, Instrument, ROW_RECORDS};
 
 const RECORD_BYTES: u32 = 16;
 
@@ -48,7 +48,7 @@ pub struct Page {
 }
 
 impl Instrumented {
-    pub fn new(gpu: &Gpu, pass: &Pass, probe: Probe) -> Result<Self, Diagnostic> {
+    pub fn new(gpu: &Gpu, pass: &Pass, instrument: Instrument) -> Result<Self, Diagnostic> {
         if !gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE) {
             return Err(Diagnostic::error("this graphics device cannot trace shaders"));
         }
@@ -58,7 +58,7 @@ impl Instrumented {
             ));
         };
         let mut copy = pass.clone();
-        copy.code.options.probe = Some(probe);
+        copy.code.options.instrument = Some(instrument);
         let draw = Draw { blend: Blend::None, antialias: false, ..draw };
         copy.kind = PassKind::Render { target: Target { format: Format::Rgba32f, ..target }, draw };
         let shader = Arc::new(with_deep_stack(|| copy.code.compile())?);

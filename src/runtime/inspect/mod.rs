@@ -9,8 +9,8 @@
 mod badges;
 mod hunt;
 mod instrumented;
+mod instruments;
 mod job;
-mod probes;
 mod queries;
 mod readers;
 mod stats;
@@ -31,7 +31,7 @@ pub use view::{Comparison, Look, Picture, Viewer};
 use crate::runtime::player::Playback;
 use crate::runtime::render::{NamedResource, Plane};
 use badges::BadgeReader;
-use probes::{ImageReader, TraceReader};
+use instruments::{ImageReader, TraceReader};
 use readers::{BufferReader, Drawn, PatchReader, PinReader, StatsReader};
 use timing::TimingReader;
 
@@ -66,11 +66,11 @@ impl Inspector {
         let findings = &mut self.findings;
         let engine = &mut playback.timeline.engine;
 
-        findings.probe_fault = None;
-        let last_probe = findings.probed.as_ref().map(|image| image.probe.clone());
+        findings.instrument_fault = None;
+        let last_instrument = findings.instrumented.as_ref().map(|image| image.instrument.clone());
         self.trace.update(engine, queries.trace, findings);
         self.image.update(engine, queries.image.as_ref(), findings);
-        if last_probe.as_ref() != findings.probed.as_ref().map(|image| &image.probe) {
+        if last_instrument.as_ref() != findings.instrumented.as_ref().map(|image| &image.instrument) {
             // The statistics of the last image would go by the same name as this one's.
             self.stats = StatsReader::default();
             findings.stats = None;
@@ -83,7 +83,7 @@ impl Inspector {
             resources: &playback.resources(),
             frame: moment.frame,
             revision: playback.engine().revision() + self.image.revision,
-            probed: self.image.plane(),
+            instrumented: self.image.plane(),
         };
         self.patch.update(&drawn, queries.patch.as_ref(), findings);
         self.stats.update(&drawn, queries.stats.as_ref(), findings);

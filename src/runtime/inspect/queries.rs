@@ -7,7 +7,7 @@ use super::{Badge, Hunt, Spot, Stats, Trace};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{PassId, TiVec};
 use crate::runtime::render::Texels;
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 
 /// This many frames of a pinned pixel are kept to plot.
 pub const PLOTTED_FRAMES: usize = 240;
@@ -20,7 +20,7 @@ pub struct PlaneRef {
     pub level: u32,
     pub layer: u32,
     /// The image of [`Queries::image`] is meant, in place of the target.
-    pub probed: bool,
+    pub instrumented: bool,
 }
 
 impl PlaneRef {
@@ -57,7 +57,7 @@ pub struct Pin {
 pub struct ImageQuery {
     pub pass: PassId,
     pub face: u32,
-    pub probe: Probe,
+    pub instrument: Instrument,
     pub argument: u32,
 }
 
@@ -87,8 +87,8 @@ pub struct Findings {
     pub timings: TiVec<PassId, f64>,
     pub trace: Option<(Spot, Trace)>,
     /// This says what the instrumented image shows, once it is drawn.
-    pub probed: Option<ImageQuery>,
-    pub probe_fault: Option<Diagnostic>,
+    pub instrumented: Option<ImageQuery>,
+    pub instrument_fault: Option<Diagnostic>,
     pub is_hunting: bool,
     pub hunt: Option<Result<Hunt, Diagnostic>>,
 }

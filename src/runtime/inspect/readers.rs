@@ -12,13 +12,13 @@ pub struct Drawn<'a> {
     /// This changes whenever any plane may have.
     pub revision: u64,
     /// The instrumented image is here, if one has been drawn.
-    pub probed: Option<Plane>,
+    pub instrumented: Option<Plane>,
 }
 
 /// Returns the texels that `plane` stands for.
-pub fn find_plane(resources: &[NamedResource], probed: Option<Plane>, plane: &PlaneRef) -> Option<Plane> {
-    if plane.probed {
-        return probed;
+pub fn find_plane(resources: &[NamedResource], instrumented: Option<Plane>, plane: &PlaneRef) -> Option<Plane> {
+    if plane.instrumented {
+        return instrumented;
     }
     let resource = resources.iter().find(|resource| resource.name == plane.name)?;
     let texture = match resource.previous() {
@@ -30,7 +30,7 @@ pub fn find_plane(resources: &[NamedResource], probed: Option<Plane>, plane: &Pl
 
 impl Drawn<'_> {
     fn plane(&self, plane: &PlaneRef) -> Option<Plane> {
-        find_plane(self.resources, self.probed.clone(), plane)
+        find_plane(self.resources, self.instrumented.clone(), plane)
     }
 }
 
@@ -71,7 +71,7 @@ impl StatsReader {
         {
             match outcome {
                 Ok(stats) => findings.stats = Some((plane.clone(), stats)),
-                Err(fault) => findings.probe_fault = Some(fault),
+                Err(fault) => findings.instrument_fault = Some(fault),
             }
             self.counting = None;
         }

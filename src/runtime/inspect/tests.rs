@@ -1,7 +1,7 @@
 //! Looking changes nothing, and a hunt stays within the version that it started in.
 
 use super::{Spot, Tracer, hunt};
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 use crate::testing::*;
 
 #[test]
@@ -9,7 +9,7 @@ fn tracing_a_pass_that_writes_a_buffer_leaves_the_buffer_as_it_was() {
     let source = "buffer tally { uint count; };\n".to_owned() + &glsl("atomicAdd(count, 1u)");
     let mut player = Folder::new(&[("image.glsl", &source)]).play([1, 1]);
     let spot = Spot { pass: player.advance(3).playback.program().shown, face: 0, pixel: [0, 0] };
-    let trace = Tracer::new(Probe::Trace).trace(&mut player.playback.timeline.engine, spot).unwrap();
+    let trace = Tracer::new(Instrument::Trace).trace(&mut player.playback.timeline.engine, spot).unwrap();
     assert!(!trace.hits.is_empty());
     assert_eq!(player.advance(1).pixel(0, 0), [3.0; 4]);
 }

@@ -8,7 +8,9 @@ use super::instrumented::{Instrumented, Page};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::PassId;
 use crate::runtime::engine::Engine;
-use crate::shader::probe::{COUNT_TEXEL, PAGE_RECORDS, Probe, ROW_RECORDS, Site, SiteKind, VALUES_PER_RECORD};
+use crate::shader::instrument::{
+    COUNT_TEXEL, Instrument, PAGE_RECORDS, ROW_RECORDS, Site, SiteKind, VALUES_PER_RECORD,
+};
 use crate::shader::{Number, Shader};
 
 /// A trace stops after this many values, or at the end of the page that holds the last of them.
@@ -97,14 +99,14 @@ impl Trace {
 
 /// A tracer traces pixels of one version of a sketch, waiting for each answer.
 pub struct Tracer {
-    probe: Probe,
+    instrument: Instrument,
     passes: HashMap<PassId, Instrumented>,
 }
 
 impl Tracer {
-    /// `probe` is one of the two traces.
-    pub fn new(probe: Probe) -> Self {
-        Self { probe, passes: HashMap::new() }
+    /// `instrument` is one of the two traces.
+    pub fn new(instrument: Instrument) -> Self {
+        Self { instrument, passes: HashMap::new() }
     }
 
     pub fn trace(&mut self, engine: &mut Engine, spot: Spot) -> Result<Trace, Diagnostic> {
@@ -112,7 +114,7 @@ impl Tracer {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(new) => {
                 let pass = &engine.renderer.plan().passes[spot.pass];
-                new.insert(Instrumented::new(&engine.renderer.gpu, pass, self.probe.clone())?)
+                new.insert(Instrumented::new(&engine.renderer.gpu, pass, self.instrument.clone())?)
             }
         };
         let mut trace = Trace::new(instrumented.shader().clone());

@@ -286,7 +286,7 @@ impl Renderer {
             subframe: &self.subframe,
             pass: draw.pass,
             layer: draw.face,
-            probe_argument: draw.argument,
+            instrument_argument: draw.argument,
             part: draw.part,
         };
         let state = &mut self.passes[draw.pass];

@@ -339,7 +339,7 @@ fn swap_targets(renderer: &mut Renderer, cadence: Cadence) {
 /// Returns a hash of the uniforms.
 fn write_uniforms(renderer: &mut Renderer, pass: PassId, inputs: DrawInputs, layer: u32, part: &Part) -> u64 {
     let Renderer { gpu, resources, passes, subframe, .. } = renderer;
-    let feeds = Feeds { inputs, resources, subframe, pass, layer, part, probe_argument: [0; 3] };
+    let feeds = Feeds { inputs, resources, subframe, pass, layer, part, instrument_argument: [0; 3] };
     passes[pass].write_uniforms(gpu, &resources.configuration.built.passes[pass].shader, &feeds)
 }
 

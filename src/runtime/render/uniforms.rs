@@ -43,7 +43,7 @@ pub struct Feeds<'a> {
     pub layer: u32,
     pub part: &'a Part,
     /// An instrumented copy of the pass is given these numbers.
-    pub probe_argument: [u32; 3],
+    pub instrument_argument: [u32; 3],
 }
 
 fn pair([x, y]: [f64; 2], [z, w]: [f64; 2]) -> [f64; 4] {
@@ -103,7 +103,7 @@ impl Feeds<'_> {
             Feed::PointerUv => pair(*hover, *velocity),
             Feed::VertexCount => [self.described().draw().map_or(0, |draw| draw.count).into(); 4],
             Feed::Identity => std::array::from_fn(|row| u8::from(row == index).into()),
-            Feed::ProbeArgument => std::array::from_fn(|index| self.probe_argument[index % 3].into()),
+            Feed::InstrumentArgument => std::array::from_fn(|index| self.instrument_argument[index % 3].into()),
             Feed::Part => [self.layer.into(); 4],
         }
     }

@@ -123,7 +123,7 @@ pub fn link(main: Parsed, vertex: Option<Parsed>, language: Language, options: &
     let interface = Interface::new(&main, vertex.as_ref(), language, options)?;
 
     let mut sites = Vec::new();
-    if let Some(instrument) = &options.probe {
+    if let Some(instrument) = &options.instrument {
         sites = instrument::apply(&mut main, instrument, &interface);
     }
 

@@ -1,12 +1,12 @@
-//! Follows each local declaration with a copy of its value, for a probe to record.
+//! Follows each local declaration with a copy of its value, for an instrument to record.
 //!
-//! naga folds constant locals and merges `let b = a`, so they are not all in the module for a probe to see.
+//! naga folds constant locals and merges `let b = a`, so they are not all in the module for an instrument to see.
 
 use std::collections::HashSet;
 
 use super::syntax::Local;
 use super::{Addition, WgslRewrite};
-use crate::shader::probe::SEEN_PREFIX;
+use crate::shader::instrument::SEEN_PREFIX;
 use crate::shader::text::{closing, find_outside_brackets, text_at};
 
 pub fn copy_locals(rewrite: &mut WgslRewrite) {

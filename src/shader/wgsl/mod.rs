@@ -6,7 +6,7 @@
 //! 1. [`workarounds`] rewrites what naga wrongly refuses. It is first, because the next step copies initialisers.
 //! 2. [`controls`] makes private variables of uniforms and overrides, so that wetpaint can fill them.
 //! 3. [`built_ins`] declares what the shader uses and does not declare, and writes any missing entry point.
-//! 4. [`copies`] follows each local with a copy of it, but only for a probe.
+//! 4. [`copies`] follows each local with a copy of it, but only for an instrument.
 //! 5. [`WgslRewrite::write`] moves the directives to the front.
 //!
 //! As in GLSL, every decision goes by a token's meaning in its scope, and never by its spelling alone.
@@ -119,7 +119,7 @@ fn rewrite(
     workarounds::swizzles::split_assignments(&mut rewrite, refused_swizzles);
     controls::make_private(&mut rewrite)?;
     built_ins::declare(&mut rewrite, options);
-    if options.probe.is_some() {
+    if options.instrument.is_some() {
         copies::copy_locals(&mut rewrite);
     }
     Ok(rewrite.write())
@@ -145,7 +145,7 @@ impl WgslRewrite<'_> {
             }
         };
         for (index, token) in tokens.iter().enumerate() {
-            // A probe records the copy of a variable, so the declaration's own store must have no place.
+            // An instrument records the copy of a variable, so the declaration's own store must have no place.
             let is_copied = !self.insertions.is_empty() && token.is("var");
             let place = if is_copied { None } else { Some(token) };
             if index > 0 && are_joined(&tokens[index - 1], token) {

@@ -1,7 +1,7 @@
 //! Tests of the WGSL front end.
 
 use super::*;
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 use crate::shader::testing::{assert_scopes, compile, compile_files, options, read, tidy};
 
 fn in_main(statements: &str) -> String {
@@ -51,11 +51,11 @@ fn mainImage(iMouse: vec2f) -> vec4f { let iAudio = iMouse * iTime; return textu
 }
 
 #[test]
-fn a_probe_gets_a_copy_of_each_local_but_a_pointer() {
+fn a_instrument_gets_a_copy_of_each_local_but_a_pointer() {
     let text = "fn f(p: ptr<function, vec2f>) { let q = p; let r = (q); let x = p.x; let s = &(*p); }
 fn g(p: f32) { let q = p; for (var i = 0; i < 2; i++) { const k = 1; } }";
-    let probed = Options { probe: Some(Probe::Trace), ..options(Entry::Main) };
-    insta::assert_snapshot!(rewritten(text, &probed));
+    let traced = Options { instrument: Some(Instrument::Trace), ..options(Entry::Main) };
+    insta::assert_snapshot!(rewritten(text, &traced));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::runtime::player::{Playback, Player};
 use crate::runtime::render::Readback;
 use crate::runtime::timeline::DEFAULT_BUDGET_BYTES;
 use crate::shader::Number;
-use crate::shader::probe::{Probe, Site};
+use crate::shader::instrument::{Instrument, Site};
 
 #[derive(clap::Args)]
 pub struct ProbeCommand {
@@ -80,7 +80,7 @@ fn play_to(player: &mut Player, last_frame: u32) -> Result<(), CommandFailure> {
 }
 
 fn add_trace(answer: &mut Value, playback: &mut Playback, spot: Spot) -> Result<(), Diagnostic> {
-    let trace = Tracer::new(Probe::Trace).trace(&mut playback.timeline.engine, spot)?;
+    let trace = Tracer::new(Instrument::Trace).trace(&mut playback.timeline.engine, spot)?;
     answer["trace"] = trace.hits.iter().map(|hit| describe_value(trace.site(hit), &hit.values)).collect();
     if !trace.is_whole {
         answer["trace_is_cut_short"] = true.into();

@@ -5,7 +5,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::shared::{ReadySketch, RunOptions};
 use super::{CommandFailure, parsers};
 use crate::base::diagnostic::{Diagnostic, report};
-use crate::export::{self, DEFAULT_QUALITY, DEFAULT_SHUTTER, Destination, FileType, Job};
+use crate::export::{self, DEFAULT_QUALITY, DEFAULT_SHUTTER, Destination, ExportJob, FileType};
 use crate::project::load::Request;
 use crate::studio::interrupt;
 
@@ -68,10 +68,10 @@ impl RenderCommand {
         Ok(())
     }
 
-    fn job(&self) -> Result<Job, Diagnostic> {
+    fn job(&self) -> Result<ExportJob, Diagnostic> {
         let script = self.run.script()?;
         let usual_secs = if self.output.file_type == FileType::Wav { USUAL_WAV_SECS } else { 0.0 };
-        Ok(Job {
+        Ok(ExportJob {
             destination: self.output.clone(),
             size_px: self.run.size_px(),
             has_stated_size: self.run.size.is_some(),

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use super::toasts::Toasts;
 use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::base::files::{Files, name_for, unused_path};
-use crate::export::{self, Job};
+use crate::export::{self, ExportJob};
 use crate::project::load::Request;
 use crate::runtime::build::{SketchBuilder, SketchOpener};
 use crate::runtime::input::recording::{self, Recorder};
@@ -149,7 +149,7 @@ impl Capture {
         &mut self,
         playback: &Playback,
         mut request: Request,
-        mut job: Job,
+        mut job: ExportJob,
         performance: Option<&Path>,
     ) -> Result<(), Diagnostic> {
         if self.export.is_some() {

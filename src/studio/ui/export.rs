@@ -7,7 +7,7 @@ use egui::{DragValue, Ui};
 use super::model::{Command, ExportProgress, Model, PanelOutput};
 use super::{theme, widgets};
 use crate::base::files::{name_for, unused_path};
-use crate::export::{DEFAULT_QUALITY, Destination, FileType, Job};
+use crate::export::{DEFAULT_QUALITY, Destination, ExportJob, FileType};
 
 const SIZES: [(&str, [u32; 2]); 4] =
     [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("Square", [1080, 1080])];
@@ -148,8 +148,8 @@ impl ExportForm {
         self.suggest_path(&base.with_added_extension(extension));
     }
 
-    fn job(&self) -> Result<Job, String> {
-        let mut job = Job::new(Destination::parse(self.path.trim())?, self.size_px);
+    fn job(&self) -> Result<ExportJob, String> {
+        let mut job = ExportJob::new(Destination::parse(self.path.trim())?, self.size_px);
         let file_type = job.destination.file_type;
         job.script.fps = self.fps;
         job.frames.end = if job.destination.takes_every_frame() {
@@ -170,7 +170,8 @@ impl ExportForm {
         egui::Grid::new("export").min_col_width(90.0).spacing([8.0, 8.0]).show(ui, |ui| self.show_fields(ui, model));
         ui.add_space(6.0);
         let job = self.job();
-        let is_there = |job: &Job| [0, job.frames.end - 1].iter().any(|frame| job.destination.path(*frame).exists());
+        let is_there =
+            |job: &ExportJob| [0, job.frames.end - 1].iter().any(|frame| job.destination.path(*frame).exists());
         let replaces = job.as_ref().is_ok_and(is_there);
         let has_devices = model.request.microphone || model.request.camera.is_some();
         ui.horizontal_wrapped(|ui| {

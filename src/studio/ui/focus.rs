@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::model::{Model, ResourceInfo};
 use crate::runtime::inspect::{Comparison, ImageQuery, Look, PlaneRef, Spot, texel_at};
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 
 /// How one resource is shown. Each remembers its own.
 #[derive(Clone, Debug, Default)]
@@ -18,8 +18,8 @@ pub struct ResourceView {
 
 /// A variable or the heat map, shown in place of the target.
 #[derive(Clone, Debug)]
-pub struct ProbedView {
-    pub probe: Probe,
+pub struct InstrumentedView {
+    pub instrument: Instrument,
     /// This says which of a variable's assignments to show. `None` is the last.
     pub iteration: Option<usize>,
     pub look: Look,
@@ -31,7 +31,7 @@ pub struct Focus {
     /// This is `None` for the sketch's own picture, whichever pass that is.
     selected: Option<String>,
     views: HashMap<String, ResourceView>,
-    pub probed: Option<ProbedView>,
+    pub instrumented: Option<InstrumentedView>,
     pub pinned_uv: Option<[f32; 2]>,
     /// The range is to be fitted to the values as soon as those are known.
     pub wants_normalising: bool,
@@ -48,7 +48,7 @@ impl Focus {
 
     pub fn select(&mut self, model: &Model, name: &str) {
         if !self.is_selected(model, name) {
-            self.probed = None;
+            self.instrumented = None;
         }
         let is_picture = model.shown().is_some_and(|shown| shown.name == name);
         self.selected = if is_picture { None } else { Some(name.to_owned()) };
@@ -64,40 +64,40 @@ impl Focus {
     }
 
     pub fn look(&mut self, resource: &ResourceInfo) -> &mut Look {
-        match &mut self.probed {
-            Some(probed) => &mut probed.look,
+        match &mut self.instrumented {
+            Some(instrumented) => &mut instrumented.look,
             None => &mut self.views.entry(resource.name.clone()).or_default().look,
         }
     }
 
     pub fn plane(&mut self, resource: &ResourceInfo) -> PlaneRef {
         let ResourceView { previous, level, layer, .. } = *self.view(resource);
-        match self.probed {
-            Some(_) => PlaneRef { probed: true, ..PlaneRef::named(&resource.name) },
+        match self.instrumented {
+            Some(_) => PlaneRef { instrumented: true, ..PlaneRef::named(&resource.name) },
             None => PlaneRef { previous, level, layer, ..PlaneRef::named(&resource.name) },
         }
     }
 
-    pub fn is_showing(&self, probe: &Probe) -> bool {
-        self.probed.as_ref().is_some_and(|probed| probed.probe == *probe)
+    pub fn is_showing(&self, instrument: &Instrument) -> bool {
+        self.instrumented.as_ref().is_some_and(|instrumented| instrumented.instrument == *instrument)
     }
 
-    /// Shows `probe`, or goes back to the target if it is showing already.
-    pub fn toggle_probe(&mut self, probe: Probe) {
-        if self.is_showing(&probe) {
-            self.probed = None;
+    /// Shows `instrument`, or goes back to the target if it is showing already.
+    pub fn toggle_instrument(&mut self, instrument: Instrument) {
+        if self.is_showing(&instrument) {
+            self.instrumented = None;
         } else {
-            let look = Look { is_heat_map: probe == Probe::Cost, ..Look::default() };
-            self.probed = Some(ProbedView { probe, iteration: None, look });
+            let look = Look { is_heat_map: instrument == Instrument::Cost, ..Look::default() };
+            self.instrumented = Some(InstrumentedView { instrument, iteration: None, look });
         }
-        self.wants_normalising = self.probed.is_some();
+        self.wants_normalising = self.instrumented.is_some();
     }
 
     pub fn image_query(&mut self, resource: &ResourceInfo) -> Option<ImageQuery> {
         let face = self.view(resource).layer;
-        let probed = self.probed.as_ref()?;
-        let argument = probed.iteration.map_or(u32::MAX, |index| index as u32);
-        Some(ImageQuery { pass: resource.pass()?, face, probe: probed.probe.clone(), argument })
+        let instrumented = self.instrumented.as_ref()?;
+        let argument = instrumented.iteration.map_or(u32::MAX, |index| index as u32);
+        Some(ImageQuery { pass: resource.pass()?, face, instrument: instrumented.instrument.clone(), argument })
     }
 
     /// Returns the pinned pixel in the pass that is being looked at.

@@ -9,7 +9,7 @@ use super::theme::{self, CHANNELS};
 use super::widgets::{self, Series};
 use crate::runtime::inspect::{BINS, Comparison, Look, Pin, PlaneRef, Stats, texel_at};
 use crate::shader::Dimension;
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 
 const FACES: [&str; 6] = ["+X", "-X", "+Y", "-Y", "+Z", "-Z"];
 const NUMBER_WIDTH: usize = 7;
@@ -24,7 +24,7 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, resource: &ResourceIn
             ui.add(egui::Label::new(RichText::new(&resource.name).size(15.0)).truncate());
             ui.weak(resource.summary());
         });
-        if focus.probed.is_none() {
+        if focus.instrumented.is_none() {
             choose_plane(ui, focus.view(resource), resource);
         }
         choose_channels(ui, focus.look(resource));
@@ -34,15 +34,15 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, resource: &ResourceIn
             show_statistics(ui, stats);
         }
         ui.horizontal(|ui| {
-            let heat_map = egui::Button::new("Loop heat map").selected(focus.is_showing(&Probe::Cost));
+            let heat_map = egui::Button::new("Loop heat map").selected(focus.is_showing(&Instrument::Cost));
             if resource.pass().is_some() && ui.add(heat_map).on_hover_text(hint(ui, Shortcut::HeatMap)).clicked() {
-                focus.toggle_probe(Probe::Cost);
+                focus.toggle_instrument(Instrument::Cost);
             }
             if ui.button("Save EXR").on_hover_text("Write these exact values to the current folder").clicked() {
                 output.ask(Command::SaveExr(plane));
             }
         });
-        if focus.probed.is_none() {
+        if focus.instrumented.is_none() {
             widgets::heading(ui, "Compare");
             choose_comparison(ui, model, focus.view(resource), resource);
         }

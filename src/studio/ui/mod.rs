@@ -40,8 +40,8 @@ pub use theme::{CANVAS, install as install_theme};
 
 use crate::project::plan::TextureSource;
 use crate::project::sketch::Place;
+use crate::shader::instrument::Instrument;
 use crate::shader::names::HostTexture;
-use crate::shader::probe::Probe;
 use arrangement::{Arrangement, Side};
 use focus::Focus;
 use header::Header;
@@ -332,7 +332,7 @@ impl Panels {
             Shortcut::ResetLook => look.reset(),
             Shortcut::BadValues => look.marks_bad_values = !look.marks_bad_values,
             Shortcut::Arrow(step) => self.focus.nudge(model, resource, step),
-            Shortcut::HeatMap if resource.pass().is_some() => self.focus.toggle_probe(Probe::Cost),
+            Shortcut::HeatMap if resource.pass().is_some() => self.focus.toggle_instrument(Instrument::Cost),
             _ => {}
         }
     }
@@ -344,8 +344,8 @@ impl Panels {
         }
         if self.shows_graph {
             self.shows_graph = false;
-        } else if self.focus.probed.is_some() {
-            self.focus.probed = None;
+        } else if self.focus.instrumented.is_some() {
+            self.focus.instrumented = None;
         } else if self.focus.pinned_uv.is_some() {
             self.focus.pinned_uv = None;
         } else {

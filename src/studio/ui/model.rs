@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::base::diagnostic::{Diagnostic, Severity, SourceFile};
-use crate::export::Job;
+use crate::export::ExportJob;
 use crate::project::load::{Program, Request};
 use crate::project::params::Params;
 use crate::project::plan::{PassId, Wire};
@@ -262,7 +262,7 @@ pub enum Command {
     Screenshot,
     ToggleRecording,
     Export {
-        job: Box<Job>,
+        job: Box<ExportJob>,
         performance: Option<PathBuf>,
     },
     CancelExport,

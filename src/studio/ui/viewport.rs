@@ -9,7 +9,7 @@ use super::pan_zoom::{PanZoom, PlaneOnScreen};
 use super::{theme, widgets};
 use crate::runtime::inspect::{Comparison, Look, Patch, Picture, PlaneRef, texel_at};
 use crate::runtime::render::Texels;
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 
 /// A texel that is this many points wide has room for its numbers.
 const NUMBERED_TEXEL: f32 = 56.0;
@@ -67,7 +67,7 @@ impl Viewport {
         normalise_when_ready(model, focus, resource, output);
         let mut plane = focus.plane(resource);
         let wants_previous = ui.input(|input| input.modifiers.shift_only()) && !ui.ctx().text_edit_focused();
-        plane.previous |= wants_previous && resource.has_previous && !plane.probed;
+        plane.previous |= wants_previous && resource.has_previous && !plane.instrumented;
 
         let response = ui.interact(ui.max_rect(), egui::Id::unique("viewport"), Sense::CLICK | Sense::DRAG);
         let fitted = PlaneOnScreen::fitted(ui, resource.size_px(plane.level));
@@ -81,12 +81,12 @@ impl Viewport {
         // The sketch's own picture is scaled smoothly. Anything else is being examined, and shows its texels.
         picture.smooth =
             self.pan_zoom.is_fitted() && (resource.pass() == Some(model.program.shown) || texel_width < 1.0);
-        if !plane.probed {
+        if !plane.instrumented {
             picture.compared = focus.view(resource).compared.clone();
         }
         widgets::paint_picture(ui, placement.rect, picture.clone());
         let is_on_wipe = match &mut focus.view(resource).compared {
-            Some((_, Comparison::Wipe(at))) if !plane.probed => show_wipe_handle(ui, placement.rect, at),
+            Some((_, Comparison::Wipe(at))) if !plane.instrumented => show_wipe_handle(ui, placement.rect, at),
             _ => false,
         };
 
@@ -121,7 +121,7 @@ fn normalise_when_ready(model: &Model, focus: &mut Focus, resource: &ResourceInf
     let plane = focus.plane(resource);
     if let Some((read, stats)) = &model.findings.stats
         && *read == plane
-        && model.findings.probed == output.queries.image
+        && model.findings.instrumented == output.queries.image
     {
         let look = focus.look(resource);
         look.range = stats.range(look.channels);
@@ -134,9 +134,9 @@ fn normalise_when_ready(model: &Model, focus: &mut Focus, resource: &ResourceInf
 fn paint_caption(ui: &Ui, model: &Model, focus: &mut Focus, resource: &ResourceInfo) {
     let look = *focus.look(resource);
     let is_previous = focus.plane(resource).previous;
-    let subject = match focus.probed.as_ref().map(|probed| &probed.probe) {
-        Some(_) if model.findings.probed.is_none() => "Compiling…".into(),
-        Some(Probe::Variable(variable)) => format!("{} in {}", variable.name, resource.name),
+    let subject = match focus.instrumented.as_ref().map(|instrumented| &instrumented.instrument) {
+        Some(_) if model.findings.instrumented.is_none() => "Compiling…".into(),
+        Some(Instrument::Variable(variable)) => format!("{} in {}", variable.name, resource.name),
         Some(_) => format!("Loop iterations in {}", resource.name),
         None if is_previous => format!("{}, previous frame", resource.name),
         None if look != Look::default() => resource.name.clone(),

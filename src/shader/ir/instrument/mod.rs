@@ -14,8 +14,8 @@ use super::interface::Interface;
 use super::stage::{CheckedStage, HostGlobal};
 use super::walk::{self, FunctionId};
 use super::{HostVariable, Role};
+use crate::shader::instrument::{Instrument, Site};
 use crate::shader::names::{self, RESERVED_PREFIX};
-use crate::shader::probe::{Probe, Site};
 use places::Places;
 use recorder::Mode;
 pub use recorder::Recorder;
@@ -37,13 +37,13 @@ enum Goal {
 }
 
 /// Adds the code for `instrument` to `stage`, and returns the sites.
-pub fn apply(stage: &mut CheckedStage, instrument: &Probe, interface: &Interface) -> Vec<Site> {
-    let is_trace = matches!(instrument, Probe::Trace | Probe::FullTrace);
+pub fn apply(stage: &mut CheckedStage, instrument: &Instrument, interface: &Interface) -> Vec<Site> {
+    let is_trace = matches!(instrument, Instrument::Trace | Instrument::FullTrace);
     let mode = if is_trace && !interface.has_vertex_stage { Mode::Spread } else { Mode::InPlace };
     let recorder = Recorder::declare(&mut stage.module, mode);
     stage.recorder = Some(recorder);
     stage.globals.push(HostGlobal {
-        variable: HostVariable::built_in(names::PROBE_ARGUMENT, Role::Uniform),
+        variable: HostVariable::built_in(names::INSTRUMENT_ARGUMENT, Role::Uniform),
         handle: recorder.argument,
         ty: stage.module.global_variables[recorder.argument].ty,
         is_used: true,
@@ -65,10 +65,10 @@ pub fn apply(stage: &mut CheckedStage, instrument: &Probe, interface: &Interface
         sites
     };
     let goal = match instrument {
-        Probe::Trace => Goal::RecordValues,
-        Probe::FullTrace => Goal::RecordAll,
-        Probe::Cost => Goal::CountIterations,
-        Probe::Variable(variable) => {
+        Instrument::Trace => Goal::RecordValues,
+        Instrument::FullTrace => Goal::RecordAll,
+        Instrument::Cost => Goal::CountIterations,
+        Instrument::Variable(variable) => {
             let sites = rewrite(&mut stage.module.clone(), Goal::ListSites);
             variable.find(&sites).map_or(Goal::ListSites, Goal::Show)
         }

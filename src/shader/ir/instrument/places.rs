@@ -5,10 +5,10 @@ use naga::{Expression, Module, TypeInner};
 
 use crate::base::diagnostic::Span;
 use crate::shader::SourceMap;
+use crate::shader::instrument::SEEN_PREFIX;
 use crate::shader::ir::builder::{FunctionBuilder, Value};
 use crate::shader::ir::locate;
 use crate::shader::names::RESERVED_PREFIX;
-use crate::shader::probe::SEEN_PREFIX;
 
 /// What is known of the author's own expressions in one function.
 pub struct Places<'a> {

@@ -1,6 +1,6 @@
 //! The variables that instrumenting adds to a module, and the code that records through them.
 //!
-//! [`crate::shader::probe`] describes the layout of the records.
+//! [`crate::shader::instrument`] describes the layout of the records.
 
 use naga::BinaryOperator::{Add, And, Equal, ExclusiveOr, LessEqual, LogicalAnd, ShiftLeft, ShiftRight, Subtract};
 use naga::{
@@ -8,10 +8,10 @@ use naga::{
     Statement, StorageAccess, StorageFormat, TypeInner,
 };
 
+use crate::shader::instrument::{COUNT_TEXEL, PAGE_RECORDS, ROW_RECORDS};
 use crate::shader::ir::builder::{FunctionBuilder, Value};
 use crate::shader::ir::resources;
-use crate::shader::names::PROBE_ARGUMENT;
-use crate::shader::probe::{COUNT_TEXEL, PAGE_RECORDS, ROW_RECORDS};
+use crate::shader::names::INSTRUMENT_ARGUMENT;
 
 /// The texel for writes that do not count.
 const SPARE_TEXEL: u32 = PAGE_RECORDS;
@@ -68,7 +68,7 @@ impl Recorder {
         Self {
             mode,
             records: builder.add_global(resources::RECORDS, AddressSpace::Handle, texture),
-            argument: builder.add_private(PROBE_ARGUMENT, Scalar::U32, 3),
+            argument: builder.add_private(INSTRUMENT_ARGUMENT, Scalar::U32, 3),
             count: builder.add_private("wetpaint_count", Scalar::U32, 1),
             color: builder.add_private("wetpaint_shown", Scalar::F32, 4),
             wanted: builder.add_private("wetpaint_wanted_record", Scalar::U32, 1),

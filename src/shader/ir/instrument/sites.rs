@@ -6,10 +6,10 @@ use super::places::Places;
 use super::{Goal, Recorder};
 use crate::base::diagnostic::Span;
 use crate::shader::Number;
+use crate::shader::instrument::{Site, SiteKind, VALUES_PER_RECORD};
 use crate::shader::ir::builder::{FunctionBuilder, Value};
 use crate::shader::ir::leaves::{Leaf, leaves_of_inner};
 use crate::shader::ir::walk;
-use crate::shader::probe::{Site, SiteKind, VALUES_PER_RECORD};
 
 /// A larger value is seen through the stores to its parts.
 const MAX_LEAVES: usize = 16;

@@ -1,11 +1,11 @@
 use crate::shader::Shader;
+use crate::shader::instrument::Instrument;
 use crate::shader::ir::testing::as_wgsl;
-use crate::shader::probe::Probe;
 use crate::shader::testing::{code, read};
 
-fn instrumented(name: &str, text: &str, instrument: Probe) -> Shader {
+fn instrumented(name: &str, text: &str, instrument: Instrument) -> Shader {
     let mut code = code(read(name, text));
-    code.options.probe = Some(instrument);
+    code.options.instrument = Some(instrument);
     code.compile().unwrap()
 }
 
@@ -27,7 +27,7 @@ fn sites_have_the_authors_names_in_glsl() {
             color.xy = vec2(shade(pixel.x));
             color += texture(iPrev, ray.from);
         }";
-    insta::assert_snapshot!(list_sites(&instrumented("a.frag", text, Probe::FullTrace)));
+    insta::assert_snapshot!(list_sites(&instrumented("a.frag", text, Instrument::FullTrace)));
 }
 
 #[test]
@@ -38,11 +38,11 @@ fn sites_have_the_authors_names_in_wgsl() {
             levels[u32(is_left)] = 1u;
             return vec4f(f32(levels[0]));
         }";
-    insta::assert_snapshot!(list_sites(&instrumented("a.wgsl", text, Probe::Trace)));
+    insta::assert_snapshot!(list_sites(&instrumented("a.wgsl", text, Instrument::Trace)));
 }
 
 #[test]
 fn a_traced_pass_keeps_one_record_in_each_quad() {
     let text = "@fragment fn main(@builtin(position) p: vec4f) -> @location(0) f32 { return p.x; }";
-    insta::assert_snapshot!(as_wgsl(&instrumented("a.wgsl", text, Probe::Trace).main));
+    insta::assert_snapshot!(as_wgsl(&instrumented("a.wgsl", text, Instrument::Trace).main));
 }

@@ -20,7 +20,7 @@ use super::shortcuts::{Shortcut, hint};
 use super::{theme, widgets};
 use crate::base::diagnostic::{SourceFile, Span};
 use crate::runtime::inspect::Trace;
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 use code::{CodeEditor, Jump};
 use page::Marks;
 use tabs::Tabs;
@@ -136,7 +136,7 @@ impl SourcePane {
             let Some(trace) = trace else { return };
             for site in &sites_by_line[&line] {
                 if variables::show_chip(ui, trace, *site, shown_hits, focus).clicked() {
-                    focus.toggle_probe(Probe::Variable(trace.sites()[*site].variable()));
+                    focus.toggle_instrument(Instrument::Variable(trace.sites()[*site].variable()));
                 }
             }
         };

@@ -5,7 +5,7 @@ use egui::{Color32, Response, RichText, Ui};
 use crate::base::diagnostic::Span;
 use crate::runtime::inspect::{Clue, Hunt, Spot, Trace};
 use crate::shader::Number;
-use crate::shader::probe::{Probe, SiteKind};
+use crate::shader::instrument::{Instrument, SiteKind};
 use crate::studio::ui::focus::Focus;
 use crate::studio::ui::model::{Command, Model, PanelOutput, ResourceInfo};
 use crate::studio::ui::theme;
@@ -23,17 +23,17 @@ struct ChosenRun {
 
 impl ChosenRun {
     fn of(trace: &Trace, focus: &Focus) -> Option<Self> {
-        let probed = focus.probed.as_ref()?;
-        let Probe::Variable(variable) = &probed.probe else { return None };
+        let instrumented = focus.instrumented.as_ref()?;
+        let Instrument::Variable(variable) = &instrumented.instrument else { return None };
         let site = variable.find(trace.sites())?;
         let last = trace.hits_by_site[site].len().checked_sub(1)?;
-        Some(Self { site, run: probed.iteration.unwrap_or(last).min(last) })
+        Some(Self { site, run: instrumented.iteration.unwrap_or(last).min(last) })
     }
 }
 
 /// Returns how many of the trace's hits are shown: those up to the chosen iteration, or all if none is chosen.
 pub fn shown_hits(trace: &Trace, focus: &Focus) -> usize {
-    let is_stepping = focus.probed.as_ref().is_some_and(|probed| probed.iteration.is_some());
+    let is_stepping = focus.instrumented.as_ref().is_some_and(|instrumented| instrumented.iteration.is_some());
     match ChosenRun::of(trace, focus) {
         Some(ChosenRun { site, run }) if is_stepping => trace.hits_by_site[site][run] + 1,
         _ => trace.hits.len(),
@@ -75,7 +75,7 @@ pub fn show(
     output: &mut PanelOutput,
 ) -> Option<Span> {
     let spot = focus.spot(resource);
-    if let Some(fault) = &model.findings.probe_fault {
+    if let Some(fault) = &model.findings.instrument_fault {
         ui.colored_label(theme::ERROR, &fault.message);
     } else if let Some((spot, trace)) = spot.zip(trace) {
         show_iterations(ui, trace, focus);
@@ -129,9 +129,9 @@ fn show_iterations(ui: &mut Ui, trace: &Trace, focus: &mut Focus) {
     ui.spacing_mut().slider_width = ui.available_width() - 130.0;
     let slider = ui.add(egui::Slider::new(&mut number, 1..=hits.len()).smart_aim(false).text("Iteration"));
     if slider.changed()
-        && let Some(probed) = &mut focus.probed
+        && let Some(instrumented) = &mut focus.instrumented
     {
-        probed.iteration = (number < hits.len()).then_some(number - 1);
+        instrumented.iteration = (number < hits.len()).then_some(number - 1);
     }
 }
 

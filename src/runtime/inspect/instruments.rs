@@ -11,13 +11,13 @@ use crate::project::plan::{Pass, PassId};
 use crate::runtime::engine::Engine;
 use crate::runtime::render::{Download, Part, Plane};
 use crate::shader::Shader;
-use crate::shader::probe::Probe;
+use crate::shader::instrument::Instrument;
 
 /// This is a pass and a way of instrumenting it.
 #[derive(Clone, PartialEq)]
 struct Wanted {
     pass: Pass,
-    probe: Probe,
+    instrument: Instrument,
 }
 
 /// A slot keeps one instrumented pass compiled.
@@ -32,12 +32,13 @@ impl Slot {
     fn update(
         &mut self,
         engine: &Engine,
-        wanted: Option<(PassId, &Probe)>,
+        wanted: Option<(PassId, &Instrument)>,
         findings: &mut Findings,
     ) -> Option<&mut Instrumented> {
         let passes = &engine.renderer.plan().passes;
-        let wanted =
-            wanted.and_then(|(pass, probe)| Some(Wanted { pass: passes.get(pass)?.clone(), probe: probe.clone() }));
+        let wanted = wanted.and_then(|(pass, instrument)| {
+            Some(Wanted { pass: passes.get(pass)?.clone(), instrument: instrument.clone() })
+        });
         if let Some(compiled) = self.job.poll(Background::poll) {
             self.compiled = Some(compiled);
         }
@@ -45,13 +46,13 @@ impl Slot {
         let missing = if self.compiled.is_none() { wanted } else { None };
         self.job.ask(missing, |wanted| {
             let gpu = engine.renderer.gpu.clone();
-            let Wanted { pass, probe } = wanted.clone();
-            Some(Background::spawn(move || Instrumented::new(&gpu, &pass, probe)))
+            let Wanted { pass, instrument } = wanted.clone();
+            Some(Background::spawn(move || Instrumented::new(&gpu, &pass, instrument)))
         });
         match &mut self.compiled.as_mut()?.1 {
             Ok(instrumented) => Some(instrumented),
             Err(fault) => {
-                findings.probe_fault = Some(fault.clone());
+                findings.instrument_fault = Some(fault.clone());
                 None
             }
         }
@@ -76,7 +77,7 @@ impl TraceReader {
             findings.trace = Some((asked.question.spot, trace));
         }
 
-        let instrumented = self.slot.update(engine, wanted.map(|spot| (spot.pass, &Probe::Trace)), findings);
+        let instrumented = self.slot.update(engine, wanted.map(|spot| (spot.pass, &Instrument::Trace)), findings);
         let Some((instrumented, spot)) = instrumented.zip(wanted) else {
             findings.trace = None;
             return self.job.ask(None, |_| None);
@@ -107,7 +108,7 @@ pub struct ImageReader {
 impl ImageReader {
     pub fn update(&mut self, engine: &mut Engine, wanted: Option<&ImageQuery>, findings: &mut Findings) {
         let last = self.drawn.take();
-        let instrumented = self.slot.update(engine, wanted.map(|image| (image.pass, &image.probe)), findings);
+        let instrumented = self.slot.update(engine, wanted.map(|image| (image.pass, &image.instrument)), findings);
         if let Some((instrumented, image)) = instrumented.zip(wanted) {
             self.drawn = Dated::of(Some(image.clone()), engine.revision());
             if self.drawn != last {
@@ -120,7 +121,7 @@ impl ImageReader {
         } else {
             self.waiting.clear();
         }
-        findings.probed = self.drawn.as_ref().map(|drawn| drawn.question.clone());
+        findings.instrumented = self.drawn.as_ref().map(|drawn| drawn.question.clone());
     }
 
     pub fn plane(&self) -> Option<Plane> {

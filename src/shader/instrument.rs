@@ -26,7 +26,7 @@ pub(super) const SEEN_PREFIX: &str = "wetpaint_seen_";
 
 /// What a shader is instrumented to do, in place of drawing its picture.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Probe {
+pub enum Instrument {
     /// It records each assignment and `return`.
     Trace,
     /// It records arguments and texture reads too.
