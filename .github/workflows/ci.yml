@@ -36,6 +36,7 @@ jobs:
       - if: runner.os != 'Linux'
         run: cargo clippy --locked --features devices --all-targets -- -D warnings && cargo test --locked --features devices
       - run: cargo run --features devices --example headless -- presets/bloom bloom.png
+      - run: cargo install --locked --path . --features devices --debug --root installed
 
   build:
     strategy:

@@ -1,11 +1,16 @@
 //! Checks on other people's shaders, which are not part of the project. `./dev score DIR` runs them.
 
-use crate::Player;
 use crate::runtime::inspect::{Spot, Tracer};
 use crate::shader::instrument::Instrument;
+use crate::{Picture, Player};
 use fastrand::Rng;
 
 use crate::testing::*;
+
+/// Real shaders store NaN, which equals nothing as a float, so pictures are compared by their bits.
+fn bits(picture: Picture) -> Vec<[u32; 4]> {
+    picture.values.iter().map(|texel| texel.map(f32::to_bits)).collect()
+}
 
 #[test]
 #[ignore = "needs a corpus"]
@@ -13,7 +18,7 @@ fn tracing_never_fails_and_leaves_the_pictures_unchanged() {
     for path in &corpus_with_pictures()[..100] {
         let mut player =
             Player::open_with(path, [32, 18], options().media_folder(corpus_folder().join("media"))).unwrap();
-        let untraced = [player.advance(2).shown(), player.advance(1).shown()];
+        let untraced = [player.advance(2).shown(), player.advance(1).shown()].map(bits);
         player.restart(0.0, 60.0).unwrap();
         player.advance(2);
         for pass in player.playback.plan().clone().passes.keys() {
@@ -22,7 +27,7 @@ fn tracing_never_fails_and_leaves_the_pictures_unchanged() {
             let trace = trace.unwrap_or_else(|fault| panic!("{path:?}: {fault}"));
             assert!(!trace.hits.is_empty(), "{path:?}");
         }
-        assert!([player.shown(), player.advance(1).shown()] == untraced, "{path:?}");
+        assert!([player.shown(), player.advance(1).shown()].map(bits) == untraced, "{path:?}");
     }
 }
 
@@ -55,7 +60,7 @@ fn a_live_number_looks_like_a_full_compile() {
         let near = player.shown().values.into_iter().zip(compiled.values.iter().copied()).filter(is_near).count();
         assert!(near * 100 >= 97 * 128 * 72, "{near} pixels agree after an edit at byte {at} of\n{source}");
         player.rest();
-        assert!(player.shown() == compiled, "byte {at} of\n{source}");
+        assert!(bits(player.shown()) == bits(compiled), "byte {at} of\n{source}");
     }
     println!("{served_live} of {} edits were served live", sources.len());
     assert!(served_live >= sources.len() / 2);

@@ -51,7 +51,7 @@ fn mainImage(iMouse: vec2f) -> vec4f { let iAudio = iMouse * iTime; return textu
 }
 
 #[test]
-fn a_instrument_gets_a_copy_of_each_local_but_a_pointer() {
+fn an_instrument_gets_a_copy_of_each_local_but_a_pointer() {
     let text = "fn f(p: ptr<function, vec2f>) { let q = p; let r = (q); let x = p.x; let s = &(*p); }
 fn g(p: f32) { let q = p; for (var i = 0; i < 2; i++) { const k = 1; } }";
     let traced = Options { instrument: Some(Instrument::Trace), ..options(Entry::Main) };
