@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::epaint::ClippedPrimitive;
+use egui_winit::accesskit_winit;
 use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::window::{Fullscreen, Window};
@@ -42,6 +43,8 @@ pub struct MainWindow {
     /// This is `None` only while a lost device is being replaced.
     screen: Option<Screen>,
     egui: egui_winit::State,
+    /// egui describes its widgets only while something is listening.
+    has_screen_reader: bool,
     pacer: Pacer,
     unpainted: Option<Unpainted>,
     /// The panels are due at this time even if the session has no news, because of input or an animation.
@@ -68,9 +71,18 @@ fn connect_egui(window: &Window, workbench: &Workbench) -> egui_winit::State {
 }
 
 impl MainWindow {
-    pub fn new(window: Arc<Window>, screen: Screen, workbench: Workbench, sizing: Sizing) -> Self {
+    pub fn new(
+        window: Arc<Window>,
+        screen: Screen,
+        workbench: Workbench,
+        sizing: Sizing,
+        reader: accesskit_winit::Adapter,
+    ) -> Self {
+        let mut egui = connect_egui(&window, &workbench);
+        egui.accesskit = Some(reader);
         Self {
-            egui: connect_egui(&window, &workbench),
+            egui,
+            has_screen_reader: false,
             pacer: Pacer::new(workbench.session.live.playback().gpu().is_software()),
             size_px: window.inner_size().into(),
             screen: Some(screen),
@@ -102,7 +114,9 @@ impl MainWindow {
         self.pacer = Pacer::new(gpu.is_software());
         self.workbench.session.replace_device(gpu);
         self.workbench.restart_egui();
+        let reader = self.egui.accesskit.take();
         self.egui = connect_egui(&self.window, &self.workbench);
+        self.egui.accesskit = reader;
         self.want_panels(Instant::now());
         Ok(())
     }
@@ -138,6 +152,15 @@ impl MainWindow {
         }
         self.want_panels(Instant::now());
         Ok(())
+    }
+
+    pub fn answer_screen_reader(&mut self, event: accesskit_winit::WindowEvent) {
+        match event {
+            accesskit_winit::WindowEvent::InitialTreeRequested => self.has_screen_reader = true,
+            accesskit_winit::WindowEvent::AccessibilityDeactivated => self.has_screen_reader = false,
+            accesskit_winit::WindowEvent::ActionRequested(request) => self.egui.on_accesskit_action_request(request),
+        }
+        self.want_panels(Instant::now());
     }
 
     fn note_size(&mut self, size: PhysicalSize<u32>) {
@@ -221,6 +244,11 @@ impl MainWindow {
     }
 
     fn run_panels(&mut self, turn_began: Instant) {
+        if self.has_screen_reader {
+            self.workbench.context.enable_accesskit();
+        } else {
+            self.workbench.context.disable_accesskit();
+        }
         let mut output = self.workbench.run_panels(self.egui.take_egui_input(&self.window));
         self.egui.handle_platform_output(&self.window, output.platform_output);
         if let Some(screen) = &mut self.screen {

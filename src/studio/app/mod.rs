@@ -16,6 +16,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
+use egui_winit::accesskit_winit;
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
@@ -59,12 +60,19 @@ pub struct Launch {
 }
 
 /// Why another thread has woken the event loop.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 enum Wake {
     /// There is a reload, a controller's signal or an interrupt.
     News,
     /// A turn is overdue.
     Alarm,
+    ScreenReader(accesskit_winit::WindowEvent),
+}
+
+impl From<accesskit_winit::Event> for Wake {
+    fn from(event: accesskit_winit::Event) -> Self {
+        Self::ScreenReader(event.window_event)
+    }
 }
 
 /// Wakes the event loop from any thread. Threads start before there is one, and until then this does nothing.
@@ -76,7 +84,7 @@ impl Waker {
         let proxy = self.0.clone();
         move || {
             if let Some(proxy) = proxy.get() {
-                _ = proxy.send_event(wake);
+                _ = proxy.send_event(wake.clone());
             }
         }
     }
@@ -98,7 +106,13 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     _ = waker.0.set(event_loop.create_proxy());
 
     let mut app = App {
-        phase: AppPhase::Starting(Box::new(Startup { launch, instance, reloader, controllers })),
+        phase: AppPhase::Starting(Box::new(Startup {
+            launch,
+            instance,
+            reloader,
+            controllers,
+            proxy: event_loop.create_proxy(),
+        })),
         alarm: cfg!(windows).then(|| Alarm::start(waker.sending(Wake::Alarm))),
         memory: MemoryFile::usual(),
         outcome: Ok(()),
@@ -118,13 +132,17 @@ struct Startup {
     instance: JoinHandle<wgpu::Instance>,
     reloader: Reloader,
     controllers: Controllers,
+    proxy: EventLoopProxy<Wake>,
 }
 
 impl Startup {
     fn open(self, event_loop: &ActiveEventLoop, memory: &MemoryFile) -> Result<MainWindow, Diagnostic> {
-        let Self { launch, instance, reloader, controllers } = self;
+        let Self { launch, instance, reloader, controllers, proxy } = self;
         let remembered = memory.recall();
         let (window, sizing) = open_window(event_loop, launch.size_px, &remembered)?;
+        // A screen reader's adapter must be attached before the window is first seen.
+        let reader = accesskit_winit::Adapter::with_event_loop_proxy(event_loop, &window, proxy);
+        window.set_visible(true);
         let instance = instance.join().map_err(|_| Diagnostic::error("the graphics driver failed to start"))?;
         let (gpu, screen) = open_device(instance, window.clone())?;
 
@@ -144,8 +162,10 @@ impl Startup {
         let mut panels = Panels::default();
         panels.layout = remembered.layout;
         panels.is_hidden = launch.hides_panels;
-        panels.gallery.is_open = launch.shows_gallery;
-        Ok(MainWindow::new(window, screen, Workbench::new(Session::new(live, parts), panels), sizing))
+        if launch.shows_gallery {
+            panels.welcome();
+        }
+        Ok(MainWindow::new(window, screen, Workbench::new(Session::new(live, parts), panels), sizing, reader))
     }
 }
 
@@ -154,7 +174,7 @@ fn open_window(
     stated_px: Option<[u32; 2]>,
     remembered: &Remembered,
 ) -> Result<(Arc<Window>, Sizing), Diagnostic> {
-    let mut attributes = platform::window_attributes();
+    let mut attributes = platform::window_attributes().with_visible(false);
     let sizing = if let Some(size_px) = stated_px {
         attributes = attributes.with_inner_size(PhysicalSize::<u32>::from(size_px));
         Sizing::Stated(size_px)
@@ -244,7 +264,8 @@ impl ApplicationHandler<Wake> for App {
                 main.note_wake();
                 self.set_alarm(Some(Instant::now()));
             }
-            (Wake::News, _) => {}
+            (Wake::ScreenReader(event), AppPhase::Running(main)) => main.answer_screen_reader(event),
+            (Wake::News | Wake::ScreenReader(_), _) => {}
             (Wake::Alarm, _) => self.go_on(event_loop),
         }
     }

@@ -1,20 +1,57 @@
 //! The passes and their inputs as nodes, from left to right.
 
 use egui::epaint::CubicBezierShape;
-use egui::{Color32, FontId, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
+use egui::{Color32, Pos2, Rect, Shape, Stroke, Ui, Vec2, vec2};
 
 use super::focus::Focus;
 use super::model::{Model, ResourceInfo};
 use super::{theme, widgets};
 use crate::project::plan::{Pass, Plan, StoreId, Wire};
 
-const NODE_WIDTH: f32 = 160.0;
-const PADDING: f32 = 8.0;
-/// This is the height of a node's three lines, with the padding around them and the thumbnail.
-const TEXT_HEIGHT: f32 = 77.0;
-const GAP: Vec2 = vec2(64.0, 56.0);
-/// A wide graph is narrowed to this share before it scrolls. Any further, and a node's lines would be cut.
-const NARROWEST_SHARE: f32 = 0.75;
+const WIDEST_NODE: f32 = 190.0;
+/// A graph whose nodes would be narrower than this scrolls.
+const NARROWEST_NODE: f32 = 44.0;
+/// A narrower node has its name alone, and says the rest when it is pointed at.
+const NARROWEST_WITH_DETAILS: f32 = 116.0;
+const LINE_HEIGHT: f32 = 17.0;
+const LEGEND_HEIGHT: f32 = 26.0;
+
+/// The sizes of a graph's parts, which all follow from the width of a node.
+#[derive(Clone, Copy)]
+struct Metrics {
+    padding: f32,
+    thumbnail: Vec2,
+    lines: usize,
+    node: Vec2,
+    gap: Vec2,
+}
+
+impl Metrics {
+    fn new(node_width: f32) -> Self {
+        let padding = (node_width / 20.0).round();
+        let thumbnail = ((node_width - 2.0 * padding) * vec2(1.0, 9.0 / 16.0)).round();
+        let lines = if node_width >= NARROWEST_WITH_DETAILS { 3 } else { 1 };
+        let node = vec2(node_width, thumbnail.y + 3.0 * padding + lines as f32 * LINE_HEIGHT);
+        Self { padding, thumbnail, lines, node, gap: (node_width * vec2(0.3, 0.3)).round() }
+    }
+
+    /// Returns the largest with which a graph that ends at `last_cell` fits in `room`.
+    fn fitting(room: Vec2, last_cell: Vec2) -> Self {
+        let widths = (NARROWEST_NODE as u32..=WIDEST_NODE as u32).rev();
+        let mut candidates = widths.map(|width| Self::new(width as f32));
+        let fits = |metrics: &Self| (room - metrics.size(last_cell) - 2.0 * metrics.margin()).min_elem() >= 0.0;
+        candidates.find(fits).unwrap_or(Self::new(NARROWEST_NODE))
+    }
+
+    fn size(&self, last_cell: Vec2) -> Vec2 {
+        last_cell * (self.node + self.gap) + self.node
+    }
+
+    /// Edges arch over the first row and under the last.
+    fn margin(&self) -> Vec2 {
+        vec2(10.0, self.gap.y)
+    }
+}
 
 /// An arrow between two nodes, which are given by their indices.
 struct Edge {
@@ -109,31 +146,28 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus) -> bool {
     let cells = cells(&nodes, &edges);
 
     let last_cell = cells.iter().fold(Vec2::ZERO, |last, cell| last.max(*cell));
-    let least_margin = vec2(12.0, GAP.y);
-    let natural_width = last_cell.x * (NODE_WIDTH + GAP.x) + NODE_WIDTH;
-    let share = ((room.width() - 2.0 * least_margin.x) / natural_width).clamp(NARROWEST_SHARE, 1.0);
-    let node_width = (share * NODE_WIDTH).floor();
-    let node_size = vec2(node_width, thumbnail_size(node_width).y + TEXT_HEIGHT);
-    let step = node_size + vec2((share * GAP.x).floor(), GAP.y);
-    let size = last_cell * step + node_size;
-    let margin = ((room.size() - size) / 2.0).max(least_margin).floor();
+    let graph_room = room.size() - vec2(0.0, LEGEND_HEIGHT);
+    let metrics = Metrics::fitting(graph_room, last_cell);
+    let step = metrics.node + metrics.gap;
+    let size = metrics.size(last_cell);
+    let margin = ((graph_room - size) / 2.0).max(metrics.margin()).floor();
 
     let mut is_clicked = false;
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         let (_, canvas) = ui.allocate_space(size + 2.0 * margin);
-        let rect = |node: usize| Rect::from_min_size(canvas.min + margin + cells[node] * step, node_size);
+        let rect = |node: usize| Rect::from_min_size(canvas.min + margin + cells[node] * step, metrics.node);
         for edge in &edges {
-            paint_edge(ui, rect(edge.from), rect(edge.to), edge.kind);
+            paint_edge(ui, rect(edge.from), rect(edge.to), edge.kind, metrics.gap);
         }
         for (node, resource) in nodes.iter().enumerate() {
-            if show_node(ui, model, resource, rect(node), focus.is_selected(model, &resource.name)) {
+            if show_node(ui, model, resource, rect(node), metrics, focus.is_selected(model, &resource.name)) {
                 focus.select(model, &resource.name);
                 is_clicked = true;
             }
         }
     });
 
-    let mut legend_at = room.left_bottom() + vec2(16.0, -26.0);
+    let mut legend_at = room.left_bottom() + vec2(16.0, 4.0 - LEGEND_HEIGHT);
     for (text, color) in [("——  this frame", theme::MUTED), ("- - -  previous frame", theme::WARNING)] {
         legend_at.x = widgets::paint_line(ui, legend_at, 200.0, text, theme::SMALL, color).right() + 20.0;
     }
@@ -141,24 +175,24 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus) -> bool {
 }
 
 /// Returns the control points of an edge. One that cannot go straight across arches over or under the nodes.
-fn route(from: Rect, to: Rect, kind: EdgeKind) -> [Pos2; 4] {
-    let inset = vec2(34.0, 0.0);
+fn route(from: Rect, to: Rect, kind: EdgeKind, gap: Vec2) -> [Pos2; 4] {
+    let inset = vec2(0.2 * from.width(), 0.0);
     let arch =
         |start: Pos2, end: Pos2, lift: Vec2| [start + inset, start + inset + lift, end - inset + lift, end - inset];
-    let down = vec2(0.0, GAP.y - 4.0);
+    let down = vec2(0.0, gap.y);
     let distance = to.left() - from.right();
     if kind == EdgeKind::PreviousFrame {
         return arch(from.center_top(), to.center_top(), -down);
     }
-    if !(0.0..=GAP.x + 1.0).contains(&distance) {
+    if !(0.0..=gap.x + 1.0).contains(&distance) {
         return arch(from.center_bottom(), to.center_bottom(), down);
     }
     let reach = vec2(distance / 2.0, 0.0);
     [from.right_center(), from.right_center() + reach, to.left_center() - reach, to.left_center()]
 }
 
-fn paint_edge(ui: &Ui, from: Rect, to: Rect, kind: EdgeKind) {
-    let points = route(from, to, kind);
+fn paint_edge(ui: &Ui, from: Rect, to: Rect, kind: EdgeKind, gap: Vec2) {
+    let points = route(from, to, kind, gap);
     let stroke = Stroke::new(1.5, if kind == EdgeKind::PreviousFrame { theme::WARNING } else { theme::MUTED });
     let curve = CubicBezierShape::from_points_stroke(points, false, Color32::TRANSPARENT, stroke);
     if kind == EdgeKind::PreviousFrame {
@@ -177,10 +211,6 @@ fn paint_edge(ui: &Ui, from: Rect, to: Rect, kind: EdgeKind) {
     }
 }
 
-fn thumbnail_size(node_width: f32) -> Vec2 {
-    ((node_width - 2.0 * PADDING) * vec2(1.0, 9.0 / 16.0)).round()
-}
-
 /// Returns a node's name, what it holds, and what it costs.
 fn describe(model: &Model, resource: &ResourceInfo) -> [String; 3] {
     let plan = &model.program.plan;
@@ -196,20 +226,20 @@ fn describe(model: &Model, resource: &ResourceInfo) -> [String; 3] {
 }
 
 /// Returns whether the node was clicked.
-fn show_node(ui: &Ui, model: &Model, resource: &ResourceInfo, rect: Rect, is_selected: bool) -> bool {
-    const LINE_STYLES: [(f32, Color32); 3] = [(14.0, theme::TEXT), (12.0, theme::MUTED), (12.0, theme::MUTED)];
-
+fn show_node(ui: &Ui, model: &Model, resource: &ResourceInfo, rect: Rect, metrics: Metrics, is_selected: bool) -> bool {
     let response = ui.interact(rect, egui::Id::unique(("node", &resource.name)), egui::Sense::CLICK);
     let lines = describe(model, resource);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, lines.join(", ")));
     if ui.is_rect_visible(rect) {
         ui.painter().rect_filled(rect, 6, if response.hovered() { theme::RAISED } else { theme::PANEL });
-        let room = Rect::from_min_size(rect.min + Vec2::splat(PADDING), thumbnail_size(rect.width()));
+        let room = Rect::from_min_size(rect.min + Vec2::splat(metrics.padding), metrics.thumbnail);
         widgets::paint_thumbnail(ui, room, resource, model.findings.badges.get(&resource.name), is_selected);
-        let mut at = room.left_bottom() + vec2(0.0, PADDING);
-        for (line, (size, color)) in lines.iter().zip(LINE_STYLES) {
-            at.y = widgets::paint_line(ui, at, room.width(), line, FontId::proportional(size), color).bottom() + 3.0;
+        let mut at = room.left_bottom() + vec2(0.0, metrics.padding + 1.0);
+        for (index, line) in lines.iter().enumerate().take(metrics.lines) {
+            let font = if index == 0 && metrics.lines > 1 { theme::BODY } else { theme::SMALL };
+            widgets::paint_line(ui, at, room.width(), line, font, if index == 0 { theme::TEXT } else { theme::MUTED });
+            at.y += LINE_HEIGHT;
         }
     }
-    response.clicked()
+    response.on_hover_text(lines.join("\n").trim_end()).clicked()
 }

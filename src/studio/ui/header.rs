@@ -1,76 +1,98 @@
-//! The bar over the picture: what is open, the value under the pointer, and the way to each tool.
+//! The bar at the top: what is open, the value under the pointer, the layouts and the way to each tool.
+//!
+//! In a narrow window the buttons lose their words and keep their icons, so none of them goes.
 
-use egui::{Align, Color32, Label, Layout, RichText, Ui};
+use egui::{Align, Align2, Color32, FontId, Label, Layout, Rect, RichText, Ui, vec2};
 
+use super::icons::{self, Icon, IconButton};
+use super::layout::{CodePlace, PanelLayout};
 use super::model::{Command, Model, PanelOutput, Recover};
-use super::notices::DiagnosticsCard;
+use super::notices::{self, DiagnosticsCard};
 use super::shortcuts::{Shortcut, hint};
 use super::viewport::Hover;
-use super::{theme, widgets};
+use super::{sketch_menu, theme, widgets};
 use crate::base::diagnostic::Severity;
 
-pub const HEIGHT: f32 = 36.0;
-
-/// These are listed from the right.
-const TOOLS: [(&str, Shortcut); 6] = [
-    ("?", Shortcut::Help),
-    ("Presets", Shortcut::Gallery),
-    ("Export", Shortcut::Export),
-    ("Inspect", Shortcut::Inspector),
-    ("Source", Shortcut::Source),
-    ("Graph", Shortcut::Graph),
-];
+pub const HEIGHT: f32 = 42.0;
+/// A header that is this wide has room for the words of its buttons.
+const WIDTH_FOR_WORDS: f32 = 1150.0;
+const LONGEST_TITLE: f32 = 260.0;
 
 /// What the header is told of the other panels.
 pub struct Header<'a> {
-    /// These are the shortcuts of the tools that are open.
-    pub open_tools: Vec<Shortcut>,
+    pub layout: PanelLayout,
+    pub shows_graph: bool,
     /// This is the name of the viewed resource, and the texel of it that the pointer is over.
     pub hover: Option<(&'a str, &'a Hover)>,
+    /// The value under the pointer floats in a corner of this when the header has no room for it.
+    pub view: Rect,
     pub card: &'a mut DiagnosticsCard,
 }
 
 impl Header<'_> {
-    /// Returns the shortcut of any button that was clicked.
-    pub fn show(mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Option<Shortcut> {
-        let mut clicked = None;
+    pub fn show(mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
+        let has_words = ui.available_width() >= WIDTH_FOR_WORDS;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            for (label, shortcut) in TOOLS {
-                let is_open = self.open_tools.contains(&shortcut);
-                if widgets::toggle(ui, is_open, label).on_hover_text(hint(ui, shortcut)).clicked() {
-                    clicked = Some(shortcut);
-                }
-            }
+            ui.spacing_mut().item_spacing.x = 2.0;
+            self.show_tools(ui, has_words, model, output);
             show_devices(ui, model, output);
-            self.show_remarks(ui, model, output);
+            self.show_remarks(ui, has_words, model, output);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.spacing_mut().item_spacing.x = 10.0;
-                ui.shrink_clip_rect(ui.max_rect());
-                clicked = show_identity(ui, model).or(clicked);
-                show_collection(ui, model, output);
-                show_other_shaders(ui, model, output);
+                ui.spacing_mut().item_spacing.x = 8.0;
+                show_identity(ui, has_words, model, output);
                 self.show_reading(ui, model);
             });
         });
-        clicked
     }
 
-    fn show_remarks(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
-        for (severity, noun, color) in
-            [(Severity::Note, "note", theme::MUTED), (Severity::Warning, "warning", theme::WARNING)]
-        {
+    /// The tools are added from the right.
+    fn show_tools(&self, ui: &mut Ui, has_words: bool, model: &Model, output: &mut PanelOutput) {
+        let worded = |icon, label| IconButton::new(icon, label).text(if has_words { label } else { "" });
+        let mut add = |ui: &mut Ui, button: IconButton, shortcut: Shortcut| {
+            if ui.add(button).on_hover_text(hint(ui, shortcut)).clicked() {
+                output.run(shortcut);
+            }
+        };
+        add(ui, worded(Icon::Export, "Export").fill(theme::PRIMARY).color(Color32::WHITE), Shortcut::Export);
+        ui.add_space(4.0);
+        add(ui, worded(Icon::Grid, "Presets"), Shortcut::Gallery);
+        add(ui, IconButton::new(Icon::Search, "Search"), Shortcut::Palette);
+        show_divider(ui);
+        add(ui, worded(Icon::Graph, "Graph").on(self.shows_graph), Shortcut::Graph);
+        add(ui, worded(Icon::Loupe, "Inspect").on(self.layout.shows_inspector), Shortcut::Inspector);
+        let shows_controls = !self.layout.hides_controls && !model.params.list().is_empty();
+        add(ui, IconButton::new(Icon::Sliders, "Controls").on(shows_controls), Shortcut::Controls);
+        show_divider(ui);
+        for (place, button) in [
+            (CodePlace::Over, IconButton::new(Icon::Over, "Overlay")),
+            (CodePlace::Beside, worded(Icon::Beside, "Source")),
+            (CodePlace::Hidden, IconButton::new(Icon::Picture, "Picture")),
+        ] {
+            add(ui, button.on(self.layout.code_place() == place), Shortcut::Place(place));
+        }
+        ui.add_space(6.0);
+    }
+
+    fn show_remarks(&mut self, ui: &mut Ui, has_words: bool, model: &Model, output: &mut PanelOutput) {
+        for (severity, noun, icon, color) in [
+            (Severity::Note, "note", Icon::Note, theme::MUTED),
+            (Severity::Warning, "warning", Icon::Warning, theme::WARNING),
+        ] {
             let count = model.remarks_of(severity).count();
             if count == 0 {
                 continue;
             }
-            let label = RichText::new(widgets::counted(count, noun)).color(color);
-            if widgets::toggle(ui, self.card.opened == Some(severity), label).clicked() {
+            let label = widgets::counted(count, noun);
+            let number = count.to_string();
+            let button =
+                IconButton::new(icon, &label).text(&number).color(color).on(self.card.opened == Some(severity));
+            if ui.add(button).on_hover_text(&label).clicked() {
                 self.card.toggle(severity);
             }
         }
         if !model.activity.leftovers.is_empty() {
-            let button = widgets::toggle(ui, false, RichText::new("Unsaved work").color(theme::ACCENT));
+            let text = RichText::new(if has_words { "Unsaved work" } else { "Unsaved" }).color(theme::ACCENT);
+            let button = widgets::toggle(ui, false, text).accessible_name("Unsaved work");
             if button.on_hover_text("Work that was not saved when wetpaint last ended").clicked() {
                 output.ask(Command::Recover(Recover::Offer));
             }
@@ -79,89 +101,88 @@ impl Header<'_> {
 
     /// Shows the value under the pointer. With none, the room goes to the first note, so that no guess is silent.
     fn show_reading(&self, ui: &mut Ui, model: &Model) {
-        ui.add_space(10.0);
-        if let Some((name, Hover { texel: [x, y], value })) = self.hover {
-            ui.label(RichText::new(format!("{name} {x:>4},{y:>4}")).monospace().weak());
+        let Some((name, Hover { texel: [x, y], value })) = self.hover else {
+            if let Some(note) = model.remarks.iter().find(|remark| remark.severity == Severity::Note) {
+                ui.add(Label::new(RichText::new(&note.message).small().weak()).truncate());
+            }
+            return;
+        };
+        let place = format!("{name} {x:>4},{y:>4}");
+        let show = |ui: &mut Ui| {
+            ui.add(Label::new(RichText::new(&place).monospace().weak()).extend());
             if let Some(value) = value {
                 ui.add(Label::new(widgets::rgba("", *value, 9)).extend());
             }
-        } else if let Some(note) = model.remarks.iter().find(|remark| remark.severity == Severity::Note) {
-            ui.add(Label::new(RichText::new(&note.message).small().weak()).truncate());
+        };
+        let longest = ui.painter().layout_job(widgets::rgba(&place, [0.0; 4], 9));
+        if longest.size().x + 16.0 <= ui.available_width() {
+            show(ui);
+        } else {
+            let area = notices::floating("reading", Align2::RIGHT_TOP, self.view).interactable(false);
+            area.show(ui.ctx(), |ui| theme::card(theme::LINE).inner_margin(5).show(ui, show));
         }
     }
 }
 
+fn show_divider(ui: &mut Ui) {
+    let (_, room) = ui.allocate_space(vec2(7.0, 16.0));
+    ui.painter().vline(room.center().x, room.y_range(), egui::Stroke::new(1.0, theme::LINE));
+}
+
 /// Shows a switch for each device that the sketch has a use for.
 fn show_devices(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
-    let mut switch = |label: &str, mut is_on: bool, is_enabled: bool, command: Command| {
-        ui.add_space(6.0);
-        let switch = ui.add_enabled(is_enabled, egui::Checkbox::new(&mut is_on, label));
-        switch.surrender_focus();
-        if switch.changed() {
+    let mut switch = |icon: Icon, label: &str, is_on: bool, is_enabled: bool, command: Command| {
+        let help = format!("{label} is {}", if is_on { "on" } else { "off" });
+        if ui.add_enabled(is_enabled, IconButton::new(icon, label).on(is_on)).on_hover_text(help).clicked() {
             output.ask(command);
         }
     };
     // An input device goes on or off with a reload, which a fault would hold up.
     let can_reload = model.faults.is_empty();
     if model.program.wants_camera {
-        switch("Camera", model.request.camera.is_some(), can_reload, Command::ToggleCamera);
+        switch(Icon::Camera, "Camera", model.request.camera.is_some(), can_reload, Command::ToggleCamera);
     }
     if model.program.wants_microphone {
-        switch("Mic", model.request.microphone, can_reload, Command::ToggleMicrophone);
+        switch(Icon::Microphone, "Mic", model.request.microphone, can_reload, Command::ToggleMicrophone);
     }
     if model.playback.has_sound {
-        switch("Sound", !model.activity.is_muted, true, Command::ToggleMute);
+        switch(Icon::Speaker, "Sound", !model.activity.is_muted, true, Command::ToggleMute);
     }
 }
 
-fn show_identity(ui: &mut Ui, model: &Model) -> Option<Shortcut> {
-    let mark = if model.work.is_empty() { "" } else { " •" };
-    let title = RichText::new(format!("{}{mark}", model.title)).size(15.0).color(Color32::WHITE);
-    ui.add(Label::new(title).truncate());
-    if let Some(author) = &model.program.sketch.settings.about.author {
-        ui.weak(format!("by {author}"));
+/// Shows the sketch's title, which opens its menu. What follows the title is in that menu too, and needs room to show.
+fn show_identity(ui: &mut Ui, has_words: bool, model: &Model, output: &mut PanelOutput) {
+    let title = show_title(ui, model);
+    egui::Popup::menu(&title).show(|ui| sketch_menu::show(ui, model, output));
+    let has_room = |ui: &Ui| ui.available_width() >= 110.0;
+    if model.work.home().folder().is_none() && has_room(ui) && ui.button("Edit a copy").clicked() {
+        output.run(Shortcut::EditCopy);
     }
-    let wants_copy = model.work.home().folder().is_none() && ui.button("Edit a copy").clicked();
-    wants_copy.then_some(Shortcut::EditCopy)
+    let shaders = sketch_menu::other_shaders(model);
+    if !shaders.is_empty() && has_room(ui) {
+        widgets::menu(ui, "Other shaders", |ui| sketch_menu::list_shaders(ui, shaders, output));
+    }
+    if let Some(author) = &model.program.sketch.settings.about.author
+        && (has_words || has_room(ui))
+    {
+        ui.add(Label::new(RichText::new(format!("by {author}")).weak()).truncate());
+    }
 }
 
-/// Lists the shaders of a `.json` that holds several.
-fn show_collection(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
-    let collection = &model.program.sketch.collection;
-    if collection.len() < 2 {
-        return;
-    }
-    widgets::menu(ui, "Shaders", |ui| {
-        for (index, title) in collection.iter().enumerate() {
-            if ui.button(title).clicked() {
-                output.ask(Command::PickShader((index + 1).to_string()));
-            }
-        }
-    });
-}
+fn show_title(ui: &mut Ui, model: &Model) -> egui::Response {
+    const BEFORE: f32 = 34.0;
+    const AFTER: f32 = 22.0;
 
-/// Lists the folder's shaders, if some of them are neither running nor included by one that is.
-fn show_other_shaders(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
-    let shaders = &model.program.sketch.shaders;
-    let is_running = |name: &str| model.resource(name).is_some_and(|resource| resource.pass().is_some());
-    let is_library = |name: &str| {
-        let programs = std::iter::once(model.program).chain(model.program.synth.as_deref());
-        let mut files = programs.flat_map(|program| &program.plan.passes).flat_map(|pass| pass.code.source.files());
-        !is_running(name) && files.any(|file| shaders[name].contains(&file.path))
-    };
-    let choices: Vec<&String> = shaders.keys().filter(|name| !is_library(name)).collect();
-    let target = model.request.target.as_ref();
-    if target.is_none() && choices.iter().all(|name| is_running(name)) {
-        return;
+    let title = format!("{}{}", model.title, if model.work.is_empty() { "" } else { " •" });
+    let width = (ui.available_width() - BEFORE - AFTER).clamp(10.0, LONGEST_TITLE);
+    let text = widgets::one_line(ui, width, &title, FontId::proportional(15.0), Color32::WHITE);
+    let button = widgets::custom_button(ui, vec2(BEFORE + text.size().x + AFTER, 30.0), &format!("Menu of {title}"));
+    let rect = button.rect;
+    if button.hovered() {
+        ui.painter().rect_filled(rect, 6, theme::HOVERED);
     }
-    widgets::menu(ui, "Other shaders", |ui| {
-        if ui.selectable_label(target.is_none(), "Automatic").clicked() {
-            output.ask(Command::ShowPass(None));
-        }
-        for name in choices {
-            if ui.selectable_label(target == Some(name), name).clicked() {
-                output.ask(Command::ShowPass(Some(name.clone())));
-            }
-        }
-    });
+    icons::paint_mark(ui, Rect::from_center_size(rect.left_center() + vec2(16.0, 0.0), vec2(20.0, 20.0)));
+    ui.painter().galley(rect.left_center() + vec2(BEFORE, -text.size().y / 2.0), text, Color32::WHITE);
+    icons::paint(ui, Icon::Down, rect.right_center() - vec2(11.0, -1.0), theme::MUTED);
+    button
 }

@@ -3,8 +3,8 @@
 use egui::{RichText, Ui};
 
 use super::model::Model;
-use super::shortcuts::{GROUPS, Group};
-use super::{theme, widgets};
+use super::shortcuts::GROUPS;
+use super::{keys, theme, widgets};
 
 const GESTURES: [(&str, &str); 8] = [
     ("Drag a number", "Change it, in the source"),
@@ -21,23 +21,40 @@ const ABOUT_DROPS: &str = "Drop a folder or a shader on the window to open it, a
 const ABOUT_NO_DROPS: &str = "Under Wayland, files cannot be dropped on this window. \
     Use --texture and --audio, or start wetpaint with WAYLAND_DISPLAY unset.";
 
+const COLUMN_WIDTH: f32 = 370.0;
+const KEYS_WIDTH: f32 = 150.0;
+
+/// Some lines of the help: a title, and then keys with what they do.
+struct Topic {
+    title: &'static str,
+    lines: Vec<(String, &'static str)>,
+}
+
+fn topics(ui: &Ui) -> Vec<Topic> {
+    let mut topics = Vec::new();
+    for group in GROUPS {
+        let with_keys = group.rows.iter().filter(|row| !row.keys.is_empty());
+        let lines = with_keys.map(|row| (keys::written(ui, row.keys), row.description)).collect();
+        topics.push(Topic { title: group.title, lines });
+    }
+    topics.push(Topic { title: "Pointer and more", lines: GESTURES.map(|(keys, text)| (keys.into(), text)).into() });
+    topics
+}
+
 /// Returns whether the dialog stays open.
 pub fn show(ui: &Ui, model: &Model) -> bool {
-    let [time, files, window, viewer] = &GROUPS;
-    widgets::dialog(ui, "Keys", 760.0, |ui| {
-        let height = ui.ctx().content_rect().height() - 100.0;
-        egui::ScrollArea::both().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-            ui.horizontal_top(|ui| {
-                ui.vertical(|ui| {
-                    for group in [time, files, window] {
-                        show_group(ui, group);
+    let room = ui.ctx().content_rect().size() - egui::vec2(60.0, 110.0);
+    let column_count = ((room.x / COLUMN_WIDTH) as usize).clamp(1, 3);
+    let topics = topics(ui);
+    widgets::dialog(ui, "Keys", column_count as f32 * COLUMN_WIDTH, |ui| {
+        egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            ui.columns(column_count, |columns| {
+                for topic in &topics {
+                    let height = |column: &&mut Ui| column.min_rect().height() as u32;
+                    if let Some(shortest) = columns.iter_mut().min_by_key(height) {
+                        show_topic(shortest, topic);
                     }
-                });
-                ui.add_space(16.0);
-                ui.vertical(|ui| {
-                    show_group(ui, viewer);
-                    show_rows(ui, "Pointer and more", GESTURES.map(|(keys, text)| (keys.into(), text)).into());
-                });
+                }
             });
             ui.add_space(6.0);
             ui.weak(if model.desktop.takes_drops { ABOUT_DROPS } else { ABOUT_NO_DROPS });
@@ -47,17 +64,13 @@ pub fn show(ui: &Ui, model: &Model) -> bool {
     })
 }
 
-fn show_group(ui: &mut Ui, group: &Group) {
-    let rows = group.rows.iter().map(|row| (row.keys_text(ui), row.description)).collect();
-    show_rows(ui, group.title, rows);
-}
-
-fn show_rows(ui: &mut Ui, title: &str, rows: Vec<(String, &str)>) {
-    widgets::heading(ui, title);
-    egui::Grid::new(title).min_col_width(130.0).min_row_height(16.0).spacing([8.0, 4.0]).show(ui, |ui| {
-        for (keys, description) in rows {
+fn show_topic(ui: &mut Ui, topic: &Topic) {
+    widgets::heading(ui, topic.title);
+    let grid = egui::Grid::new(topic.title).num_columns(2).min_col_width(KEYS_WIDTH).min_row_height(16.0);
+    grid.spacing([8.0, 4.0]).show(ui, |ui| {
+        for (keys, description) in &topic.lines {
             ui.label(RichText::new(keys).monospace().color(theme::ACCENT));
-            ui.label(description);
+            ui.add(egui::Label::new(*description).wrap());
             ui.end_row();
         }
     });

@@ -1,25 +1,36 @@
 //! The panels.
 //!
 //! - They are shown a [`Model`] and fill in a [`PanelOutput`], and change nothing themselves. So they need no window.
-//! - They never size the picture. It has the window's size, and the view fits it into whatever room they leave.
+//! - They never size the picture. The view fits it into whatever room they leave.
 //! - A pass is given at most one key or click that could change what the next one means, so that none of them has to
 //!   think about the order of events.
+//! - Every action is a row in [`shortcuts`], every dialog a variant in [`dialogs`], and every section of the side panel
+//!   a variant in [`dock`].
+//! - Every control has a name that a screen reader can say.
 
+mod acting;
 mod arrangement;
 mod controls;
+mod dialogs;
+mod dock;
 mod export;
 mod focus;
 mod gallery;
 mod graph;
 mod header;
 mod help;
+mod icons;
 mod inspector;
+mod keys;
+mod layout;
 mod model;
 mod notices;
+mod palette;
 mod pan_zoom;
 mod saving;
 mod shortcuts;
 mod sketch_input;
+mod sketch_menu;
 mod source;
 mod strip;
 mod table;
@@ -28,10 +39,9 @@ mod transport;
 mod viewport;
 mod widgets;
 
-use egui::emath::GuiRounding;
-use egui::{Panel, Rect, Ui};
-use serde::{Deserialize, Serialize};
+use egui::{Rect, Ui, vec2};
 
+pub use layout::PanelLayout;
 pub use model::{
     Answer, Command, Desktop, Edit, ExportProgress, Gesture, Model, PanelOutput, Performance, PlayState, Recover,
     Scale, SessionState, Toast,
@@ -40,31 +50,18 @@ pub use theme::{CANVAS, install as install_theme};
 
 use crate::project::plan::TextureSource;
 use crate::project::sketch::Place;
-use crate::shader::instrument::Instrument;
 use crate::shader::names::HostTexture;
-use arrangement::{Arrangement, Side};
+use acting::Acting;
+use arrangement::{Arrangement, Contents};
+use dialogs::{Dialog, Dialogs};
+use dock::{Dock, Section};
 use focus::Focus;
 use header::Header;
-use model::ResourceInfo;
-use pan_zoom::PanZoom;
-use saving::CopyDialog;
-use shortcuts::{KeyboardOwner, Shortcut};
+use keys::KeyboardOwner;
+use layout::CodePlace;
+use shortcuts::Shortcut;
 use sketch_input::{Reception, SketchInput};
-
-/// The source pane has this share of the window's width until the user drags it, which is 72 columns at 1280.
-const SOURCE_SHARE: f32 = 0.46;
-const NARROWEST_SOURCE: f32 = 240.0;
-/// A narrower window has no room for the controls.
-const NARROWEST_WITH_CONTROLS: f32 = 720.0;
-
-/// How the user has arranged the tools. This is remembered between runs.
-#[derive(Clone, Copy, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct PanelLayout {
-    shows_inspector: bool,
-    shows_source: bool,
-    source_width: Option<u16>,
-}
+use widgets::{card_part, part};
 
 /// Every panel and dialog, with what each remembers from frame to frame.
 #[derive(Default)]
@@ -74,21 +71,30 @@ pub struct Panels {
     /// The window follows this.
     pub wants_fullscreen: bool,
     pub gallery: gallery::Gallery,
+    dialogs: Dialogs,
+    dock: Dock,
     shows_graph: bool,
-    shows_help: bool,
     /// This is the sketch that `focus`, `viewport` and `card` are about.
     place: Option<Place>,
     focus: Focus,
     viewport: viewport::Viewport,
     card: notices::DiagnosticsCard,
+    strip: strip::Strip,
     source: source::SourcePane,
     controls: controls::ControlsPanel,
     tables: table::Tables,
     export: export::ExportDialog,
-    copy: Option<CopyDialog>,
     /// egui lets go of a text on Escape before the panels see the key, so this is from the last pass.
     was_typing: bool,
     input: SketchInput,
+}
+
+/// What the sketch's input and the notices need to know of the view.
+struct ShownView {
+    /// The sketch takes the pointer here.
+    picture: Option<Rect>,
+    /// No panel covers this part of the view, so notices can float in it.
+    clear: Rect,
 }
 
 impl Panels {
@@ -103,26 +109,40 @@ impl Panels {
         self.card.notice_warnings(model);
         let reads_keyboard = model.program.plan.has_source(&TextureSource::PerFrame(HostTexture::Keyboard));
         let is_modal = ui.memory(|memory| memory.top_modal_layer().is_some());
-        for shortcut in shortcuts::pressed(ui, self.keyboard_owner(reads_keyboard)) {
-            let closes_dialog =
-                self.open_tools().contains(&shortcut) && matches!(shortcut, Shortcut::Help | Shortcut::Gallery);
-            if !is_modal || closes_dialog || shortcut == Shortcut::Quit {
-                self.obey(ui, shortcut, model, output);
+        let pressed = keys::pressed(ui, self.keyboard_owner(reads_keyboard));
+        let mut on = Acting { panels: self, ui, model, output };
+        if !is_modal && let Some(choice) = on.panels.dialogs.take_choice() {
+            choice.carry_out(&mut on);
+        }
+        for shortcut in pressed {
+            if !is_modal || on.panels.dialogs.is_closed_by(shortcut) || shortcut == Shortcut::Quit {
+                on.run(shortcut);
             }
         }
 
-        let view = if self.is_hidden { ui.max_rect() } else { self.show_panels(ui, model, output) };
-        let mut view_ui = part(ui, "view", view);
-        let picture = self.show_view(&mut view_ui, model, output);
+        let view = if self.is_hidden {
+            let window = ui.max_rect();
+            ShownView { picture: self.show_view(ui, window, model, output), clear: window }
+        } else {
+            self.show_panels(ui, model, output)
+        };
         let reception = Reception {
-            picture: if is_modal { None } else { picture },
+            picture: if is_modal { None } else { view.picture },
             takes_keys: reads_keyboard && !ui.ctx().text_edit_focused(),
             is_paused: model.playback.is_paused,
         };
-        self.input.gather(&view_ui, reception, &mut output.actions);
-        self.show_notices(ui, view, model, output);
-        self.show_dialogs(ui, model, output);
+        self.input.gather(ui, reception, &mut output.actions);
+        self.show_notices(ui, view.clear, model, output);
+        let mut on = Acting { panels: self, ui, model, output };
+        on.run_clicked();
+        dialogs::show(&mut on);
+        on.run_clicked();
         self.was_typing = ui.ctx().text_edit_focused();
+    }
+
+    /// Opens the dialog that a launch with no sketch begins with.
+    pub fn welcome(&mut self) {
+        self.dialogs.open(Dialog::Gallery);
     }
 
     fn keyboard_owner(&self, sketch_reads_keyboard: bool) -> KeyboardOwner {
@@ -135,85 +155,75 @@ impl Panels {
         }
     }
 
-    fn open_tools(&self) -> Vec<Shortcut> {
-        let tools = [
-            (Shortcut::Help, self.shows_help),
-            (Shortcut::Gallery, self.gallery.is_open),
-            (Shortcut::Export, self.export.is_open()),
-            (Shortcut::Inspector, self.layout.shows_inspector),
-            (Shortcut::Source, self.layout.shows_source),
-            (Shortcut::Graph, self.shows_graph),
-        ];
-        tools.into_iter().filter(|(_, is_open)| *is_open).map(|(tool, _)| tool).collect()
+    /// Code cannot be read over a graph or a table, so it then goes beside them.
+    fn code_place(&self, model: &Model) -> CodePlace {
+        let shows_picture =
+            !self.shows_graph && self.focus.resource(model).is_none_or(|viewed| viewed.buffer.is_none());
+        match self.layout.code_place() {
+            CodePlace::Over if !shows_picture => CodePlace::Beside,
+            place => place,
+        }
     }
 
-    /// Returns the room that is left for the view.
-    fn show_panels(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Rect {
+    /// The view is shown first, so that whatever floats on it is painted later and gets the pointer first.
+    fn show_panels(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> ShownView {
         output.queries.badges = true;
         let window = ui.max_rect();
-        let mut clicked = self.show_bars(ui, model, output);
-        if self.layout.shows_source {
-            clicked.extend(self.show_source(ui, model, output));
-        }
+        let [header, room, transport] = arrangement::bars(window, header::HEIGHT, transport::HEIGHT);
+        let sections = Section::offered(self, model);
+        let picture_size = widgets::size_of(model.playback.size_px);
+        let contents = Contents {
+            aspect: picture_size.x / picture_size.y,
+            code: self.code_place(model),
+            code_share: self.layout.source_share,
+            sections: sections.len(),
+        };
+        let floats = contents.code == CodePlace::Over;
+        let room = if floats { room.shrink2(vec2(0.0, arrangement::GAP.min(room.height() / 2.0))) } else { room };
+        let arrangement = Arrangement::new(room, contents);
 
-        let inspected = if self.layout.shows_inspector { self.focus.resource(model) } else { None };
-        let inspected = inspected.filter(|resource| resource.buffer.is_none());
-        let has_controls = !model.params.list().is_empty() && window.width() >= NARROWEST_WITH_CONTROLS;
-        let side = if inspected.is_some() { Some(Side::Inspector) } else { has_controls.then_some(Side::Controls) };
-        let room = ui.available_rect_before_wrap();
-        let arrangement = Arrangement::new(room, window.aspect_ratio(), side);
-        if let Some(rect) = arrangement.side {
-            let mut side_ui = panel_part(ui, "side", rect, egui::vec2(12.0, 2.0));
-            if let Some(resource) = inspected {
-                inspector::show(&mut side_ui, model, &mut self.focus, resource, output);
-            } else if self.controls.show(&mut side_ui, model, output) {
-                clicked.push(Shortcut::Save);
-            }
+        let mut picture = self.show_view(ui, if floats { window } else { arrangement.view }, model, output);
+        if floats && !has_pointer(ui, egui::Id::unique("viewport")) {
+            picture = None;
         }
-        strip::show(
-            &mut panel_part(ui, "strip", arrangement.strip, egui::vec2(8.0, 5.0)),
+        let viewed_name = self.focus.resource(model).map(|resource| resource.name.as_str());
+        let hover = viewed_name.zip(self.viewport.hover.as_ref());
+        let view = arrangement.view;
+        Header { layout: self.layout, shows_graph: self.shows_graph, hover, view, card: &mut self.card }.show(
+            &mut widgets::bar_part(ui, "Header", header, floats),
             model,
-            &mut self.focus,
             output,
         );
-
-        for shortcut in clicked {
-            self.obey(ui, shortcut, model, output);
+        if let Some(rect) = arrangement.code {
+            self.show_source(ui, rect, floats, model, output);
+            if !floats && let Some(edge) = widgets::splitter(ui, "Width of the source", rect) {
+                self.layout.source_share = Some((edge - room.left()) / room.width());
+            }
         }
-        arrangement.view
+        self.strip.show(ui, arrangement.strip, floats, model, &mut self.focus, output);
+        if let Some(rect) = arrangement.dock {
+            let mut dock = std::mem::take(&mut self.dock);
+            dock.show(ui, rect, &sections, floats, |ui, section| section.show(ui, self, model, output));
+            self.dock = dock;
+        }
+        let mut transport_ui = widgets::bar_part(ui, "Transport", transport, floats);
+        if let Some(shortcut) = transport::show(&mut transport_ui, model, &self.viewport, output) {
+            output.run(shortcut);
+        }
+        ShownView { picture, clear: view }
     }
 
-    /// Returns the shortcuts of the buttons that were clicked.
-    fn show_bars(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Vec<Shortcut> {
-        let bar = |panel: Panel, height: f32| {
-            panel.resizable(false).exact_size(height).show_separator_line(false).frame(theme::panel(12, 0))
-        };
-        let viewed_name = self.focus.resource(model).map(|resource| resource.name.as_str());
-        let header = Header {
-            open_tools: self.open_tools(),
-            hover: viewed_name.zip(self.viewport.hover.as_ref()),
-            card: &mut self.card,
-        };
-        let top = bar(Panel::top("header"), header::HEIGHT).show(ui, |ui| header.show(ui, model, output));
-        let bottom = bar(Panel::bottom("transport"), transport::HEIGHT)
-            .show(ui, |ui| transport::show(ui, model, &self.viewport, output));
-        top.inner.into_iter().chain(bottom.inner).collect()
-    }
-
-    fn show_source(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Option<Shortcut> {
-        let usual_width = SOURCE_SHARE * ui.available_width();
-        let widest = (ui.available_width() - 160.0).max(NARROWEST_SOURCE);
-        let panel = Panel::left("source")
-            .frame(theme::panel(10, 2))
-            .default_size(self.layout.source_width.map_or(usual_width, f32::from))
-            .size_range(NARROWEST_SOURCE..=widest);
-        let shown = panel.show(ui, |ui| self.source.show(ui, model, &mut self.focus, output));
-        self.layout.source_width = Some(shown.response.rect.width().round() as u16);
-        shown.inner
+    fn show_source(&mut self, ui: &mut Ui, rect: Rect, floats: bool, model: &Model, output: &mut PanelOutput) {
+        let mut ui =
+            if floats { part(ui, "Source", rect) } else { card_part(ui, "Source", rect, false, vec2(8.0, 5.0)) };
+        if let Some(shortcut) = self.source.show(&mut ui, model, &mut self.focus, output) {
+            output.run(shortcut);
+        }
     }
 
     /// Returns where the sketch takes the pointer.
-    fn show_view(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> Option<Rect> {
+    fn show_view(&mut self, ui: &mut Ui, rect: Rect, model: &Model, output: &mut PanelOutput) -> Option<Rect> {
+        let ui = &mut part(ui, "view", rect);
         self.viewport.hover = None;
         self.viewport.magnification = None;
         let resource = self.focus.resource(model)?;
@@ -229,7 +239,7 @@ impl Panels {
             self.tables.show(ui, model, &resource.name, buffer, output);
             return None;
         }
-        self.viewport.has_loupe = self.layout.shows_inspector || self.layout.shows_source;
+        self.viewport.has_loupe = self.layout.shows_inspector;
         self.viewport.show(ui, model, &mut self.focus, resource, output)
     }
 
@@ -237,135 +247,30 @@ impl Panels {
         // An audience should not see that a save is compiling, but a blank window needs explaining.
         notices::show_messages(ui, view, model, !self.is_hidden || model.resources.is_empty());
         if let Some(place) = self.card.show(ui, view, model, !self.is_hidden, output) {
-            self.open_source();
-            self.source.go_to(&place);
+            self.open_source().go_to(&place);
         }
         if !self.is_hidden && notices::offer_to_keep_dropped(ui, view, model, output) {
             match model.work.home().folder() {
                 Some(_) => output.ask(Command::KeepDropped),
-                None => self.obey(ui, Shortcut::EditCopy, model, output),
+                None => output.run(Shortcut::EditCopy),
             }
         }
     }
 
-    /// Shows the one dialog that comes first. The others wait under it.
-    fn show_dialogs(&mut self, ui: &Ui, model: &Model, output: &mut PanelOutput) {
-        let activity = &model.activity;
-        if let Some(copy) = &mut self.copy {
-            if !copy.show(ui, output) {
-                self.copy = None;
-            }
-        } else if let Some(record) = &activity.unsaved_on_leaving {
-            if saving::ask_before_leaving(ui, model, record, output) {
-                self.obey(ui, Shortcut::Save, model, output);
-            }
-        } else if activity.is_offering_leftovers && !self.is_hidden {
-            if saving::offer_leftovers(ui, activity.leftovers, output) {
-                self.open_source();
-            }
-        } else if self.shows_help {
-            self.shows_help = help::show(ui, model);
-        } else if self.gallery.is_open {
-            self.copy = self.gallery.show(ui, activity.recent, output);
-        } else {
-            self.export.show(ui, model, output);
-        }
-    }
-
-    fn open_source(&mut self) {
+    fn open_source(&mut self) -> &mut source::SourcePane {
         self.is_hidden = false;
         self.layout.shows_source = true;
+        &mut self.source
     }
 
-    fn obey(&mut self, ui: &Ui, shortcut: Shortcut, model: &Model, output: &mut PanelOutput) {
-        ui.ctx().request_repaint();
-        match shortcut {
-            Shortcut::Pause => output.ask(Command::TogglePause),
-            Shortcut::StepBack => output.ask(Command::StepBack),
-            Shortcut::StepForward => output.ask(Command::StepForward),
-            Shortcut::Restart => output.ask(Command::Restart),
-            Shortcut::Mute => output.ask(Command::ToggleMute),
-            Shortcut::Screenshot => output.ask(Command::Screenshot),
-            Shortcut::Record => output.ask(Command::ToggleRecording),
-            Shortcut::Quit => output.ask(Command::Quit),
-            Shortcut::Export => self.export.open(model),
-            Shortcut::EditCopy => self.copy = Some(CopyDialog::of_running(model)),
-            Shortcut::Save => {
-                output.ask(Command::Save);
-                if model.work.needs_folder() {
-                    self.copy = Some(CopyDialog::of_running(model));
-                }
-            }
-            Shortcut::Find => {
-                self.open_source();
-                self.source.find.open();
-            }
-            Shortcut::Fit => self.viewport.pan_zoom = PanZoom::default(),
-            Shortcut::ActualSize => self.viewport.pan_zoom.show_actual_size(),
-            Shortcut::Inspector => self.layout.shows_inspector = !self.layout.shows_inspector,
-            Shortcut::Source => self.layout.shows_source = !self.layout.shows_source,
-            Shortcut::Graph => self.shows_graph = !self.shows_graph,
-            Shortcut::Gallery => self.gallery.is_open = !self.gallery.is_open,
-            Shortcut::Panels => self.is_hidden = !self.is_hidden,
-            Shortcut::Fullscreen => self.wants_fullscreen = !self.wants_fullscreen,
-            Shortcut::Help => self.shows_help = !self.shows_help,
-            Shortcut::Normalise => self.focus.wants_normalising = true,
-            Shortcut::Dismiss => self.dismiss(ui),
-            Shortcut::Select(index) => {
-                if let Some(resource) = model.resources.get(index) {
-                    self.focus.select(model, &resource.name);
-                }
-            }
-            _ => {
-                if let Some(resource) = self.focus.resource(model) {
-                    self.adjust_view(shortcut, model, resource);
-                }
-            }
-        }
-    }
-
-    fn adjust_view(&mut self, shortcut: Shortcut, model: &Model, resource: &ResourceInfo) {
-        let look = self.focus.look(resource);
-        match shortcut {
-            Shortcut::Brighter => look.expose(0.5),
-            Shortcut::Darker => look.expose(-0.5),
-            Shortcut::ResetLook => look.reset(),
-            Shortcut::BadValues => look.marks_bad_values = !look.marks_bad_values,
-            Shortcut::Arrow(step) => self.focus.nudge(model, resource, step),
-            Shortcut::HeatMap if resource.pass().is_some() => self.focus.toggle_instrument(Instrument::Cost),
-            _ => {}
-        }
-    }
-
-    /// Undoes the most passing thing that is in the way. egui closes a menu by itself.
-    fn dismiss(&mut self, ui: &Ui) {
-        if ui.ctx().any_popup_open() {
-            return;
-        }
-        if self.shows_graph {
-            self.shows_graph = false;
-        } else if self.focus.instrumented.is_some() {
-            self.focus.instrumented = None;
-        } else if self.focus.pinned_uv.is_some() {
-            self.focus.pinned_uv = None;
-        } else {
-            self.wants_fullscreen = false;
-        }
+    fn place_code(&mut self, place: CodePlace) {
+        self.is_hidden = false;
+        self.shows_graph = false;
+        self.layout.place_code(place);
     }
 }
 
-/// Returns a `Ui` that fills `rect` and draws nothing outside it.
-fn part(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
-    let rect = rect.round_to_pixels(ui.pixels_per_point());
-    let mut part = ui.new_child(egui::UiBuilder::new().scope_id(egui::Id::unique(name)).max_rect(rect));
-    part.shrink_clip_rect(rect);
-    part
-}
-
-/// Returns a [`part`] that has a panel's colour, and `margin` inside its edges.
-fn panel_part(ui: &mut Ui, name: &str, rect: Rect, margin: egui::Vec2) -> Ui {
-    ui.painter().rect_filled(rect, 0, theme::PANEL);
-    let mut part = part(ui, name, rect.shrink2(margin.min(rect.size() / 2.0)));
-    part.set_clip_rect(rect);
-    part
+/// Says whether the pointer is on a widget with nothing over it, or is dragging that widget.
+fn has_pointer(ui: &Ui, id: egui::Id) -> bool {
+    ui.ctx().read_response(id).is_some_and(|widget| widget.hovered() || widget.is_pointer_button_down_on())
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::shortcuts::Shortcut;
 use crate::base::diagnostic::{Diagnostic, Severity, SourceFile};
 use crate::export::ExportJob;
 use crate::project::load::{Program, Request};
@@ -320,10 +321,16 @@ pub struct PanelOutput {
     /// These are the pointer and the keys, for the sketch.
     pub actions: Vec<Action>,
     pub queries: Queries,
+    /// Buttons have asked for these actions, which the panels themselves run before the pass ends.
+    pub(super) shortcuts: Vec<Shortcut>,
 }
 
 impl PanelOutput {
     pub fn ask(&mut self, command: Command) {
         self.commands.push(command);
+    }
+
+    pub(super) fn run(&mut self, shortcut: Shortcut) {
+        self.shortcuts.push(shortcut);
     }
 }

@@ -9,12 +9,12 @@ use super::{theme, viewport, widgets};
 use crate::project::plan::Wire;
 use crate::runtime::inspect::PlaneRef;
 
-const ASPECT: f32 = 16.0 / 9.0;
-const WIDEST_THUMBNAIL: u32 = 160;
-const NARROWEST_THUMBNAIL: u32 = 84;
+const WIDEST_THUMBNAIL: u32 = 200;
+const NARROWEST_THUMBNAIL: u32 = 76;
 /// A cell is larger than its thumbnail by this much, for the outline and the name.
-const SURROUND: Vec2 = vec2(6.0, 24.0);
-const GAP: f32 = 6.0;
+const SURROUND: Vec2 = vec2(6.0, 23.0);
+const GAP: f32 = 4.0;
+const MARGIN: Vec2 = vec2(7.0, 7.0);
 
 /// Returns how many columns and rows of such thumbnails fit in `room`.
 fn capacity(room: Vec2, thumbnail: Vec2) -> [usize; 2] {
@@ -23,37 +23,70 @@ fn capacity(room: Vec2, thumbnail: Vec2) -> [usize; 2] {
 }
 
 /// Returns the largest size at which `count` thumbnails all fit. If they would be too small then, the strip scrolls.
-fn thumbnail_size(room: Vec2, count: usize) -> Vec2 {
-    let size = |width: u32| vec2(width as f32, (width as f32 / ASPECT).floor());
+fn thumbnail_size(room: Vec2, count: usize, aspect: f32) -> Vec2 {
+    let size = |width: u32| vec2(width as f32, (width as f32 / aspect).floor());
     let alone = room - SURROUND;
-    let widest = (alone.x.min(alone.y * ASPECT) as u32).clamp(16, WIDEST_THUMBNAIL);
+    let widest = (alone.x.min(alone.y * aspect) as u32).clamp(16, WIDEST_THUMBNAIL);
     let holds_all = |width: &u32| capacity(room, size(*width)).into_iter().product::<usize>() >= count;
     let width = (NARROWEST_THUMBNAIL..=widest).rev().find(holds_all);
     size(width.unwrap_or(widest.min(NARROWEST_THUMBNAIL)))
 }
 
-/// Fills `ui` with a column of thumbnails, one row of them, or as many rows as it has room for.
-pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut PanelOutput) {
-    let room = ui.available_size();
-    let thumbnail = thumbnail_size(room, model.resources.len());
-    let [fitting_columns, fitting_rows] = capacity(room, thumbnail);
-    let is_one_row = fitting_rows < 2;
-    let columns = if is_one_row { model.resources.len() } else { fitting_columns }.max(1);
-    ui.style_mut().always_scroll_the_only_direction = true;
-    ui.spacing_mut().item_spacing = Vec2::splat(GAP);
-    egui::ScrollArea::new([is_one_row, !is_one_row]).auto_shrink(false).show(ui, |ui| {
-        for (row, resources) in model.resources.chunks(columns).enumerate() {
-            ui.horizontal_top(|ui| {
-                for (column, resource) in resources.iter().enumerate() {
-                    let key = row * columns + column + 1;
-                    show_cell(ui, model, focus, resource, key, thumbnail, output);
-                }
-            });
-        }
-    });
+/// The thumbnails.
+#[derive(Default)]
+pub struct Strip {
+    /// This is the chosen resource and the strip's size when that resource was last scrolled into view.
+    followed: Option<(String, Vec2)>,
 }
 
-/// `key` is the digit that selects the resource, if it is one digit.
+impl Strip {
+    /// Fills `rect` with a column of thumbnails, one row of them, or as many rows as it has room for.
+    ///
+    /// A strip that `floats` covers no more of the picture than it needs.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        mut rect: Rect,
+        floats: bool,
+        model: &Model,
+        focus: &mut Focus,
+        output: &mut PanelOutput,
+    ) {
+        let count = model.resources.len();
+        let room = rect.size() - 2.0 * MARGIN;
+        // A cell for a tall picture is wider than that picture, so that its name has room.
+        let picture = widgets::size_of(model.playback.size_px);
+        let thumbnail = thumbnail_size(room, count, (picture.x / picture.y).clamp(4.0 / 3.0, 16.0 / 9.0));
+        let [fitting_columns, fitting_rows] = capacity(room, thumbnail);
+        let is_one_row = fitting_rows < 2;
+        let columns = if is_one_row { count } else { fitting_columns }.max(1);
+        if floats {
+            let needed = count as f32 * (thumbnail.x + SURROUND.x + GAP) - GAP + 2.0 * MARGIN.x;
+            rect.min.x = rect.left().max(rect.right() - needed);
+        }
+        let chosen = focus.resource(model).map(|resource| (resource.name.clone(), rect.size()));
+        let follows = std::mem::replace(&mut self.followed, chosen) != self.followed;
+
+        let mut ui = widgets::card_part(ui, "Targets", rect, floats, MARGIN);
+        ui.style_mut().always_scroll_the_only_direction = true;
+        ui.spacing_mut().item_spacing = Vec2::splat(GAP);
+        egui::ScrollArea::new([is_one_row, !is_one_row]).auto_shrink(false).show(&mut ui, |ui| {
+            for (row, resources) in model.resources.chunks(columns).enumerate() {
+                ui.horizontal_top(|ui| {
+                    for (column, resource) in resources.iter().enumerate() {
+                        let key = row * columns + column + 1;
+                        let cell = show_cell(ui, model, focus, resource, key, thumbnail, output);
+                        if follows && focus.is_selected(model, &resource.name) {
+                            ui.scroll_to_rect(cell, None);
+                        }
+                    }
+                });
+            }
+        });
+    }
+}
+
+/// `key` is the digit that selects the resource, if it is one digit. Returns where the cell is.
 fn show_cell(
     ui: &mut Ui,
     model: &Model,
@@ -62,7 +95,7 @@ fn show_cell(
     key: usize,
     thumbnail: Vec2,
     output: &mut PanelOutput,
-) {
+) -> Rect {
     let badge = model.findings.badges.get(&resource.name);
     let label = match badge {
         Some(badge) => format!("{} ({badge:?})", resource.name),
@@ -70,7 +103,7 @@ fn show_cell(
     };
     let response = widgets::custom_button(ui, thumbnail + SURROUND, &label);
     if !ui.is_rect_visible(response.rect) {
-        return;
+        return response.rect;
     }
     let room = Rect::from_min_size(response.rect.min + vec2(3.0, 3.0), thumbnail);
     let is_selected = focus.is_selected(model, &resource.name);
@@ -94,6 +127,7 @@ fn show_cell(
     {
         show_value(ui, model, resource, room, pointer, output);
     }
+    response.rect
 }
 
 fn role(model: &Model, resource: &ResourceInfo) -> &'static str {

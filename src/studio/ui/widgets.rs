@@ -1,15 +1,65 @@
 //! Small pieces that several panels use.
 
+use std::fmt::Debug;
+use std::hash::Hash;
 use std::sync::Arc;
 
+use egui::emath::GuiRounding;
 use egui::text::{LayoutJob, TextFormat, TextWrapping};
 use egui::{
     Align2, Color32, FontId, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 
+use super::arrangement::GAP;
 use super::model::ResourceInfo;
 use super::theme;
 use crate::runtime::inspect::{Badge, Picture, PlaneRef};
+
+/// Returns a `Ui` that fills `rect` and draws nothing outside it.
+pub fn part(ui: &mut Ui, name: impl Hash + Debug, rect: Rect) -> Ui {
+    let rect = rect.round_to_pixels(ui.pixels_per_point());
+    let mut part = ui.new_child(egui::UiBuilder::new().scope_id(egui::Id::unique(name)).max_rect(rect));
+    part.shrink_clip_rect(rect);
+    part
+}
+
+/// Returns a [`part`] that lies on a card, with `margin` inside its edges. A card that `floats` is on the picture.
+pub fn card_part(ui: &mut Ui, name: &str, rect: Rect, floats: bool, margin: Vec2) -> Ui {
+    ui.painter().rect_filled(rect, theme::CARD_RADIUS, if floats { theme::BACKING } else { theme::PANEL });
+    opaque_part(ui, name, rect, margin)
+}
+
+/// Returns a [`part`] for a bar across the window.
+pub fn bar_part(ui: &mut Ui, name: &str, rect: Rect, floats: bool) -> Ui {
+    if floats {
+        ui.painter().rect_filled(rect, 0, theme::BACKING);
+    }
+    opaque_part(ui, name, rect, vec2(GAP, 0.0))
+}
+
+/// Returns a [`part`] that keeps the pointer from any picture under it, and that a screen reader knows by `name`.
+fn opaque_part(ui: &mut Ui, name: &str, rect: Rect, margin: Vec2) -> Ui {
+    let backing = ui.interact(rect, egui::Id::unique(("backing", name)), Sense::CLICK | Sense::DRAG);
+    backing.widget_info(|| WidgetInfo::labeled(Role::Pane, true, format!("{name} panel")));
+    let inner = rect.shrink2(margin.min(rect.size() / 2.0)).round_to_pixels(ui.pixels_per_point());
+    let builder = egui::UiBuilder::new().scope_id(egui::Id::unique(name)).max_rect(inner);
+    let mut part = ui.new_child(builder.accessibility_parent(backing.id));
+    part.shrink_clip_rect(rect);
+    part
+}
+
+/// Makes the gap to the right of `panel` a handle. Returns where its edge is being dragged to.
+pub fn splitter(ui: &Ui, label: &str, panel: Rect) -> Option<f32> {
+    let gap = Rect::from_x_y_ranges(panel.right()..=panel.right() + GAP, panel.y_range());
+    let handle = ui.interact(gap, egui::Id::unique(label), Sense::DRAG);
+    handle.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, label));
+    if handle.hovered() || handle.dragged() {
+        ui.ctx().set_cursor_icon(egui::CursorIcon::ResizeHorizontal);
+        ui.painter().rect_filled(gap.shrink2(vec2(2.0, 8.0)), 1, theme::ACCENT);
+    }
+    let pointer = handle.interact_pointer_pos()?;
+    handle.dragged().then_some(pointer.x - GAP / 2.0)
+}
 
 /// Draws `picture` over `rect`, or over as much of it as can be seen.
 pub fn paint_picture(ui: &Ui, rect: Rect, mut picture: Picture) {
@@ -60,11 +110,16 @@ pub fn paint_thumbnail(ui: &Ui, room: Rect, resource: &ResourceInfo, badge: Opti
     painter.text(pill.center(), Align2::CENTER_CENTER, text, theme::MONO, Color32::WHITE);
 }
 
-/// Paints one line of text, cut short with an ellipsis at `width`, and returns where it went.
-pub fn paint_line(ui: &Ui, at: Pos2, width: f32, text: &str, font: FontId, color: Color32) -> Rect {
+/// Lays out one line of text, cut short with an ellipsis at `width`.
+pub fn one_line(ui: &Ui, width: f32, text: &str, font: FontId, color: Color32) -> Arc<egui::Galley> {
     let mut job = LayoutJob::simple_singleline(text.into(), font, color);
     job.wrap = TextWrapping::truncate_at_width(width);
-    let galley = ui.painter().layout_job(job);
+    ui.painter().layout_job(job)
+}
+
+/// Paints [`one_line`], and returns where it went.
+pub fn paint_line(ui: &Ui, at: Pos2, width: f32, text: &str, font: FontId, color: Color32) -> Rect {
+    let galley = one_line(ui, width, text, font, color);
     let rect = Rect::from_min_size(at, galley.size());
     ui.painter().galley(at, galley, color);
     rect
@@ -84,7 +139,7 @@ pub fn toggle(ui: &mut Ui, is_on: bool, text: impl Into<egui::WidgetText>) -> Re
 
 /// Returns the button that does what a dialog is for.
 pub fn main_button(text: &str) -> egui::Button<'_> {
-    egui::Button::new(text).fill(theme::CHOSEN)
+    egui::Button::new(egui::RichText::new(text).color(Color32::WHITE)).fill(theme::PRIMARY)
 }
 
 pub fn menu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
@@ -93,8 +148,7 @@ pub fn menu(ui: &mut Ui, title: &str, items: impl FnOnce(&mut Ui)) {
 
 /// Shows a modal dialog, and returns whether it stays open. `Ui::close` closes it, as do Escape and a click outside.
 pub fn dialog(ui: &Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> bool {
-    let frame = theme::card(theme::LINE).fill(theme::PANEL).inner_margin(20);
-    let modal = egui::Modal::new(egui::Id::unique(("dialog", title))).frame(frame).show(ui.ctx(), |ui| {
+    let modal = egui::Modal::new(egui::Id::unique(("dialog", title))).frame(theme::dialog()).show(ui.ctx(), |ui| {
         ui.set_width(width.min(ui.ctx().content_rect().width() - 60.0).max(40.0));
         ui.heading(title);
         contents(ui);
@@ -116,7 +170,8 @@ pub enum PathVerdict {
 
 /// Fills a dialog with one field and its Create and Cancel buttons. Returns whether to create what was typed.
 pub fn ask_for_path(ui: &mut Ui, typed: &mut String, judge: impl Fn(&str) -> PathVerdict) -> bool {
-    let field = ui.add(egui::TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(6));
+    let field =
+        ui.add(egui::TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(6)).accessible_name("Name");
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     if ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
@@ -138,7 +193,12 @@ pub fn ask_for_path(ui: &mut Ui, typed: &mut String, judge: impl Fn(&str) -> Pat
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(6.0);
-    ui.label(egui::RichText::new(text.to_uppercase()).size(11.0).extra_letter_spacing(0.8).color(theme::MUTED));
+    ui.label(heading_text(text, theme::MUTED));
+}
+
+pub fn heading_text(text: &str, color: Color32) -> LayoutJob {
+    let format = TextFormat { extra_letter_spacing: 1.0, ..TextFormat::simple(FontId::proportional(11.0), color) };
+    LayoutJob::single_section(text.to_uppercase(), format)
 }
 
 /// Returns a phrase such as "1 warning" or "3 warnings".

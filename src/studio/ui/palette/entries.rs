@@ -1,0 +1,68 @@
+//! What the palette lists: the table's actions, and then the things of the open sketch.
+
+use egui::Ui;
+
+use crate::project::sketch::{Place, presets};
+use crate::studio::ui::acting::Acting;
+use crate::studio::ui::model::{Command, Model, Recover};
+use crate::studio::ui::shortcuts::{GROUPS, Shortcut};
+use crate::studio::ui::{keys, sketch_menu};
+
+/// One line of the palette.
+pub struct Entry {
+    /// This is a word such as "Preset", which can be searched for too.
+    pub kind: &'static str,
+    pub title: String,
+    pub keys: String,
+    pub effect: Box<dyn FnOnce(&mut Acting)>,
+}
+
+fn entry(kind: &'static str, title: impl Into<String>, effect: impl FnOnce(&mut Acting) + 'static) -> Entry {
+    Entry { kind, title: title.into(), keys: String::new(), effect: Box::new(effect) }
+}
+
+/// Returns an entry that gives the session a command.
+fn asking(kind: &'static str, title: impl Into<String>, command: Command) -> Entry {
+    entry(kind, title, |on| on.ask(command))
+}
+
+pub fn all(ui: &Ui, model: &Model) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for group in GROUPS {
+        for row in group.rows.iter().filter(|row| is_of_use(row.shortcut, model)) {
+            let action = entry(group.title, row.description, |on| on.run(row.shortcut));
+            entries.push(Entry { keys: keys::written(ui, row.keys), ..action });
+        }
+    }
+    if model.program.wants_camera {
+        entries.push(asking("Sketch", "Camera on or off", Command::ToggleCamera));
+    }
+    if model.program.wants_microphone {
+        entries.push(asking("Sketch", "Microphone on or off", Command::ToggleMicrophone));
+    }
+    if !model.activity.leftovers.is_empty() {
+        entries.push(asking("Sketch", "Restore unsaved work", Command::Recover(Recover::Offer)));
+    }
+    for (index, resource) in model.resources.iter().enumerate() {
+        entries.push(entry("View", &resource.name, move |on| on.run(Shortcut::Select(index))));
+    }
+    for (title, command) in sketch_menu::other_shaders(model) {
+        entries.push(asking("Shader", title, command));
+    }
+    for path in model.activity.recent {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        entries.push(asking("Recent", name, Command::Open(Place::Path(path.clone()))));
+    }
+    for preset in presets::all() {
+        entries.push(asking("Preset", preset.name(), Command::Open(Place::Preset(preset.name().into()))));
+    }
+    entries
+}
+
+fn is_of_use(shortcut: Shortcut, model: &Model) -> bool {
+    match shortcut {
+        Shortcut::Palette => false,
+        Shortcut::EditCopy => model.work.home().folder().is_none(),
+        _ => true,
+    }
+}

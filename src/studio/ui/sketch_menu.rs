@@ -1,0 +1,69 @@
+//! The menu under the sketch's title: the way to other sketches, and to this one's other shaders.
+
+use egui::{Button, Ui};
+
+use super::model::{Command, Model, PanelOutput};
+use super::shortcuts::{Shortcut, row_of};
+use super::{keys, widgets};
+
+pub fn show(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
+    ui.set_min_width(230.0);
+    item(ui, "Presets…", Shortcut::Gallery, output);
+    ui.separator();
+    item(ui, "Save", Shortcut::Save, output);
+    if model.work.home().folder().is_none() {
+        item(ui, "Edit a copy…", Shortcut::EditCopy, output);
+    }
+    item(ui, "Export…", Shortcut::Export, output);
+    item(ui, "Screenshot", Shortcut::Screenshot, output);
+    let shaders = other_shaders(model);
+    if !shaders.is_empty() {
+        ui.separator();
+        widgets::menu(ui, "Other shaders", |ui| list_shaders(ui, shaders, output));
+    }
+    ui.separator();
+    item(ui, "Search every action…", Shortcut::Palette, output);
+    item(ui, "Keys and gestures", Shortcut::Help, output);
+    item(ui, "Quit", Shortcut::Quit, output);
+}
+
+fn item(ui: &mut Ui, title: &str, shortcut: Shortcut, output: &mut PanelOutput) {
+    let first_key = row_of(shortcut).and_then(|row| row.keys.get(..1)).unwrap_or_default();
+    if ui.add(Button::new(title).shortcut_text(keys::written(ui, first_key))).accessible_name(title).clicked() {
+        output.run(shortcut);
+    }
+}
+
+pub fn list_shaders(ui: &mut Ui, shaders: Vec<(String, Command)>, output: &mut PanelOutput) {
+    for (title, command) in shaders {
+        if ui.button(title).clicked() {
+            output.ask(command);
+        }
+    }
+}
+
+/// Returns the shaders of a `.json` that holds several, or those of a folder in which some are not running.
+pub fn other_shaders(model: &Model) -> Vec<(String, Command)> {
+    let sketch = &model.program.sketch;
+    if sketch.collection.len() > 1 {
+        let numbered = (1..).zip(&sketch.collection);
+        return numbered
+            .map(|(number, title): (u32, _)| (title.clone(), Command::PickShader(number.to_string())))
+            .collect();
+    }
+    let is_running = |name: &str| model.resource(name).is_some_and(|resource| resource.pass().is_some());
+    let is_library = |name: &str| {
+        let programs = std::iter::once(model.program).chain(model.program.synth.as_deref());
+        let mut files = programs.flat_map(|program| &program.plan.passes).flat_map(|pass| pass.code.source.files());
+        !is_running(name) && files.any(|file| sketch.shaders[name].contains(&file.path))
+    };
+    let names: Vec<&String> = sketch.shaders.keys().filter(|name| !is_library(name)).collect();
+    let mut choices = Vec::new();
+    if model.request.target.is_some() {
+        choices.push(("The usual picture".into(), Command::ShowPass(None)));
+    } else if names.iter().all(|name| is_running(name)) {
+        return choices;
+    }
+    choices.extend(names.into_iter().map(|name| (name.clone(), Command::ShowPass(Some(name.clone())))));
+    choices
+}
