@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::project::plan::{Background, Cadence, Pass, PassId, PassKind, Plan, TiVec};
+use crate::project::plan::{Background, Pass, PassId, PassKind, Plan, TiVec};
 use crate::shader::Dimension;
 
 /// The offsets that make a grid of samples inside each pixel.
@@ -63,6 +63,6 @@ fn can_move(pass: &Pass) -> bool {
     let PassKind::Render { target, draw } = &pass.kind else { return false };
     let keeps_discarded_pixels = draw.background == Background::Untouched && pass.shader.may_discard();
     let holds_state =
-        pass.has_feedback || pass.cadence == Cadence::Simulated || pass.writes_stores() || keeps_discarded_pixels;
+        pass.has_feedback || pass.cadence.is_simulated() || pass.writes_stores() || keeps_discarded_pixels;
     target.dimension == Dimension::Flat && !holds_state
 }

@@ -111,12 +111,13 @@ impl MediaOpener {
                 media.sounds.insert(voice.source.clone(), track);
             }
         }
-        let mut open_all = |assets: &TiVec<AssetId, Asset>| {
-            Faults::gather(assets.iter().map(|asset| self.texture(asset, &program.sketch, files, &mut media)))
-        };
-        let textures = open_all(&program.plan.assets)?;
+        let assets = program.plan.assets.iter_enumerated();
+        let textures =
+            Faults::gather(assets.map(|(id, asset)| self.texture(asset, program.sketch_of(id), files, &mut media)))?;
         let synth_textures = match &program.synth {
-            Some(synth) => open_all(&synth.plan.assets)?,
+            Some(synth) => Faults::gather(
+                synth.plan.assets.iter().map(|asset| self.texture(asset, &program.sketch, files, &mut media)),
+            )?,
             None => Vec::new(),
         };
         media.textures = textures.into();

@@ -9,6 +9,7 @@ mod corpus;
 mod debugger;
 #[cfg(target_os = "linux")]
 mod docs;
+mod effects;
 mod errors;
 mod exports;
 mod formats;

@@ -11,9 +11,9 @@ use crate::project::sketch::{PICTURE_PASS, PassName, SOUND_PASS, Sketch};
 use crate::shader::Entry;
 
 /// Returns the passes to load, with whatever they read. There is at least one, and the first is the one to show.
-pub fn roots(catalog: &mut Catalog) -> Result<Vec<PassName>, Diagnostic> {
+pub fn roots(catalog: &mut Catalog, target: Option<&str>) -> Result<Vec<PassName>, Diagnostic> {
     let sketch = catalog.sketch;
-    let target = catalog.request.target.as_deref().map(PassName::parse);
+    let target = target.map(PassName::parse);
     if let Some(asked) = target.or_else(|| sketch.opened_pass.clone()) {
         catalog.require(&asked)?;
         return Ok(vec![asked]);

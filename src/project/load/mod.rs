@@ -9,6 +9,7 @@
 //! | [`resolve`] | Says what feeds each texture, and follows that to the passes that must run | `ResolvedPass` |
 //! | [`compile`] | Compiles those passes in parallel | `CompiledPass` |
 //! | [`link`] | Makes stores, assets and wires, and orders the passes | [`Plan`] |
+//! | [`effects`] | Runs all of these stages on each effect, and adds its plan to this one | [`Plan`] |
 //! | [`lint`] | Finds the names in `sketch.toml` that match nothing, and lists what was inferred | Messages |
 //!
 //! These rules hold throughout:
@@ -20,6 +21,7 @@
 
 mod choose;
 mod compile;
+mod effects;
 mod link;
 mod lint;
 pub mod memo;
@@ -38,15 +40,16 @@ use std::sync::Arc;
 
 pub use compile::with_deep_stack;
 pub use program::{Program, Voice};
-pub use request::{Choice, Request};
+pub use request::{Choice, Request, Role};
 
 use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::base::files::Files;
 use crate::project::params;
-use crate::project::plan::{PassId, Plan};
+use crate::project::plan::{PassId, Plan, TiVec};
 use crate::project::sketch::{PassName, Sketch};
 use crate::shader::names::HostTexture;
 use compile::{CompiledPass, Compiler};
+use effects::{Chain, EffectLoader};
 use link::LinkedPlan;
 use scan::{Catalog, Scanner};
 use sound::Playlist;
@@ -58,19 +61,22 @@ pub struct Loader {
     files: Files,
     scanner: Scanner,
     compiler: Compiler,
+    effects: EffectLoader,
     unread: UnreadFiles,
 }
 
 impl Loader {
     pub fn load(&mut self, request: &Request) -> Result<Program, Faults> {
         self.files.begin();
+        self.effects.begin();
         self.files.drafts.clone_from(&request.drafts);
         let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files)?;
         let mut catalog = Catalog::new(&sketch, request, &mut self.files, &mut self.scanner);
-        let program = plan_sketch(&mut catalog, &mut self.compiler)?;
+        let program = plan_sketch(&mut catalog, &mut self.compiler, &mut self.effects)?;
         // A load that fails forgets nothing, since mending the fault will need it all again.
         self.scanner.sweep();
         self.compiler.sweep();
+        self.effects.sweep();
         Ok(Program { sketch, ..program })
     }
 
@@ -107,16 +113,22 @@ impl Loader {
 }
 
 /// Runs every stage. The program's `sketch` is left empty, since the catalog has borrowed it.
-fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler) -> Result<Program, Faults> {
+fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut EffectLoader) -> Result<Program, Faults> {
     let sketch = catalog.sketch;
     let request = catalog.request;
 
-    let roots = choose::roots(catalog)?;
+    let chain = Chain::of(catalog);
+    let roots = choose::roots(catalog, chain.own_target.as_deref())?;
     let resolved = resolve::connected(catalog, &roots)?;
     let mut passes = compiler.compile(resolved, sketch, request)?;
-    let LinkedPlan { plan, mut messages } = link::link(&passes, sketch, request)?;
+    let LinkedPlan { mut plan, mut messages } = link::link(&passes, sketch, request)?;
+    let mut shown = id_of(&roots[0], &plan);
+    let applied = effects.apply(&chain.effects, catalog, &mut plan, &mut shown)?;
 
     let mut playlist = Playlist::of(&passes)?;
+    if let Some(sound) = &applied.heard {
+        playlist.add(sound)?;
+    }
     if request.with_sound
         && let Some(soundtrack) = resolve::soundtrack(catalog)?
     {
@@ -138,7 +150,8 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler) -> Result<Program
     }
 
     let sound_plan_passes = synth.iter().flat_map(|synth| &synth.plan.passes);
-    let collected = params::collect(plan.passes.iter().chain(sound_plan_passes), sketch)?;
+    let own_passes = plan.passes.iter().filter(|pass| pass.cadence.effect().is_none());
+    let collected = params::collect(own_passes.chain(sound_plan_passes), applied.params, sketch)?;
     messages.extend(collected.warnings);
     messages.extend(lint::guesses(&passes));
     messages.extend(passes.iter().flat_map(|pass| pass.shader.warnings.iter().cloned()));
@@ -150,19 +163,26 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler) -> Result<Program
     named_files::depend_on_all(catalog, &passes);
 
     let has_size_in_code = passes.iter().any(|pass| pass.scanned.has_size_in_code);
-    Ok(Program {
+    let mut program = Program {
         sketch: Sketch::default(),
-        shown: id_of(&roots[0], &plan),
+        effect_sketches: TiVec::new(),
+        shown,
         plan: Arc::new(plan),
         params: collected.params,
-        warnings: lint::without_repeats(messages),
-        inferences: lint::without_repeats(lint::inferences(&passes)),
+        warnings: messages,
+        inferences: lint::inferences(&passes),
         voices: playlist.voices,
         synth: synth.map(Arc::new),
         wants_microphone,
         wants_camera,
         compiled_for_px: has_size_in_code.then_some(request.picture_px),
-    })
+    };
+    for effect in applied.programs {
+        program.absorb(effect);
+    }
+    program.warnings = lint::without_repeats(program.warnings);
+    program.inferences = lint::without_repeats(program.inferences);
+    Ok(program)
 }
 
 fn id_of(name: &PassName, plan: &Plan) -> PassId {

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::project::params::Param;
-use crate::project::plan::{PassId, Plan, SoundSource};
+use crate::project::plan::{AssetId, EffectId, PassId, Plan, SoundSource, TiVec};
 use crate::project::sketch::Sketch;
 
 /// One whole, valid version of a sketch.
 #[derive(Debug, Default)]
 pub struct Program {
     pub sketch: Sketch,
+    /// These are the sketches that the plan's effects came from.
+    pub effect_sketches: TiVec<EffectId, Sketch>,
     pub plan: Arc<Plan>,
     /// This pass is the picture.
     pub shown: PassId,
@@ -28,6 +30,29 @@ pub struct Program {
     pub wants_camera: bool,
     /// If the picture's size is written into the code, this is that size.
     pub compiled_for_px: Option<[u32; 2]>,
+}
+
+impl Program {
+    /// Returns the sketch that describes `asset`: this program's own, or an effect's.
+    pub fn sketch_of(&self, asset: AssetId) -> &Sketch {
+        self.plan.effect_with_asset(asset).map_or(&self.sketch, |effect| &self.effect_sketches[effect])
+    }
+
+    /// Takes over what an effect's program has besides its plan and its parameters.
+    pub(super) fn absorb(&mut self, effect: Self) {
+        self.effect_sketches.push(effect.sketch);
+        self.effect_sketches.extend(effect.effect_sketches);
+        self.warnings.extend(effect.warnings);
+        self.inferences.extend(effect.inferences);
+        for voice in effect.voices {
+            if self.voices.iter().all(|known| known.source != voice.source) {
+                self.voices.push(voice);
+            }
+        }
+        self.wants_microphone |= effect.wants_microphone;
+        self.wants_camera |= effect.wants_camera;
+        self.compiled_for_px = self.compiled_for_px.or(effect.compiled_for_px);
+    }
 }
 
 /// A sound that the sketch plays.

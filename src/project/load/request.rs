@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use crate::base::files::Drafts;
 use crate::project::hosts::Host;
+use crate::project::plan::SoundSource;
 use crate::project::sketch::Place;
 
 /// Which pass to show when none is named and none is called `image`.
@@ -18,10 +19,24 @@ pub enum Choice {
     Everything,
 }
 
+/// What a sketch is loaded as.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Role {
+    Sketch,
+    /// Another sketch's picture takes the place of its sample, as an outside texture called `iChannel0`.
+    Effect {
+        /// `iAudio` hears this sound, which is the other sketch's.
+        hears: Option<SoundSource>,
+    },
+}
+
 /// Everything that a load depends on, besides the files on disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Request {
     pub place: Place,
+    pub role: Role,
+    /// The picture goes through these presets or paths, after the effects that `sketch.toml` lists.
+    pub effects: Vec<String>,
     /// This picks from a `.json` that holds several shaders.
     pub shader: Option<String>,
     /// This names the pass to show.
@@ -57,6 +72,8 @@ impl Request {
     pub fn new(place: Place) -> Self {
         Self {
             place,
+            role: Role::Sketch,
+            effects: Vec::new(),
             shader: None,
             target: None,
             choice: Choice::Only,

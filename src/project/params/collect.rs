@@ -26,7 +26,12 @@ struct Declaration<'a> {
     span: Option<Span>,
 }
 
-pub fn collect<'a>(passes: impl IntoIterator<Item = &'a Pass>, sketch: &Sketch) -> Result<CollectedParams, Diagnostic> {
+/// The parameters of the sketch's effects come after its own, and take their values from `sketch.toml` in the same way.
+pub fn collect<'a>(
+    passes: impl IntoIterator<Item = &'a Pass>,
+    of_effects: Vec<Param>,
+    sketch: &Sketch,
+) -> Result<CollectedParams, Diagnostic> {
     let mut names = Vec::new();
     let mut by_name: HashMap<&str, Vec<Declaration>> = HashMap::new();
     let stages = passes.into_iter().flat_map(|pass| pass.shader.stages());
@@ -47,9 +52,9 @@ pub fn collect<'a>(passes: impl IntoIterator<Item = &'a Pass>, sketch: &Sketch) 
     }
 
     let mut collected = CollectedParams::default();
-    for name in names {
-        let mut param = merge(&by_name[name], &mut collected.warnings);
-        if let Some(written) = sketch.settings.params.get(name) {
+    let own: Vec<Param> = names.iter().map(|name| merge(&by_name[name], &mut collected.warnings)).collect();
+    for mut param in own.into_iter().chain(of_effects) {
+        if let Some(written) = sketch.settings.params.get(&param.name) {
             let span = sketch.span_of(written);
             let saved = param.accept(written.get_ref()).map_err(|fault| fault.at(span.clone()))?;
             let doubt = param.doubt(&saved).or_else(|| held_trigger(&param, &saved));

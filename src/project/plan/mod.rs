@@ -5,18 +5,26 @@
 //! - It describes its sources and opens none. It holds no decoder, device, process or GPU object.
 //! - Passes, assets and stores are named by typed ids, which are only valid in the plan that they came from.
 //! - Passes stand in running order. A read of a pass that does not come earlier gives that pass's previous frame.
+//! - An effect's passes come after all that it is applied to, and are named `effect/name`.
 
 mod asset;
+mod effects;
 mod order;
 mod pass;
 mod stores;
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 pub use asset::{Asset, AudioLayout, ImageFile, Pattern, SoundSource, StandIn, TextureSource};
+pub use effects::{Effect, scoped_name};
 pub use pass::{Background, Cadence, Draw, Pass, PassKind, Read, Sampling, Target};
 pub use stores::{Dispatch, Invocations, Store, StoreKind, StoreUse};
 pub use typed_index_collections::TiVec;
 
 use crate::project::sketch::settings::{Count, Filter, Positive, TrailSettings};
+use crate::shader::Dimension;
+use effects::Renumbering;
 
 macro_rules! typed_id {
     ($(#[$doc:meta])* $name:ident) => {
@@ -49,6 +57,11 @@ typed_id!(
 typed_id!(
     /// This names one of [`Plan::stores`].
     StoreId
+);
+
+typed_id!(
+    /// This names one of [`Plan::effects`]. Ids compare in running order.
+    EffectId
 );
 
 /// A wire leads from a texture's name in a shader to the part of the plan that it reads.
@@ -101,7 +114,8 @@ pub struct Plan {
     pub passes: TiVec<PassId, Pass>,
     pub assets: TiVec<AssetId, Asset>,
     pub stores: TiVec<StoreId, Store>,
-    /// The simulated passes take this many steps a second.
+    pub effects: TiVec<EffectId, Effect>,
+    /// The sketch's own simulated passes take this many steps a second.
     pub rate: Option<f64>,
     pub trail: TrailSettings,
     /// Each wire that some pass reads is listed here, so that asking about one does not visit every pass.
@@ -126,7 +140,112 @@ impl Plan {
             mark_simulated(&mut passes, stateful);
         }
         let reads = passes.iter().flat_map(|pass| pass.reads.values().copied()).collect();
-        Self { passes, assets, stores, rate, trail, reads }
+        Self { passes, assets, stores, effects: TiVec::new(), rate, trail, reads }
+    }
+
+    /// Adds the plan of an effect, whose outside texture reads `picture`. Returns the new id of its pass `shown`.
+    pub fn add_effect(&mut self, name: &str, added: &Self, shown: PassId, picture: Wire) -> PassId {
+        let mut renumbering = Renumbering {
+            name,
+            effect: self.effects.next_key(),
+            first_pass: self.passes.next_key(),
+            first_store: self.stores.next_key(),
+            assets: TiVec::new(),
+        };
+        for part in added.parts() {
+            let first_asset = self.assets.next_key();
+            for asset in &added.assets[added.assets_of(part)] {
+                if asset.source == TextureSource::Outside {
+                    renumbering.assets.push(picture);
+                } else {
+                    let scoped = Asset { name: scoped_name(name, &asset.name), ..asset.clone() };
+                    renumbering.assets.push(Wire::Asset(self.assets.push_and_get_key(scoped)));
+                }
+            }
+            let first_store = self.stores.next_key();
+            for store in &added.stores[added.stores_of(part)] {
+                self.stores.push(Store { name: scoped_name(name, &store.name), ..store.clone() });
+            }
+            self.effects.push(Effect {
+                name: part.map_or(name.into(), |inner| scoped_name(name, &added.effects[inner].name)),
+                rate: added.rate_of(part),
+                trail: *added.trail_of(part),
+                assets: first_asset..self.assets.next_key(),
+                stores: first_store..self.stores.next_key(),
+            });
+        }
+        for pass in &added.passes {
+            let pass = renumbering.pass(pass);
+            self.reads.extend(pass.reads.values());
+            self.passes.push(pass);
+        }
+        renumbering.pass_id(shown)
+    }
+
+    /// Lists the parts of the plan in running order: `None` for the sketch itself, and then each effect.
+    pub fn parts(&self) -> impl Iterator<Item = Option<EffectId>> + use<> {
+        std::iter::once(None).chain((0..self.effects.len()).map(|index| Some(EffectId(index))))
+    }
+
+    /// Lists the cadences that a frame draws, in order.
+    pub fn cadences(&self) -> Vec<Cadence> {
+        let mut cadences = Vec::new();
+        for part in self.parts() {
+            if self.rate_of(part).is_some() {
+                cadences.push(Cadence::steps_of(part));
+            }
+            cadences.push(Cadence::frames_of(part));
+        }
+        cadences
+    }
+
+    /// A draw that was queued for an older version may name an effect that is gone, which then has no rate.
+    pub fn rate_of(&self, part: Option<EffectId>) -> Option<f64> {
+        match part {
+            Some(effect) => self.effects.get(effect)?.rate,
+            None => self.rate,
+        }
+    }
+
+    pub fn trail_of(&self, part: Option<EffectId>) -> &TrailSettings {
+        part.and_then(|effect| self.effects.get(effect)).map_or(&self.trail, |effect| &effect.trail)
+    }
+
+    fn assets_of(&self, part: Option<EffectId>) -> Range<AssetId> {
+        match part {
+            Some(effect) => self.effects[effect].assets.clone(),
+            None => AssetId(0)..self.effects.first().map_or(self.assets.next_key(), |first| first.assets.start),
+        }
+    }
+
+    pub fn stores_of(&self, part: Option<EffectId>) -> Range<StoreId> {
+        match part {
+            Some(effect) => self.effects.get(effect).map(|effect| effect.stores.clone()).unwrap_or_default(),
+            None => StoreId(0)..self.effects.first().map_or(self.stores.next_key(), |first| first.stores.start),
+        }
+    }
+
+    pub fn effect_with_asset(&self, asset: AssetId) -> Option<EffectId> {
+        self.effects.position(|effect| effect.assets.contains(&asset))
+    }
+
+    /// Returns the name of the parameter that feeds the uniform `name` of `pass`.
+    pub fn parameter_name<'a>(&self, pass: &Pass, name: &'a str) -> Cow<'a, str> {
+        match pass.cadence.effect() {
+            Some(effect) => scoped_name(&self.effects[effect].name, name).into(),
+            None => name.into(),
+        }
+    }
+
+    /// Returns the wire that reads what `pass` shows, if that is a flat texture.
+    pub fn picture_of(&self, pass: PassId) -> Option<Wire> {
+        match &self.passes[pass].kind {
+            PassKind::Render { target, .. } => (target.dimension == Dimension::Flat).then_some(Wire::Pass(pass)),
+            PassKind::Compute(dispatch) => {
+                let store = dispatch.shown?;
+                matches!(self.stores[store].kind, StoreKind::Texture(_, Dimension::Flat)).then_some(Wire::Store(store))
+            }
+        }
     }
 
     /// Returns whether the two plans differ in their shaders at most.
@@ -135,6 +254,7 @@ impl Plan {
             && self.passes.iter().zip(&other.passes).all(|(ours, theirs)| ours.is_wired_as(theirs))
             && self.assets == other.assets
             && self.stores == other.stores
+            && self.effects == other.effects
             && self.rate == other.rate
             && self.trail == other.trail
     }
@@ -161,9 +281,15 @@ impl Plan {
         !self.stores.is_empty() || self.passes.iter().any(Pass::carries_state)
     }
 
-    /// The passes that write stores all have this cadence.
-    pub fn stateful_cadence(&self) -> Cadence {
-        if self.rate.is_some() { Cadence::Simulated } else { Cadence::EveryFrame }
+    /// Returns whether some state moves on once a frame, and so goes faster at a higher frame rate.
+    pub fn counts_frames(&self) -> bool {
+        let is_stateful = |pass: &Pass| pass.carries_state() || !pass.stores.is_empty();
+        self.passes.iter().any(|pass| is_stateful(pass) && self.rate_of(pass.cadence.effect()).is_none())
+    }
+
+    /// Returns whether the stores of a part of the plan are written by the passes of `cadence`.
+    pub fn is_stateful_cadence(&self, cadence: Cadence) -> bool {
+        cadence.is_simulated() == self.rate_of(cadence.effect()).is_some()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Dispatch, Extent, Invocations, Store, StoreId, StoreUse, TiVec, Wire};
+use super::{Dispatch, EffectId, Extent, Invocations, Store, StoreId, StoreUse, TiVec, Wire};
 use crate::project::sketch::formula::SizeFormula;
 use crate::project::sketch::settings::{Blend, Filter, Format, InputSettings, Mode, Resize, Wrap};
 use crate::shader::{Code, Dimension, Shader};
@@ -39,13 +39,40 @@ pub enum PassKind {
     Compute(Dispatch),
 }
 
-/// A cadence says how often a pass runs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// A cadence says how often a pass runs, and with which others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cadence {
     /// The pass runs at the plan's `rate`, whatever the frame rate.
     Simulated,
     #[default]
     EveryFrame,
+    /// The pass runs at its effect's `rate`, once the frame's picture has been drawn as far as that effect.
+    EffectSimulated(EffectId),
+    /// The pass runs once a frame, after its effect's steps.
+    EffectFrame(EffectId),
+}
+
+impl Cadence {
+    /// Returns the cadence of the simulated passes of an effect, or with `None` of the sketch itself.
+    pub fn steps_of(effect: Option<EffectId>) -> Self {
+        effect.map_or(Self::Simulated, Self::EffectSimulated)
+    }
+
+    /// Returns the cadence of the other passes of an effect, or with `None` of the sketch itself.
+    pub fn frames_of(effect: Option<EffectId>) -> Self {
+        effect.map_or(Self::EveryFrame, Self::EffectFrame)
+    }
+
+    pub fn is_simulated(self) -> bool {
+        matches!(self, Self::Simulated | Self::EffectSimulated(_))
+    }
+
+    pub fn effect(self) -> Option<EffectId> {
+        match self {
+            Self::Simulated | Self::EveryFrame => None,
+            Self::EffectSimulated(effect) | Self::EffectFrame(effect) => Some(effect),
+        }
+    }
 }
 
 /// A target is the texture that a render pass draws to.
@@ -149,7 +176,7 @@ impl Pass {
     /// Returns whether its target can show, after a frame, some of what it held before.
     pub fn carries_state(&self) -> bool {
         let keeps_discarded_pixels = self.target().is_some() && self.shader.may_discard();
-        self.has_feedback || self.cadence == Cadence::Simulated || keeps_discarded_pixels
+        self.has_feedback || self.cadence.is_simulated() || keeps_discarded_pixels
     }
 
     pub fn written_stores(&self) -> impl Iterator<Item = StoreId> {

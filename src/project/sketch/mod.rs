@@ -30,6 +30,9 @@ pub const PICTURE_PASS: &str = "image";
 /// A sound pass of this name plays without being asked for.
 pub const SOUND_PASS: &str = "sound";
 
+/// The files of a preset that is used as an effect are named under this, so that they hide no folder of the user's.
+const EFFECT_PRESETS_ROOT: &str = "(preset)";
+
 /// Where a sketch is.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -88,6 +91,28 @@ impl Sketch {
             _ => Err(Diagnostic::cannot("open", path, "it is not a sketch")
                 .note("open a folder, a .wgsl, .glsl, .frag, .fs or .comp file, or another host's .json")),
         }
+    }
+
+    /// Opens a sketch beside the one that uses it as an effect.
+    pub fn open_as_effect(place: &Place, files: &mut Files) -> Result<Self, Diagnostic> {
+        if let Place::Preset(name) = place {
+            let root = Path::new(EFFECT_PRESETS_ROOT).join(name);
+            return Self::from_memory(&root, presets::find(name)?.files(), files);
+        }
+        let mut sketch = Self::open(place, None, files)?;
+        if sketch.opened_pass.is_some() {
+            // The folder's effects are for the folder's picture, and this shader may well be one of them.
+            sketch.settings.effects.clear();
+        }
+        Ok(sketch)
+    }
+
+    /// Forgets the values and the controls, for a shader that is an effect of the sketch whose `sketch.toml` it shares.
+    pub fn keep_only_pass_settings(&mut self) {
+        let Settings { host, rate, loop_budget, order, pass, storage, inputs, text, trail, .. } =
+            std::mem::take(&mut self.settings);
+        self.settings =
+            Settings { host, rate, loop_budget, order, pass, storage, inputs, text, trail, ..Settings::default() };
     }
 
     fn from_shader(path: &Path, files: &mut Files) -> Result<Self, Diagnostic> {

@@ -1,10 +1,11 @@
 //! What the passes of each cadence have seen of the pointer, the keys and the parameters.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::schedule::Schedule;
 use super::{Draw, DrawKind};
-use crate::project::plan::Cadence;
+use crate::project::plan::{Cadence, Plan};
 use crate::runtime::input::{Devices, Moment, Signals};
 use crate::runtime::render::{DrawInputs, ParamValues};
 
@@ -40,7 +41,7 @@ impl CadenceInput {
             (DrawKind::Redraw, Some(last)) => last.signals.moment,
         };
         let [width, height] = draw.picture_px.map(f64::from);
-        let signals = self.devices.advance(moment, &draw.built.plan.trail, width / height);
+        let signals = self.devices.advance(moment, draw.built.plan.trail_of(draw.cadence.effect()), width / height);
         self.last = Some(LastInputs { signals, values: draw.values.clone() });
     }
 
@@ -54,6 +55,7 @@ impl CadenceInput {
 pub struct InputState {
     frames: CadenceInput,
     steps: CadenceInput,
+    effects: BTreeMap<Cadence, CadenceInput>,
     pub schedule: Schedule,
 }
 
@@ -62,6 +64,7 @@ impl InputState {
         match cadence {
             Cadence::Simulated => self.steps.last.as_ref(),
             Cadence::EveryFrame => self.frames.last.as_ref(),
+            Cadence::EffectSimulated(_) | Cadence::EffectFrame(_) => self.effects.get(&cadence)?.last.as_ref(),
         }
     }
 
@@ -72,9 +75,17 @@ impl InputState {
 
     /// Moves on to the time and the input of `draw`.
     pub fn take(&mut self, draw: &Draw) {
-        self.frames.devices.queue(&draw.events);
-        self.steps.devices.queue(&draw.events);
         self.schedule = draw.schedule.clone();
+        self.follow_effects_of(&draw.built.plan);
+        if draw.cadence.effect().is_some() {
+            if let Some(input) = self.effects.get_mut(&draw.cadence) {
+                input.take(draw);
+            }
+            return;
+        }
+        for input in self.effects.values_mut().chain([&mut self.frames, &mut self.steps]) {
+            input.devices.queue(&draw.events);
+        }
         // With no rate the steps keep pace with the frames all the same, because the next save may set one.
         if draw.cadence == Cadence::Simulated || draw.built.plan.rate.is_none() {
             self.steps.take(draw);
@@ -84,16 +95,26 @@ impl InputState {
         }
     }
 
+    /// A new effect starts from what the sketch has seen, so that it can be drawn even while time stands still.
+    fn follow_effects_of(&mut self, plan: &Plan) {
+        let cadences = plan.cadences();
+        self.effects.retain(|cadence, _| cadences.contains(cadence));
+        for cadence in cadences.into_iter().filter(|cadence| cadence.effect().is_some()) {
+            self.effects.entry(cadence).or_insert_with(|| self.frames.clone());
+        }
+    }
+
     /// Time starts again. The pointer and the keys stay as they are.
     pub fn restart(&mut self) {
         let mut devices = std::mem::take(&mut self.frames.devices);
         devices.restart();
         let frames = CadenceInput { devices, last: None };
-        *self = Self { steps: frames.clone(), frames, schedule: Schedule::default() };
+        *self = Self { steps: frames.clone(), frames, ..Self::default() };
     }
 
     /// Estimates the memory that a copy takes.
     pub fn bytes(&self) -> u64 {
-        (size_of::<Self>() + self.frames.bytes() + self.steps.bytes()) as u64
+        let effect_bytes: usize = self.effects.values().map(|input| size_of_val(input) + input.bytes()).sum();
+        (size_of::<Self>() + self.frames.bytes() + self.steps.bytes() + effect_bytes) as u64
     }
 }

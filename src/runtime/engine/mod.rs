@@ -307,7 +307,7 @@ impl Engine {
 
     /// Draws the passes that hold no state from their last input, to mend what a failed draw left in their targets.
     pub fn show_state(&mut self) {
-        for cadence in [Cadence::Simulated, Cadence::EveryFrame] {
+        for cadence in self.renderer.plan().cadences() {
             if let Some(last) = self.input.last(cadence) {
                 let mut step = Step::begin(&mut self.renderer, cadence, StepKind::ShowState, last.inputs());
                 // The failure that led here has been reported, and a second would add nothing.

@@ -1,13 +1,17 @@
 //! Decides the draws of a frame: which simulation steps are due, and what each parameter is in each of them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::simulation::Simulation;
 use super::{Draw, DrawKind, InputState};
 use crate::project::params::{Param, Params, Style};
-use crate::project::plan::Cadence;
+use crate::project::plan::{Cadence, EffectId};
 use crate::runtime::input::{Event, FrameInput, Moment, SAME_TIME_SECS, Setting};
 use crate::runtime::render::{BuiltPlan, ParamValues};
+
+/// A map's smallest allocation has room for this many entries.
+const MAP_NODE_ENTRIES: usize = 11;
 
 /// These are the presses of triggers, as one cadence sees them. Each press is true in exactly one of its draws.
 #[derive(Clone, Debug, Default)]
@@ -34,11 +38,12 @@ impl Presses {
 /// The schedule is what one frame hands on to the next.
 #[derive(Clone, Debug, Default)]
 pub struct Schedule {
-    simulation: Simulation,
+    /// The sketch has one under `None` if it has a rate, and so has each such effect.
+    simulations: BTreeMap<Option<EffectId>, Simulation>,
     /// A recording has given the parameters these values. They are part of the past, so going back restores them.
     recorded: Arc<ParamValues>,
-    step_presses: Presses,
-    frame_presses: Presses,
+    /// A cadence is only here while it has presses.
+    presses: BTreeMap<Cadence, Presses>,
 }
 
 impl Schedule {
@@ -51,35 +56,42 @@ impl Schedule {
 
     /// Returns whether a trigger is true in the last draw, or has yet to be in a later one.
     pub fn has_presses(&self) -> bool {
-        [&self.step_presses, &self.frame_presses].iter().any(|presses| !presses.waiting.is_empty())
-            || !self.frame_presses.fired.is_empty()
+        let is_due = |(cadence, presses): (&Cadence, &Presses)| !presses.waiting.is_empty() || !cadence.is_simulated();
+        self.presses.iter().any(is_due)
     }
 
     pub(super) fn bytes_beyond(&self, earlier: Option<&Self>) -> usize {
-        let presses =
-            [&self.step_presses, &self.frame_presses].map(|presses| presses.waiting.len() + presses.fired.len());
+        let presses: usize = self.presses.values().map(|presses| presses.waiting.len() + presses.fired.len()).sum();
+        let simulation_bytes = if self.simulations.is_empty() {
+            0
+        } else {
+            MAP_NODE_ENTRIES * size_of::<(Option<EffectId>, Simulation)>()
+        };
         let is_shared = earlier.is_some_and(|earlier| Arc::ptr_eq(&earlier.recorded, &self.recorded));
-        (presses[0] + presses[1]) * 4 * size_of::<String>() + if is_shared { 0 } else { self.recorded.bytes() }
+        simulation_bytes + presses * 4 * size_of::<String>() + if is_shared { 0 } else { self.recorded.bytes() }
     }
 
-    fn presses(&mut self, cadence: Cadence) -> &mut Presses {
-        match cadence {
-            Cadence::Simulated => &mut self.step_presses,
-            Cadence::EveryFrame => &mut self.frame_presses,
+    fn advance_presses(&mut self, cadence: Cadence) {
+        if let Some(presses) = self.presses.get_mut(&cadence) {
+            presses.advance();
+            if presses.fired.is_empty() {
+                self.presses.remove(&cadence);
+            }
         }
     }
 
-    fn press(&mut self, name: &str) {
-        self.step_presses.waiting.push(name.into());
-        self.frame_presses.waiting.push(name.into());
+    fn press(&mut self, name: &str, cadences: &[Cadence]) {
+        for cadence in cadences {
+            self.presses.entry(*cadence).or_default().waiting.push(name.into());
+        }
     }
 
-    fn apply(&mut self, setting: &Setting, params: &Params) {
+    fn apply(&mut self, setting: &Setting, params: &Params, cadences: &[Cadence]) {
         match params.find(&setting.name) {
             Some(param) if param.shape.components() != setting.value.len() => {}
             // A trigger lets go by itself, so its release says nothing.
             Some(param) if param.style == Style::Trigger && setting.value == [0.0] => {}
-            Some(param) if param.style == Style::Trigger => self.press(&param.name),
+            Some(param) if param.style == Style::Trigger => self.press(&param.name, cadences),
             Some(param) => _ = Arc::make_mut(&mut self.recorded).0.insert(param.name.clone(), setting.value.clone()),
             None => {}
         }
@@ -89,8 +101,8 @@ impl Schedule {
         if param.style != Style::Trigger {
             return self.recorded.get(&param.name).unwrap_or_else(|| params.value(param));
         }
-        let presses = if cadence == Cadence::Simulated { &self.step_presses } else { &self.frame_presses };
-        if presses.fired.contains(&param.name) { &[1.0] } else { &[0.0] }
+        let is_fired = self.presses.get(&cadence).is_some_and(|presses| presses.fired.contains(&param.name));
+        if is_fired { &[1.0] } else { &[0.0] }
     }
 }
 
@@ -115,34 +127,37 @@ pub struct Scheduler<'a> {
 impl Scheduler<'_> {
     /// Returns the draws of the next frame. A trigger that is down in the parameters counts as one press.
     pub fn frame(&self, input: &FrameInput, limit: StepLimit) -> Vec<Draw> {
+        let plan = &self.built.plan;
+        let cadences = plan.cadences();
         let mut schedule = self.input.schedule.clone();
+        schedule.simulations.retain(|part, _| plan.rate_of(*part).is_some());
+        schedule.presses.retain(|cadence, _| cadences.contains(cadence));
         for param in self.params.list() {
             if param.style == Style::Trigger && self.params.value(param) != [0.0] {
-                schedule.press(&param.name);
+                schedule.press(&param.name, &cadences);
             }
         }
-        let steps = match self.built.plan.rate {
-            Some(rate) => schedule.simulation.due(&input.moment, rate, limit),
-            None => Vec::new(),
-        };
-        let steps = steps.into_iter().map(|moment| (Cadence::Simulated, moment));
+        let mut moments = Vec::new();
+        for part in plan.parts() {
+            if let Some(rate) = plan.rate_of(part) {
+                let steps = schedule.simulations.entry(part).or_default().due(&input.moment, rate, limit);
+                moments.extend(steps.into_iter().map(|moment| (Cadence::steps_of(part), moment)));
+            }
+            moments.push((Cadence::frames_of(part), input.moment));
+        }
 
         let mut draws: Vec<Draw> = Vec::new();
         let mut settings = input.settings.iter().peekable();
         let mut events = input.events.clone();
-        for (cadence, moment) in steps.chain([(Cadence::EveryFrame, input.moment)]) {
+        for (cadence, moment) in moments {
             // A step sees only what was set by its own time, so that the frame rate does not change a simulation.
             let is_due = |setting: &&Setting| {
                 cadence == Cadence::EveryFrame || setting.time_secs <= moment.time_secs + SAME_TIME_SECS
             };
             while let Some(setting) = settings.next_if(is_due) {
-                schedule.apply(setting, self.params);
+                schedule.apply(setting, self.params, &cadences);
             }
-            schedule.presses(cadence).advance();
-            if self.built.plan.rate.is_none() {
-                schedule.simulation = Simulation::default();
-                schedule.step_presses = Presses::default();
-            }
+            schedule.advance_presses(cadence);
             let earlier = draws.last().map(|draw| &draw.values).or(self.last_values(Cadence::EveryFrame));
             draws.push(Draw {
                 frame: input.moment.frame,
@@ -165,10 +180,10 @@ impl Scheduler<'_> {
             Draw { events, ..self.repeat(moment, cadence, values) }
         };
         let mut draws = Vec::new();
-        if self.built.plan.rate.is_some() {
-            draws.push(redraw(Cadence::Simulated, Vec::new()));
+        for cadence in self.built.plan.cadences() {
+            // The events join every queue with the sketch's own draw. An effect's draw has them to know that they came.
+            draws.push(redraw(cadence, if cadence.is_simulated() { Vec::new() } else { events.clone() }));
         }
-        draws.push(redraw(Cadence::EveryFrame, events));
         draws
     }
 

@@ -48,8 +48,7 @@ impl Pacer {
             if std::mem::take(&mut playback.is_being_read) && !has_change {
                 return Turn::Wait(Duration::ZERO);
             }
-            let counts_frames = playback.plan().rate.is_none() && playback.plan().carries_state();
-            let wait = self.transport.claim_frame(now, counts_frames);
+            let wait = self.transport.claim_frame(now, playback.plan().counts_frames());
             // A save shows at once, whatever the frame rate.
             if !wait.is_zero() && !playback.is_stale() {
                 return Turn::Wait(wait);

@@ -17,6 +17,7 @@ pub struct Options {
     include_folders: Vec<PathBuf>,
     media_folder: Option<PathBuf>,
     audio: Option<PathBuf>,
+    effects: Vec<String>,
 }
 
 impl Options {
@@ -67,6 +68,12 @@ impl Options {
         self
     }
 
+    /// Puts the picture through a preset or another sketch, as `--effect` does.
+    pub fn effect(mut self, source: &str) -> Self {
+        self.effects.push(source.into());
+        self
+    }
+
     /// Keeps the past in this much memory, so that it can be gone back to. By default none is kept.
     pub fn history_bytes(mut self, bytes: u64) -> Self {
         self.history_bytes = bytes;
@@ -82,6 +89,7 @@ impl Options {
             includes: self.include_folders.clone(),
             media: self.media_folder.clone(),
             audio: self.audio.clone(),
+            effects: self.effects.clone(),
             ..Request::path(path)
         }
     }

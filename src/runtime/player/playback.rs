@@ -223,9 +223,12 @@ impl Playback {
 
     /// Returns as many simulation steps as a frame in the window has time for.
     pub fn affordable_steps(&self) -> StepLimit {
-        let step_secs = self.engine().renderer.expected_secs(Cadence::Simulated);
+        let plan = self.plan();
+        let expected_secs = |part| self.engine().renderer.expected_secs(Cadence::steps_of(part));
+        let step_secs: Option<f64> = plan.parts().map(expected_secs).sum();
+        let fastest_rate = plan.parts().filter_map(|part| plan.rate_of(part)).fold(0.0, f64::max);
         let affordable = step_secs.map_or(1.0, |secs| (SLICE_SECS / secs).max(1.0));
-        let catching_up = (self.plan().rate.unwrap_or(0.0) / SLOWEST_CAUGHT_UP_FPS).ceil();
+        let catching_up = (fastest_rate / SLOWEST_CAUGHT_UP_FPS).ceil();
         StepLimit::PerFrame(catching_up.min(affordable) as u32)
     }
 
@@ -266,9 +269,9 @@ impl Playback {
         self.timeline.engine.renderer.subframe = subframe;
         let Some(moment) = self.moment() else { return };
         let mut draws = Vec::new();
-        for cadence in [Cadence::Simulated, Cadence::EveryFrame] {
+        for cadence in self.plan().cadences() {
             if let Some(last) = self.engine().input.last(cadence)
-                && (cadence == Cadence::EveryFrame || moves_simulation)
+                && (!cadence.is_simulated() || moves_simulation && cadence.effect().is_none())
             {
                 draws.push(self.scheduler().repeat(moment, cadence, last.values.clone()));
             }
@@ -297,7 +300,7 @@ impl Playback {
 
     fn hold_picture_if_slow(&mut self) {
         let is_slow = |cadence| self.engine().renderer.expected_secs(cadence).is_none_or(|secs| secs > SLICE_SECS);
-        if !is_slow(Cadence::Simulated) && !is_slow(Cadence::EveryFrame) {
+        if !self.plan().cadences().into_iter().any(is_slow) {
             self.held.free_unless_shown();
         } else if let Some(picture) = self.shown().and_then(|shown| shown.texture().cloned()) {
             self.held.hold(&self.timeline.engine.renderer.gpu, &picture);
@@ -391,8 +394,9 @@ impl Playback {
     /// Returns whether more frames would draw nothing new until there is input.
     pub fn is_still(&self) -> bool {
         let plan = self.plan();
-        let Some(last) = self.engine().input.last(Cadence::EveryFrame) else { return false };
-        let is_fading = is_fading(plan, &last.signals);
+        let last_of = |part| self.engine().input.last(Cadence::frames_of(part));
+        // Passes that have never been drawn count too.
+        let is_fading = plan.parts().any(|part| last_of(part).is_none_or(|last| is_fading(plan, &last.signals)));
         let is_moving = plan.passes.iter().any(|pass| pass.has_feedback || pass.shader.changes_with_time());
         let is_playing =
             !self.program().voices.is_empty() || plan.assets.iter().any(|asset| asset.source.changes_with_time());

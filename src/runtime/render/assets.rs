@@ -38,7 +38,9 @@ impl GpuAsset {
             (BuiltAsset::Image(texture), _) => return Ok(Some(Self::holding(texture.clone()))),
             (BuiltAsset::Text(_, extent), _) => Some(TextureDesc::flat(extent.size_px(picture_px), Format::Rgba8)),
             (BuiltAsset::Stream { size_px, format }, _) => Some(TextureDesc::flat(*size_px, *format)),
-            (BuiltAsset::Supplied, TextureSource::PerFrame(kind)) => per_frame::describe(*kind, plan, picture_px),
+            (BuiltAsset::Supplied, TextureSource::PerFrame(kind)) => {
+                per_frame::describe(*kind, plan.trail_of(plan.effect_with_asset(id)), picture_px)
+            }
             // The size of another program's texture is not known until it is copied in.
             (BuiltAsset::Supplied, _) => {
                 Some(old.map_or(TextureDesc::flat([1, 1], Format::Rgba32f), |old| old.texture.desc))

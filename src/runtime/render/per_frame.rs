@@ -7,14 +7,14 @@ use super::trail::{self, TrailPainter};
 use super::{Gpu, TextureDesc, stamp};
 use crate::media::pixels::Pixels;
 use crate::project::plan::{Plan, TextureSource};
-use crate::project::sketch::settings::Format;
+use crate::project::sketch::settings::{Format, TrailSettings};
 use crate::runtime::input::{KEYBOARD_SIZE, Signals};
 use crate::shader::names::HostTexture;
 
 /// Describes a per-frame texture. Any other kind of built-in texture has no description.
-pub fn describe(kind: HostTexture, plan: &Plan, picture_px: [u32; 2]) -> Option<TextureDesc> {
+pub fn describe(kind: HostTexture, trail: &TrailSettings, picture_px: [u32; 2]) -> Option<TextureDesc> {
     match kind {
-        HostTexture::Trail => Some(TextureDesc::flat(trail::size_px(&plan.trail, picture_px), trail::FORMAT)),
+        HostTexture::Trail => Some(TextureDesc::flat(trail::size_px(trail, picture_px), trail::FORMAT)),
         HostTexture::Keyboard => Some(TextureDesc::flat(KEYBOARD_SIZE, Format::Rgba8)),
         _ => None,
     }
@@ -32,17 +32,29 @@ pub fn is_fading(plan: &Plan, signals: &Signals) -> bool {
 /// The painter fills the per-frame textures of one sketch.
 #[derive(Default)]
 pub struct PerFramePainter {
-    trail: Option<TrailPainter>,
+    /// There is one for each way of blending, since an effect's trail may differ from the sketch's.
+    trails: Vec<TrailPainter>,
 }
 
 impl PerFramePainter {
     /// Brings `asset` up to `signals`, unless it shows them already.
-    pub fn paint(&mut self, gpu: &Gpu, kind: HostTexture, asset: &mut GpuAsset, plan: &Plan, signals: &Signals) {
+    pub fn paint(
+        &mut self,
+        gpu: &Gpu,
+        kind: HostTexture,
+        asset: &mut GpuAsset,
+        trail: &TrailSettings,
+        signals: &Signals,
+    ) {
         match kind {
             HostTexture::Trail => {
-                let blend = plan.trail.blend;
-                self.trail.take_if(|painter| painter.blend != blend);
-                let painter = self.trail.get_or_insert_with(|| TrailPainter::new(gpu, blend));
+                let blend = trail.blend;
+                let known = self.trails.iter().position(|painter| painter.blend == blend);
+                let index = known.unwrap_or_else(|| {
+                    self.trails.push(TrailPainter::new(gpu, blend));
+                    self.trails.len() - 1
+                });
+                let painter = &mut self.trails[index];
                 if asset.replace_contents(stamp((bytemuck::cast_slice::<_, u8>(&signals.trail), blend))) {
                     gpu.submit("trail", |encoder| painter.draw(gpu, encoder, &asset.texture, &signals.trail));
                 }

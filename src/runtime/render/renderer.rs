@@ -1,5 +1,6 @@
 //! The renderer owns one running version's resources, and swaps them for another's.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use super::throttle::Throttle;
 use super::uniforms::Feeds;
 use super::{BuiltPlan, DrawInputs, Gpu, ParamValues, PassTimestamps, Pipeline, Texture};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{AssetId, Cadence, PassId, Plan, StoreId, TextureSource, TiVec, Wire};
+use crate::project::plan::{AssetId, Cadence, EffectId, PassId, Plan, StoreId, TextureSource, TiVec, Wire};
 use crate::runtime::input::Signals;
 use crate::shader::Shader;
 
@@ -61,8 +62,8 @@ pub struct Renderer {
     tile: Option<Tile>,
     pub(super) resources: Resources,
     pub(super) passes: TiVec<PassId, PassState>,
-    /// Each written store has a copy from before the last step.
-    pub(super) remembers_stores: bool,
+    /// In these parts of the plan, each written store has a copy from before the last step.
+    pub(super) remembered_stores: BTreeSet<Option<EffectId>>,
     pub(super) throttle: Throttle,
     per_frame_painter: PerFramePainter,
 }
@@ -77,7 +78,7 @@ impl Renderer {
             tile,
             resources: Resources::default(),
             passes: TiVec::new(),
-            remembers_stores: false,
+            remembered_stores: BTreeSet::new(),
             throttle: Throttle::default(),
             per_frame_painter: PerFramePainter::default(),
         }
@@ -168,7 +169,7 @@ impl Renderer {
     /// Puts every target back to its starting colour, and every store to zero.
     pub fn clear(&mut self) {
         self.resources.clear(&self.gpu);
-        self.remembers_stores = false;
+        self.remembered_stores.clear();
         for pass in &mut self.passes {
             pass.once = OnceState::Due;
         }
@@ -216,7 +217,7 @@ impl Renderer {
             if let TextureSource::PerFrame(kind) = plan.assets[id].source
                 && let Some(asset) = &mut self.resources.assets[id]
             {
-                self.per_frame_painter.paint(&self.gpu, kind, asset, &plan, signals);
+                self.per_frame_painter.paint(&self.gpu, kind, asset, plan.trail_of(cadence.effect()), signals);
             }
         }
     }

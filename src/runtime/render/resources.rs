@@ -30,14 +30,15 @@ pub struct Configuration {
 
 impl Configuration {
     pub fn new(built: Arc<BuiltPlan>, picture_px: [u32; 2], values: &ParamValues, tile: Option<Tile>) -> Self {
-        let sizes_px = built.plan.passes.iter().map(|pass| pass_size_px(pass, picture_px, values)).collect();
+        let sizes_px =
+            built.plan.passes.iter().map(|pass| pass_size_px(&built.plan, pass, picture_px, values)).collect();
         Self { built, picture_px, sizes_px, tile }
     }
 
     /// Returns whether the passes have the sizes that `values` give them.
     pub fn fits(&self, values: &ParamValues) -> bool {
         let mut passes = self.built.plan.passes.iter().zip(&self.sizes_px);
-        passes.all(|(pass, size_px)| pass_size_px(pass, self.picture_px, values) == *size_px)
+        passes.all(|(pass, size_px)| pass_size_px(&self.built.plan, pass, self.picture_px, values) == *size_px)
     }
 
     /// Describes the memory that this needs, or says why the device cannot have it.
@@ -89,9 +90,11 @@ impl Configuration {
     }
 }
 
-fn pass_size_px(pass: &Pass, picture_px: [u32; 2], values: &ParamValues) -> [u32; 2] {
+fn pass_size_px(plan: &Plan, pass: &Pass, picture_px: [u32; 2], values: &ParamValues) -> [u32; 2] {
     match &pass.formula {
-        Some(formula) => formula.size_px(picture_px, |name| values.get(name)?.first().copied()),
+        Some(formula) => {
+            formula.size_px(picture_px, |name| values.get(&plan.parameter_name(pass, name))?.first().copied())
+        }
         None => pass.extent.size_px(picture_px),
     }
 }

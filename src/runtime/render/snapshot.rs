@@ -9,7 +9,7 @@ use super::memory::Memory;
 use super::resources::{Configuration, Resources};
 use super::retained::{Occupant, Retained, Role, Slot};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{Cadence, PassId, TiVec};
+use crate::project::plan::{PassId, TiVec};
 
 /// A snapshot is the state of a renderer between two frames, with the version and the size that it had then.
 pub struct Snapshot {
@@ -72,7 +72,7 @@ impl Snapshot {
         });
         renderer.resources.retained = self.retained.clone();
         renderer.resources.restamp();
-        renderer.remembers_stores = false;
+        renderer.remembered_stores.clear();
         for (pass, once) in renderer.passes.iter_mut().zip(&self.once_states) {
             pass.once = *once;
         }
@@ -89,7 +89,7 @@ fn state_of(resources: &Resources) -> impl Iterator<Item = Occupant> {
         }
         plan.pass_named(&occupant.slot.name).is_some_and(|id| {
             let pass = &plan.passes[id];
-            pass.cadence == Cadence::Simulated || pass.shader.may_discard()
+            pass.cadence.is_simulated() || pass.shader.may_discard()
         })
     })
 }

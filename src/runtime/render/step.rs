@@ -9,7 +9,7 @@ use super::timestamps::PartEnds;
 use super::uniforms::Feeds;
 use super::{DrawInputs, Gpu, LoopReports, Renderer, fresh_stamp, stamp};
 use crate::base::diagnostic::Diagnostic;
-use crate::project::plan::{Background, Cadence, PassId, Wire};
+use crate::project::plan::{Background, Cadence, EffectId, PassId, Wire};
 
 /// This says how a step stands to the one before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,8 +57,8 @@ impl Step {
                 }
             }
         }
-        if cadence == plan.stateful_cadence() {
-            step.prepare_stores(renderer, kind);
+        if plan.is_stateful_cadence(cadence) {
+            step.prepare_stores(renderer, cadence.effect(), kind);
         }
         renderer.paint_per_frame_textures(cadence, inputs.signals);
 
@@ -67,7 +67,7 @@ impl Step {
             let is_left_out = match kind {
                 StepKind::Advance | StepKind::AdvanceForGood => false,
                 // Writing the stores again, from what they hold now, would put them a step ahead.
-                StepKind::Redraw => pass.writes_stores() && !renderer.remembers_stores,
+                StepKind::Redraw => pass.writes_stores() && !renderer.remembered_stores.contains(&cadence.effect()),
                 StepKind::ShowState => pass.writes_stores() || pass.has_feedback,
             };
             if !is_left_out {
@@ -85,28 +85,30 @@ impl Step {
                 renderer.passes[id].once = OnceState::Due;
             }
         }
-        if cadence == renderer.plan().stateful_cadence() && std::mem::take(&mut renderer.remembers_stores) {
+        if renderer.plan().is_stateful_cadence(cadence) && renderer.remembered_stores.remove(&cadence.effect()) {
             let gpu = renderer.gpu.clone();
+            let stores = renderer.plan().stores_of(cadence.effect());
             gpu.submit("undo", |encoder| {
-                for store in &mut renderer.resources.stores {
+                for store in &mut renderer.resources.stores[stores] {
                     store.undo_step(&gpu, encoder);
                 }
             });
         }
     }
 
-    fn prepare_stores(&mut self, renderer: &mut Renderer, kind: StepKind) {
+    fn prepare_stores(&mut self, renderer: &mut Renderer, part: Option<EffectId>, kind: StepKind) {
+        let stores = renderer.plan().stores_of(part);
         let gpu = &renderer.gpu;
         match kind {
             StepKind::Advance => {
-                for store in &mut renderer.resources.stores {
+                for store in &mut renderer.resources.stores[stores] {
                     store.remember(gpu, self.encoder(gpu));
                 }
-                renderer.remembers_stores = true;
+                renderer.remembered_stores.insert(part);
             }
-            StepKind::AdvanceForGood => renderer.remembers_stores = false,
-            StepKind::Redraw if renderer.remembers_stores => {
-                for store in &mut renderer.resources.stores {
+            StepKind::AdvanceForGood => _ = renderer.remembered_stores.remove(&part),
+            StepKind::Redraw if renderer.remembered_stores.contains(&part) => {
+                for store in &mut renderer.resources.stores[stores] {
                     store.undo_step(gpu, self.encoder(gpu));
                 }
             }

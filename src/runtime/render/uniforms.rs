@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::resources::Resources;
 use super::{Part, Subframe};
 use crate::media::SAMPLE_RATE;
-use crate::project::plan::{Cadence, Pass, PassId, Wire};
+use crate::project::plan::{Pass, PassId, Wire};
 use crate::runtime::input::Signals;
 use crate::shader::names::{self, Feed};
 use crate::shader::{Dimension, Provider, Stage};
@@ -63,7 +63,8 @@ impl Feeds<'_> {
                     }
                 }
                 Provider::Parameter { default, .. } => {
-                    let chosen = self.inputs.values.get(&uniform.name).filter(|value| value.len() == default.len());
+                    let name = self.resources.plan().parameter_name(self.described(), &uniform.name);
+                    let chosen = self.inputs.values.get(&name).filter(|value| value.len() == default.len());
                     for vector in chosen.unwrap_or(default).chunks(shape.width) {
                         slots.push(std::array::from_fn(|index| {
                             shape.number.bits(vector.get(index).copied().unwrap_or(0.0))
@@ -80,7 +81,7 @@ impl Feeds<'_> {
         match feed {
             Feed::Resolution => pair(self.size_px().map(f64::from), [1.0; 2]),
             Feed::Viewport => pair(self.size_px().map(f64::from), self.origin_px()),
-            Feed::Time if self.described().cadence == Cadence::Simulated => [moment.time_secs; 4],
+            Feed::Time if self.described().cadence.is_simulated() => [moment.time_secs; 4],
             Feed::Time => [moment.time_secs - self.subframe.early_secs; 4],
             Feed::TimeDelta => [moment.delta_secs; 4],
             Feed::Frame => [moment.frame.into(); 4],

@@ -14,6 +14,7 @@ use std::time::Instant;
 pub use history::{DEFAULT_BUDGET_BYTES, History};
 
 use crate::base::diagnostic::Diagnostic;
+use crate::project::plan::Cadence;
 use crate::runtime::engine::{Draw, DrawFailure, Engine, InputState};
 use crate::runtime::render::{BuiltPlan, ParamValues, Renderer, Snapshot};
 
@@ -246,9 +247,9 @@ impl Timeline {
             self.standing = Standing::Exact;
         }
 
-        // Where nothing is carried from one draw to the next, only the last one shows.
-        while history.position + 1 < goal
-            && let Some((draw, next)) = history.draw_at(history.position).zip(history.draw_at(history.position + 1))
+        // Where nothing is carried from one frame to the next, only the last draw of each cadence shows.
+        while let Some((draw, next)) = history.draw_at(history.position).zip(history.draw_at(history.position + 1))
+            && is_drawn_again(history, draw, goal)
             && !draw.built.plan.carries_state()
             && !next.built.plan.carries_state()
         {
@@ -256,7 +257,9 @@ impl Timeline {
             history.position += 1;
         }
         let Some(draw) = history.draw_at(history.position).cloned() else { return Ok(false) };
+        // An effect reads the picture before it, which is no part of a checkpoint.
         if draw.is_advance()
+            && draw.cadence.effect().is_none()
             && history.wants_foothold(goal, || checkpoint_bytes)
             && let Ok(snapshot) = Snapshot::of_state(&self.engine.renderer)
         {
@@ -266,4 +269,11 @@ impl Timeline {
         self.engine.queue([draw]);
         Ok(true)
     }
+}
+
+/// Returns whether `draw`, which is at the history's position, is followed before `goal` by the start of another frame.
+fn is_drawn_again(history: &History, draw: &Draw, goal: usize) -> bool {
+    let mut later = (history.position + 1..goal).filter_map(|position| history.draw_at(position));
+    // Steps are no use to a sketch with no state, and each frame or redraw has one draw of the sketch's own passes.
+    draw.cadence.is_simulated() && history.position + 1 < goal || later.any(|draw| draw.cadence == Cadence::EveryFrame)
 }

@@ -66,6 +66,9 @@ pub struct SketchOptions {
     /// Feed a texture from a picture, a video or a sound, such as u_tex0=photo.jpg
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = parsers::assignment)]
     textures: Vec<(String, String)>,
+    /// Put the picture through a preset or another sketch, after the sketch's own effects
+    #[arg(long = "effect", value_name = "NAME")]
+    effects: Vec<String>,
     #[command(flatten)]
     reading: ReadingOptions,
     /// A sound file to play and to feed iAudio
@@ -79,6 +82,7 @@ impl SketchOptions {
             shader: self.shader.clone(),
             target: self.target.clone(),
             audio: self.audio.clone(),
+            effects: self.effects.clone(),
             parameters: self.assignments.iter().map(|(name, _)| name.clone()).collect(),
             textures: self.textures.iter().map(|(name, file)| (name.clone(), file.into())).collect(),
             ..self.reading.request(place)

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 
 use super::Signal;
 use crate::project::params::{Param, Params, Style};
+use crate::project::sketch::settings::ControlKey;
 use crate::shader::Number;
 
 /// The slots that are bound otherwise than `sketch.toml` says, each with its control or with `None` if it was let go.
@@ -93,10 +94,10 @@ impl Bindings {
 
 /// Sets the numbers from `slot` onwards, and returns the parameter's name if the sketch has it.
 fn set_slot(params: &mut Params, slot: &str, sent: &[f64], sent_as: SentAs) -> Option<String> {
-    let (name, component) = slot.split_once('/').unwrap_or((slot, "0"));
+    let ControlKey { parameter: name, component } = ControlKey::parse(slot);
     let param = params.find(name)?;
     let mut value = params.value(param).to_vec();
-    for (number, sent) in value.iter_mut().skip(component.parse().ok()?).zip(sent) {
+    for (number, sent) in value.iter_mut().skip(component.unwrap_or(0)).zip(sent) {
         *number = fitted(param, *sent, sent_as);
     }
     params.set(name, value);

@@ -8,7 +8,7 @@ use crate::project::load::compile::CompiledPass;
 use crate::project::load::scan::Catalog;
 use crate::project::params::{Param, aliases};
 use crate::project::sketch::PassName;
-use crate::project::sketch::settings::{ControlKey, Keys};
+use crate::project::sketch::settings::{ControlKey, Keys, effect_names};
 use crate::shader::{Binding, names};
 
 pub fn unmatched_names(catalog: &mut Catalog, passes: &[CompiledPass], params: &[Param]) -> Vec<Diagnostic> {
@@ -49,7 +49,7 @@ impl NameCheck<'_, '_> {
             let Some(param) = self.params.iter().find(|param| param.name == parameter) else { continue };
             let count = param.shape.components();
             if let Some(component) = component
-                && !component.parse().is_ok_and(|index: usize| index < count)
+                && component >= count
             {
                 let warning = Diagnostic::warning(format!("`{parameter}` has no component `{component}`"))
                     .at(self.span_of(&["controls", key]))
@@ -61,7 +61,7 @@ impl NameCheck<'_, '_> {
 
     /// `key` is the key of `table` that names the parameter `name`.
     fn require_parameter(&mut self, name: &str, table: &str, key: &str) {
-        if self.params.iter().any(|param| param.name == name) {
+        if self.params.iter().any(|param| param.name == name) || self.is_of_idle_effect(name) {
             return;
         }
         let is_built_in = names::feed(name).is_some() && names::alias_of(name).is_none();
@@ -72,6 +72,14 @@ impl NameCheck<'_, '_> {
         }
         let warning = Diagnostic::warning(format!("[{table}] names `{name}`, but no shader has such a parameter"));
         self.warn(warning, &[table, key], name, self.params.iter().map(|param| param.name.as_str()));
+    }
+
+    /// An effect that is bypassed keeps its values, and there is nothing to check them against.
+    fn is_of_idle_effect(&self, name: &str) -> bool {
+        let Some(((outermost, _), (scope, _))) = name.split_once('/').zip(name.rsplit_once('/')) else { return false };
+        let listed = effect_names(self.catalog.sketch.settings.effects.iter().map(|effect| effect.get_ref()));
+        let is_in_scope = |param: &Param| param.name.rsplit_once('/').is_some_and(|(known, _)| known == scope);
+        listed.iter().any(|effect| effect == outermost) && !self.params.iter().any(is_in_scope)
     }
 
     fn shared_inputs(&mut self) {

@@ -8,6 +8,7 @@ use crate::base::diagnostic::{Diagnostic, Severity, Span};
 use crate::base::files::stem;
 use crate::base::medium::{Medium, preferred};
 use crate::project::hosts::stock::StockFile;
+use crate::project::load::Role;
 use crate::project::load::scan::Catalog;
 use crate::project::load::sound::{Sound, SoundOrigin};
 use crate::project::plan::{Asset, AudioLayout, Extent, ImageFile, Pattern, SoundSource, StandIn, TextureSource};
@@ -179,6 +180,9 @@ impl<'a, 'load> AssetMaker<'a, 'load> {
 
     /// Makes the texture of whatever the sketch hears: the microphone, its soundtrack, or its only sound file.
     fn heard(&mut self, name: &str, layout: AudioLayout) -> ResolvedTexture {
+        if let Role::Effect { hears: sound @ Some(_) } = &self.catalog.request.role {
+            return self.plain(name, TextureSource::Audio { sound: sound.clone(), layout });
+        }
         if self.catalog.request.microphone {
             return self.plain(name, TextureSource::Audio { sound: Some(SoundSource::Microphone), layout });
         }
@@ -222,6 +226,15 @@ impl<'a, 'load> AssetMaker<'a, 'load> {
 
     fn warning(&self, message: String, notes: Vec<String>) -> Diagnostic {
         Diagnostic { notes, ..Diagnostic::warning(message).at(self.span.clone()) }
+    }
+}
+
+/// Returns what `iAudio` would hear, and the sound that must then play.
+pub fn what_is_heard(catalog: &mut Catalog) -> (Option<SoundSource>, Option<Sound>) {
+    let texture = AssetMaker::new(catalog, &InputSettings::default(), None).built_in(HostTexture::Audio);
+    match texture.supplier {
+        Supplier::Asset(Asset { source: TextureSource::Audio { sound, .. }, .. }) => (sound, texture.sound),
+        _ => (None, None),
     }
 }
 

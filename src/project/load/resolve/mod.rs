@@ -11,7 +11,7 @@ mod texture;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use assets::soundtrack;
+pub use assets::{soundtrack, what_is_heard};
 pub use lookup::{readable_names, with_unreadable_files};
 pub use texture::texture;
 

@@ -5,6 +5,7 @@ use super::lookup::{self, Lookup, Meaning};
 use super::{ResolvedTexture, Supplier};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::project::hosts::{Fallback, HostInput, HostSource};
+use crate::project::load::Role;
 use crate::project::load::scan::{Catalog, ScannedPass};
 use crate::project::load::sound::{Sound, SoundOrigin};
 use crate::project::plan::{Sampling, TextureSource};
@@ -35,6 +36,13 @@ pub fn texture(
     let settings = written.over(&host_input.settings);
 
     let mut maker = AssetMaker::new(catalog, &settings, span.clone());
+    if request.role != Role::Sketch
+        && name == names::CHANNELS[0]
+        && reads_sample(maker.catalog, pass, &settings, &host_input)
+    {
+        let picture = maker.plain(name, TextureSource::Outside);
+        return Ok(ResolvedTexture { sampling: Sampling::from(&settings), span, ..picture });
+    }
     let mut texture = if request.outside_textures.contains(name) {
         maker.plain(name, TextureSource::Outside)
     } else if let Some(path) = given_file {
@@ -60,6 +68,24 @@ pub fn texture(
     texture.previous = settings.previous == Some(true);
     texture.span = span;
     Ok(texture)
+}
+
+/// Returns whether an effect's first channel only reads something to run alone with, or nothing.
+fn reads_sample(catalog: &mut Catalog, pass: &ScannedPass, settings: &InputSettings, host_input: &HostInput) -> bool {
+    let channel = names::CHANNELS[0];
+    let sketch = catalog.sketch;
+    let is_wired_for_all = sketch.own_input(&pass.name, channel).is_none()
+        && sketch.settings.inputs.get(channel).is_some_and(|written| written.get_ref().names_source());
+    if is_wired_for_all {
+        return true;
+    }
+    if settings.stock.is_some() {
+        return settings.cube != Some(true);
+    }
+    // A source that means nothing is left to be reported.
+    let Ok(lookup) = look_up(catalog, channel, settings, host_input, None) else { return false };
+    matches!(lookup.meaning, None | Some(Meaning::File(_) | Meaning::BuiltIn(HostTexture::Webcam)))
+        && settings.cube != Some(true)
 }
 
 /// Returns what the host says of the texture `name`. What it says of its pictures does not hold for built-in textures.

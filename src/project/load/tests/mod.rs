@@ -1,4 +1,5 @@
 mod choices;
+mod effects;
 mod names;
 mod plans;
 mod reloads;

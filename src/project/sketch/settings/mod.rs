@@ -3,6 +3,7 @@
 //! A key that a host may also set is an `Option`, so that "not written" differs from "written with the default value".
 //! Each such table has an `over` method, which lays what the author wrote over what the host would do.
 
+mod effects;
 mod input;
 mod keys;
 mod pass;
@@ -20,6 +21,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml_edit::DocumentMut;
 
+pub use effects::{EffectSettings, effect_names};
 pub use input::{Filter, InputSettings, Inputs, Wrap};
 pub use keys::Keys;
 pub use pass::{Blend, Clear, Mode, PassSettings, Resize, StorageSettings};
@@ -46,6 +48,7 @@ pub struct Settings {
     /// This names the sound file or the sound pass to play.
     pub audio: Option<Spanned<String>>,
     pub order: Vec<Spanned<String>>,
+    pub effects: Vec<Spanned<EffectSettings>>,
     pub pass: BTreeMap<Spanned<String>, PassSettings>,
     pub storage: BTreeMap<String, StorageSettings>,
     pub inputs: Inputs,
@@ -74,16 +77,18 @@ impl Settings {
 /// A key of `[controls]`, taken apart.
 pub struct ControlKey<'a> {
     pub parameter: &'a str,
-    /// This is the text after the `/`, which should be the number of a component.
-    pub component: Option<&'a str>,
+    /// This is the number after the last `/`. Anything else after a `/` is the name of an effect's parameter.
+    pub component: Option<usize>,
 }
 
 impl<'a> ControlKey<'a> {
     pub fn parse(key: &'a str) -> Self {
-        match key.split_once('/') {
-            Some((parameter, component)) => Self { parameter, component: Some(component) },
-            None => Self { parameter: key, component: None },
+        if let Some((parameter, number)) = key.rsplit_once('/')
+            && let Ok(component) = number.parse()
+        {
+            return Self { parameter, component: Some(component) };
         }
+        Self { parameter: key, component: None }
     }
 }
 
