@@ -1,17 +1,18 @@
 //! The drawing half of an export: every sample of every tile of every frame.
 
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 
 use super::exposure::{Exposure, ExposureDesc};
 use super::jitter::Jitter;
 use super::tiles::{self, Tiling};
-use super::{ExportJob, FileType, OnProgress, report_progress};
+use super::{ExportJob, FileType, OnProgress, report_progress, seam};
 use crate::base::diagnostic::Diagnostic;
-use crate::media::Sound;
 use crate::project::params::Params;
 use crate::project::plan::{Extent, Pass};
 use crate::project::sketch::settings::Blend;
 use crate::runtime::build::BuiltSketch;
+use crate::runtime::engine::InputState;
+use crate::runtime::input::clock::Script;
 use crate::runtime::player::{Playback, Player};
 use crate::runtime::render::{Gpu, Readback, Subframe, Tile};
 
@@ -21,7 +22,22 @@ pub struct FrameDrawer<'a> {
     player: Player,
     jitter: Jitter,
     exposure: Exposure,
+    overrun: Option<Overrun>,
     pub tiling: Tiling,
+}
+
+/// A second run of the sketch, which is a clip's length ahead of the first, for the frames of a loop blend.
+struct Overrun {
+    player: Player,
+    /// This takes the samples of both runs.
+    exposure: Exposure,
+}
+
+/// Draws the samples of a job's frames, and counts them.
+struct Sampler<'a> {
+    job: &'a ExportJob,
+    jitter: &'a Jitter,
+    counter: DrawCounter<'a>,
 }
 
 /// Counts the draws of an export, to tell its progress.
@@ -55,11 +71,18 @@ impl<'a> FrameDrawer<'a> {
             tiling = Tiling::of_pass(&plan, pass, job.size_px, max_side)?;
             tile = tiling.map(|tiling| Tile { pass, size_px: tiling.tile_px });
         }
-        let mut playback = Playback::new(gpu.clone(), job.size_px, tile);
-        playback.params = params;
-        playback.timeline.engine.may_redraw = sample_count > 1;
-        let mut player = Player::playing(playback, sketch)?;
-        player.script = job.script.clone();
+        let start_playing = |script: Script| {
+            let mut playback = Playback::new(gpu.clone(), job.size_px, tile);
+            playback.params = params.clone();
+            playback.timeline.engine.may_redraw = sample_count > 1;
+            if let Some(replay) = &script.replay {
+                playback.timeline.engine.input = InputState::with_devices(replay.devices.clone());
+            }
+            let mut player = Player::playing(playback, sketch.clone())?;
+            player.script = script;
+            Ok::<Player, Diagnostic>(player)
+        };
+        let player = start_playing(job.script.clone())?;
 
         let stored_px = player.stored_texture(job.input.as_deref())?.plane(0, 0).size_px();
         let follows_picture = shown_pass.is_some_and(follows_picture);
@@ -71,20 +94,20 @@ impl<'a> FrameDrawer<'a> {
             return Err(tiles::too_large(tiling.tile_px, max_side).note("what is shown has a size of its own"));
         }
 
-        let desc = ExposureDesc {
-            encoding: job.encoding(),
-            size_px: tiling.tile_px,
-            sample_count,
-            is_premultiplied: shown_pass.is_some_and(is_premultiplied),
-            fills_file: follows_picture,
+        let expose = |sample_count| {
+            let desc = exposure_desc(job, shown_pass, tiling.tile_px, sample_count);
+            gpu.checked("the export's textures", || Exposure::new(gpu, desc))
         };
-        let exposure = gpu.checked("the export's textures", || Exposure::new(gpu, desc))?;
-        Ok(Self { job, player, jitter, exposure, tiling })
+        let mut overrun = None;
+        if job.frames.start < job.blend_frames {
+            let player = start_playing(seam::overrun_script(job))?;
+            overrun = Some(Overrun { player, exposure: expose(2 * sample_count)? });
+        }
+        Ok(Self { job, player, jitter, exposure: expose(sample_count)?, overrun, tiling })
     }
 
-    /// Returns what the sketch plays.
-    pub fn sounds(&self) -> Vec<Arc<dyn Sound>> {
-        self.player.playback.mix().sounds
+    pub fn playback(&self) -> &Playback {
+        &self.player.playback
     }
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
@@ -101,54 +124,104 @@ impl<'a> FrameDrawer<'a> {
 
     /// Draws the job's frames, and sends each tile to `tiles` in order. It stops early if nothing takes them.
     pub fn draw_all(&mut self, tiles: mpsc::SyncSender<Readback>, on_progress: OnProgress) -> Result<(), Diagnostic> {
-        let written = self.job.written_frames();
+        let job = self.job;
+        let written = job.written_frames();
         let origins_px = self.tiling.origins_px();
-        let carries_state = self.player.playback.plan().carries_state();
-        let draws_per_unseen_frame = if carries_state { 1.0 } else { 0.0 };
-        let draws_per_frame = origins_px.len() as f64 * f64::from(self.jitter.sample_count() * self.job.motion_blur);
-        let total = f64::from(written.start) * draws_per_unseen_frame + written.len() as f64 * draws_per_frame;
-        let mut counter = DrawCounter { done: 0.0, total, on_progress };
+        let mut on_progress = |share| on_progress(share);
+        let counter = DrawCounter { done: 0.0, total: self.count_draws(), on_progress: &mut on_progress };
+        let mut sampler = Sampler { job, jitter: &self.jitter, counter };
 
-        for _ in 0..written.start {
-            counter.start(draws_per_unseen_frame)?;
-            self.player.step_unseen()?;
-        }
         for frame in written {
-            for origin_px in &origins_px {
-                self.expose_tile(frame, *origin_px, &mut counter)?;
-                if tiles.send(self.exposure.start_reading()).is_err() {
+            let own_frame = job.script.lead_frames + frame;
+            let overrun_share = seam::overrun_share(job, frame.into());
+            if overrun_share == 0.0 {
+                self.overrun = None;
+            }
+            for origin_px in origins_px.iter().copied() {
+                let readback = if let Some(Overrun { player, exposure }) = &mut self.overrun {
+                    sampler.expose(&mut self.player, own_frame, origin_px, exposure, 2.0 * (1.0 - overrun_share))?;
+                    sampler.expose(player, own_frame + job.frames.end, origin_px, exposure, 2.0 * overrun_share)?;
+                    exposure.start_reading()
+                } else {
+                    sampler.expose(&mut self.player, own_frame, origin_px, &mut self.exposure, 1.0)?;
+                    self.exposure.start_reading()
+                };
+                if tiles.send(readback).is_err() {
                     // The writer has failed, and has its own reason to report.
                     return Ok(());
                 }
-            }
-            // The next frame must start from state that no jittered pass has fed.
-            if carries_state && self.jitter.sample_count() > 1 {
-                self.player.draw_subframe(Subframe::default())?;
             }
         }
         Ok(())
     }
 
-    /// Adds every sample of one tile to the exposure.
-    fn expose_tile(&mut self, frame: u32, origin_px: [u32; 2], counter: &mut DrawCounter) -> Result<(), Diagnostic> {
+    /// An unseen frame is only drawn if the sketch carries state.
+    fn count_draws(&self) -> f64 {
         let job = self.job;
-        let moment = job.script.frame(frame).moment;
+        let written = job.written_frames();
+        let mut unseen = f64::from(job.script.lead_frames + written.start);
+        let mut seen = written.len() as f64;
+        if self.overrun.is_some() {
+            unseen += unseen + f64::from(job.frames.end);
+            seen += f64::from(job.blend_frames - written.start);
+        }
+        let samples = self.tiling.origins_px().len() as f64 * f64::from(self.jitter.sample_count() * job.motion_blur);
+        seen * samples + if self.playback().plan().carries_state() { unseen } else { 0.0 }
+    }
+}
+
+impl Sampler<'_> {
+    /// Brings `player` to `frame`, and adds every sample of one tile of it to `exposure`.
+    fn expose(
+        &mut self,
+        player: &mut Player,
+        frame: u32,
+        origin_px: [u32; 2],
+        exposure: &mut Exposure,
+        weight: f64,
+    ) -> Result<(), Diagnostic> {
+        let job = self.job;
+        let carries_state = player.playback.plan().carries_state();
+        for _ in player.frame().map_or(0, |last| last + 1)..frame {
+            self.counter.start(if carries_state { 1.0 } else { 0.0 })?;
+            player.step_unseen()?;
+        }
+
+        let moment = player.script.frame(frame).moment;
+        // Time begins at 0, unless it goes round.
+        let goes_round = player.playback.plan().duration_secs.is_some();
+        let most_early_secs = if goes_round { f64::INFINITY } else { moment.sketch_secs(None).abs() };
         // The last moment is the frame's own time, so feedback goes on as it would with no blur.
         for moments_early in (0..job.motion_blur).rev() {
             let early_secs = job.shutter * moment.delta_secs * f64::from(moments_early) / f64::from(job.motion_blur);
-            let early_secs = early_secs.min(moment.time_secs.abs());
+            let early_secs = early_secs.min(most_early_secs);
             for sample in 0..self.jitter.sample_count() {
-                counter.start(1.0)?;
+                self.counter.start(1.0)?;
                 let subframe = Subframe { origin_px, early_secs, jitter_px: self.jitter.offsets_px(sample) };
-                if self.player.frame() == Some(frame) {
-                    self.player.draw_subframe(subframe)?;
+                if player.frame() == Some(frame) {
+                    player.draw_subframe(subframe)?;
                 } else {
-                    self.player.step_subframe(subframe)?;
+                    player.step_subframe(subframe)?;
                 }
-                self.exposure.add(&self.player.stored_texture(job.input.as_deref())?.plane(0, 0));
+                exposure.add(&player.stored_texture(job.input.as_deref())?.plane(0, 0), weight);
             }
         }
+        // The next frame must start from state that no jittered pass has fed.
+        if carries_state && self.jitter.sample_count() > 1 {
+            player.draw_subframe(Subframe::default())?;
+        }
         Ok(())
+    }
+}
+
+/// `shown` is the pass that is written, or `None` for an input.
+pub fn exposure_desc(job: &ExportJob, shown: Option<&Pass>, size_px: [u32; 2], sample_count: u32) -> ExposureDesc {
+    ExposureDesc {
+        encoding: job.encoding(),
+        size_px,
+        sample_count,
+        is_premultiplied: shown.is_some_and(is_premultiplied),
+        fills_file: shown.is_some_and(follows_picture),
     }
 }
 

@@ -30,7 +30,8 @@ struct ExposureUniforms {
     is_shown: u32,
     keeps_alpha: u32,
     is_premultiplied: u32,
-    padding: [u32; 3],
+    weight: f32,
+    padding: [u32; 2],
 }
 
 /// One entry point of exposure.wgsl, and the texture that it draws.
@@ -69,10 +70,10 @@ impl Exposure {
         Self { gpu: gpu.clone(), desc, module, uniform_buffer, sample: 0, fitting: None, sums, result }
     }
 
-    /// Adds the frame's next sample.
-    pub fn add(&mut self, source: &Plane) {
+    /// Adds the frame's next sample. The weights of a frame's samples must average 1.
+    pub fn add(&mut self, source: &Plane, weight: f64) {
         let mut source = source.flattened(&self.gpu);
-        self.write_uniforms(source.size_px());
+        self.write_uniforms(source.size_px(), weight);
         if source.size_px() != self.desc.size_px {
             let output = TextureDesc::flat(self.desc.size_px, Format::Rgba32f);
             let fitting =
@@ -97,7 +98,7 @@ impl Exposure {
         Readback::whole(&self.gpu, &self.result.output)
     }
 
-    fn write_uniforms(&self, source_px: [u32; 2]) {
+    fn write_uniforms(&self, source_px: [u32; 2], weight: f64) {
         let encoding = self.desc.encoding;
         let shape_px = if self.desc.fills_file { self.desc.size_px } else { source_px };
         let uniforms = ExposureUniforms {
@@ -108,7 +109,8 @@ impl Exposure {
             keeps_alpha: matches!(encoding, PixelEncoding::Bytes(Alpha::Kept) | PixelEncoding::Words(Alpha::Kept))
                 .into(),
             is_premultiplied: self.desc.is_premultiplied.into(),
-            padding: [0; 3],
+            weight: weight as f32,
+            padding: [0; 2],
         };
         self.gpu.queue.write_buffer(&self.uniform_buffer, 0, bytemuck::bytes_of(&uniforms));
     }

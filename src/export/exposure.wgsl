@@ -8,6 +8,7 @@ struct Exposure {
     is_shown: u32,
     keeps_alpha: u32,
     is_premultiplied: u32,
+    weight: f32,
 }
 
 @group(0) @binding(0) var<uniform> exposure: Exposure;
@@ -55,7 +56,7 @@ fn average(@builtin(position) position: vec4f) -> @location(0) vec4f {
     let pixel = vec2u(position.xy);
     let is_shown = exposure.is_shown != 0u;
     let stored = textureLoad(source, pixel, 0);
-    var sum = select(stored, to_light(as_shown(stored)), is_shown) / f32(exposure.sample_count);
+    var sum = select(stored, to_light(as_shown(stored)), is_shown) * exposure.weight / f32(exposure.sample_count);
     if exposure.sample > 0u {
         sum += textureLoad(earlier, pixel, 0);
     }

@@ -24,8 +24,10 @@ pub struct ExportJob {
     pub script: Script,
     /// The file that the script's recording came from, which the export must not replace.
     pub recording_path: Option<PathBuf>,
-    /// The frames to write. A single picture takes the last.
+    /// The frames to write. A single picture takes the last. They count from the end of the script's lead.
     pub frames: Range<u32>,
+    /// This many frames at the start of a clip fade in from what would follow its end.
+    pub blend_frames: u32,
     /// The number of samples along each side of a pixel.
     pub supersample: u32,
     /// The number of moments that are averaged into each frame.
@@ -50,6 +52,7 @@ impl ExportJob {
             script: Script::default(),
             recording_path: None,
             frames: 0..1,
+            blend_frames: 0,
             supersample: 1,
             motion_blur: 1,
             shutter: DEFAULT_SHUTTER,
@@ -74,6 +77,18 @@ impl ExportJob {
             return Err(Diagnostic::error(format!(
                 "there are {end} frames, so none is left to write from frame {start}"
             )));
+        }
+        if self.blend_frames > 0 && !self.destination.takes_every_frame() {
+            return Err(Diagnostic::error("a loop blend needs a clip, and not one picture"));
+        }
+        if self.blend_frames > self.frames.end {
+            let length_secs = f64::from(self.frames.end) / self.script.fps;
+            return Err(Diagnostic::error(format!("the loop blend is longer than the clip's {length_secs:.2} s")));
+        }
+        if u64::from(self.script.lead_frames) + u64::from(self.frames.end) + u64::from(self.blend_frames)
+            > u32::MAX.into()
+        {
+            return Err(Diagnostic::error("that is more frames than can be counted"));
         }
         self.check_sides(self.size_px)
     }

@@ -13,6 +13,7 @@ mod frame;
 mod gif;
 mod jitter;
 mod job;
+mod seam;
 mod sound;
 mod still;
 mod tiles;
@@ -30,6 +31,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::files::Durability;
 use crate::project::params::Params;
 use crate::runtime::build::BuiltSketch;
+use crate::runtime::player::Playback;
 use crate::runtime::render::{Gpu, Plane, Readback};
 use drawing::FrameDrawer;
 use exposure::{Exposure, ExposureDesc};
@@ -65,14 +67,13 @@ pub fn run(
     job.destination.prepare(&job.frames, &read_files)?;
 
     let mut drawer = FrameDrawer::new(gpu, sketch, params, job)?;
-    let sounds = drawer.sounds();
     if job.destination.file_type == FileType::Wav {
-        sound::write(&sounds, job, on_progress)?;
+        sound::write(drawer.playback(), job, on_progress)?;
         return Ok(Vec::new());
     }
     let mut soundtrack = None;
-    if job.destination.file_type.holds_sound() && !sounds.is_empty() {
-        soundtrack = Some(sound::write_soundtrack(&sounds, job, &mut |_| on_progress(0.0))?);
+    if job.destination.file_type.holds_sound() && sound::plays_any(drawer.playback()) {
+        soundtrack = Some(sound::write_soundtrack(drawer.playback(), job, &mut |_| on_progress(0.0))?);
     }
 
     let tiling = drawer.tiling;
@@ -130,15 +131,38 @@ pub fn snapshot(gpu: &Gpu, plane: &Plane, path: &Path) -> impl FnOnce() -> Resul
     };
     let size_px = plane.size_px();
     let desc = ExposureDesc { encoding, size_px, sample_count: 1, is_premultiplied: false, fills_file: true };
+    start_still(gpu, plane, desc, path, DEFAULT_QUALITY)
+}
+
+/// Does `job` with the picture as `playback` has it now, as [`snapshot`] does. Nothing is drawn again.
+pub fn snapshot_as(
+    playback: &Playback,
+    job: &ExportJob,
+) -> Result<impl FnOnce() -> Result<PathBuf, Diagnostic> + use<>, Diagnostic> {
+    job.check()?;
+    job.destination.prepare(&job.frames, &playback.sketch().opened.dependencies)?;
+    let picture = playback.shown().and_then(|shown| shown.texture().cloned());
+    let picture = picture.ok_or_else(|| Diagnostic::error("the sketch has no picture yet"))?;
+    let desc = drawing::exposure_desc(job, playback.plan().passes.get(playback.program().shown), job.size_px, 1);
+    Ok(start_still(playback.gpu(), &picture.plane(0, 0), desc, &job.destination.path(0), job.quality))
+}
+
+fn start_still(
+    gpu: &Gpu,
+    plane: &Plane,
+    desc: ExposureDesc,
+    path: &Path,
+    quality: u8,
+) -> impl FnOnce() -> Result<PathBuf, Diagnostic> + use<> {
     let mut exposure = Exposure::new(gpu, desc);
-    exposure.add(plane);
+    exposure.add(plane, 1.0);
     let readback = exposure.start_reading();
     let gpu = gpu.clone();
     let path = path.to_owned();
     move || {
-        let mut frame = OutputFrame::blank(0, size_px, encoding);
+        let mut frame = OutputFrame::blank(0, desc.size_px, desc.encoding);
         frame.paste(&readback.wait(&gpu)?, [0, 0]);
-        still::write(&path, &frame, DEFAULT_QUALITY, Durability::Synced)?;
+        still::write(&path, &frame, quality, Durability::Synced)?;
         Ok(path)
     }
 }

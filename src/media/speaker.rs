@@ -43,13 +43,15 @@ impl Speaker {
     }
 
     /// Tells it what to play. `version` changes whenever `sounds` do. `time_secs` is `None` while the sketch is paused.
-    pub fn follow(&self, sounds: &[Arc<dyn Sound>], version: u64, time_secs: Option<f64>) {
+    ///
+    /// At another `speed` than 1 the pitch changes too, as a tape's does.
+    pub fn follow(&self, sounds: &[Arc<dyn Sound>], version: u64, time_secs: Option<f64>, speed: f64) {
         let mut buffer = self.buffer.lock();
         if buffer.version != version {
             buffer.sounds = sounds.to_vec();
             buffer.version = version;
         }
-        buffer.clock = time_secs.map(|time_secs| ClockReading { time_secs, taken: Instant::now() });
+        buffer.clock = time_secs.map(|time_secs| ClockReading { time_secs, speed, taken: Instant::now() });
         _ = self.wake_mixer.try_send(());
     }
 
@@ -76,6 +78,7 @@ fn connect(buffer: Arc<Mutex<MixBuffer>>) -> Result<Connection, Diagnostic> {
 #[derive(Clone, Copy)]
 struct ClockReading {
     time_secs: f64,
+    speed: f64,
     taken: Instant,
 }
 
@@ -109,8 +112,8 @@ impl MixBuffer {
         if clock_age >= MAX_CLOCK_AGE {
             return;
         }
-        let due = sample_at(clock.time_secs + clock_age.as_secs_f64()) as f64;
-        if (due - self.position).abs() > MAX_DRIFT_SECS * f64::from(SAMPLE_RATE) {
+        let due = sample_at(clock.time_secs + clock.speed * clock_age.as_secs_f64()) as f64;
+        if (due - self.position).abs() > MAX_DRIFT_SECS * clock.speed.max(1.0) * f64::from(SAMPLE_RATE) {
             self.position = due;
         }
         for frame in samples.chunks_mut(format.channels) {
@@ -119,7 +122,7 @@ impl MixBuffer {
                 [mono] => *mono = left.midpoint(right).clamp(-1.0, 1.0),
                 _ => frame[..2].copy_from_slice(&[left, right].map(|side| side.clamp(-1.0, 1.0))),
             }
-            self.position += f64::from(SAMPLE_RATE) / f64::from(format.rate);
+            self.position += clock.speed * f64::from(SAMPLE_RATE) / f64::from(format.rate);
         }
     }
 
@@ -187,7 +190,7 @@ mod tests {
         let buffer = Mutex::new(MixBuffer { sounds: vec![Arc::new(Ramp)], ..MixBuffer::default() });
         let now = Instant::now();
         let first_heard_secs = |time_secs: Option<f64>| {
-            buffer.lock().clock = time_secs.map(|time_secs| ClockReading { time_secs, taken: now });
+            buffer.lock().clock = time_secs.map(|time_secs| ClockReading { time_secs, speed: 1.0, taken: now });
             mix_ahead(&buffer);
             let mut tenth_of_a_second = [0.0; 9600];
             buffer.lock().fill(&mut tenth_of_a_second, DeviceFormat { channels: 2, rate: 48_000 }, now);

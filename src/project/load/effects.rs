@@ -257,8 +257,9 @@ fn request_for(effect: &ChosenEffect, place: Place, user: &Catalog, hears: Optio
 fn inherited(effect: &str, param: &Param) -> Param {
     Param {
         name: scoped_name(effect, &param.name),
-        default: param.resting_value().to_vec(),
+        default: param.resting_value(None).to_vec(),
         saved: None,
+        looks: Default::default(),
         ..param.clone()
     }
 }

@@ -122,6 +122,7 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
     let resolved = resolve::connected(catalog, &roots)?;
     let mut passes = compiler.compile(resolved, sketch, request)?;
     let LinkedPlan { mut plan, mut messages } = link::link(&passes, sketch, request)?;
+    plan.duration_secs = sketch.settings.duration.map(|duration| duration.0);
     let mut shown = id_of(&roots[0], &plan);
     let applied = effects.apply(&chain.effects, catalog, &mut plan, &mut shown)?;
 

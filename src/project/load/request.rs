@@ -52,6 +52,8 @@ pub struct Request {
     pub outside_textures: BTreeSet<String>,
     /// The caller will set the uniforms of these names, so they are parameters even if one is an alias.
     pub parameters: BTreeSet<String>,
+    /// The caller starts the sketch in this look. Loading reads every look, and chooses none.
+    pub look: Option<String>,
     /// Every file is taken as this host's, and none is guessed.
     pub host: Option<Host>,
     /// Included files are also looked for in these folders.
@@ -82,6 +84,7 @@ impl Request {
             textures: BTreeMap::new(),
             outside_textures: BTreeSet::new(),
             parameters: BTreeSet::new(),
+            look: None,
             host: None,
             includes: Vec::new(),
             picture_px: [1280, 720],

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Param, Style};
+use super::{Param, Style, motion};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::project::plan::Pass;
 use crate::project::sketch::Sketch;
@@ -61,6 +61,7 @@ pub fn collect<'a>(
             collected.warnings.extend(doubt.map(|warning| warning.at(span)));
             param.saved = Some(saved);
         }
+        motion::read_into(&mut param, sketch, &mut collected.warnings)?;
         collected.params.push(param);
     }
     Ok(collected)

@@ -1,17 +1,23 @@
 //! Parameters are the uniforms that nothing feeds. Each is a control in the window.
 //!
 //! - Uniforms of one name are one parameter, in whatever passes they are, and hold one value from the start.
-//! - A value comes from the first of these: a moved control, `[params]`, and the default in the source.
+//! - A value comes from the first of these: a moved control, a recording, `[animate]`, the chosen look, `[params]`,
+//!   and the default in the source. `--set` moves a control.
 //! - A value of the wrong type is an error. One outside a range or a menu is used as it is, with a warning.
 
 pub mod aliases;
 mod collect;
+mod curve;
 mod hint;
+mod motion;
 #[cfg(test)]
 mod tests;
 mod values;
 
+use std::collections::BTreeMap;
+
 pub use collect::collect;
+pub use curve::{Curve, Interpolation, Keyframe};
 pub use hint::{MenuItem, Style, starts_with_hint};
 pub use values::Params;
 
@@ -29,6 +35,9 @@ pub struct Param {
     pub default: Vec<f64>,
     /// This is the value in `sketch.toml`.
     pub saved: Option<Vec<f64>>,
+    /// These are its values in the looks that name it.
+    pub looks: BTreeMap<String, Vec<f64>>,
+    pub curve: Option<Curve>,
     /// The range comes from a comment such as `// 0..10`.
     pub range: Option<[f64; 2]>,
     pub style: Style,
@@ -39,12 +48,23 @@ pub struct Param {
 impl Param {
     fn new(name: &str, shape: Shape, default: &[f64], comment: &str) -> Self {
         let Hint { range, style, help } = Hint::parse(comment, shape);
-        Self { name: name.into(), shape, default: default.to_vec(), saved: None, range, style, help: help.into() }
+        Self {
+            name: name.into(),
+            shape,
+            default: default.to_vec(),
+            saved: None,
+            looks: BTreeMap::new(),
+            curve: None,
+            range,
+            style,
+            help: help.into(),
+        }
     }
 
-    /// Returns the value that holds while the control has not been moved.
-    pub fn resting_value(&self) -> &[f64] {
-        self.saved.as_deref().unwrap_or(&self.default)
+    /// Returns the value that holds while the control has not been moved, unless it has keys.
+    pub fn resting_value(&self, look: Option<&str>) -> &[f64] {
+        let in_look = look.and_then(|look| self.looks.get(look));
+        in_look.or(self.saved.as_ref()).unwrap_or(&self.default)
     }
 
     /// Returns the author's range, or else one that puts the default in the middle.

@@ -118,6 +118,8 @@ pub struct Plan {
     /// The sketch's own simulated passes take this many steps a second.
     pub rate: Option<f64>,
     pub trail: TrailSettings,
+    /// `iTime` wraps here, in the effects too.
+    pub duration_secs: Option<f64>,
     /// Each wire that some pass reads is listed here, so that asking about one does not visit every pass.
     reads: Vec<Read>,
 }
@@ -140,7 +142,7 @@ impl Plan {
             mark_simulated(&mut passes, stateful);
         }
         let reads = passes.iter().flat_map(|pass| pass.reads.values().copied()).collect();
-        Self { passes, assets, stores, effects: TiVec::new(), rate, trail, reads }
+        Self { passes, assets, stores, effects: TiVec::new(), rate, trail, duration_secs: None, reads }
     }
 
     /// Adds the plan of an effect, whose outside texture reads `picture`. Returns the new id of its pass `shown`.
@@ -257,6 +259,7 @@ impl Plan {
             && self.effects == other.effects
             && self.rate == other.rate
             && self.trail == other.trail
+            && self.duration_secs == other.duration_secs
     }
 
     pub fn is_read(&self, wire: Wire) -> bool {

@@ -19,6 +19,8 @@ pub struct Draw {
     /// These have come since the last draw. Each cadence meets an event when its own time reaches it.
     pub events: Vec<Event>,
     pub values: Arc<ParamValues>,
+    /// The values differ from the last draw's by more than the steady motion of keys.
+    pub has_moved_values: bool,
     /// The next frame is scheduled from this.
     pub schedule: Schedule,
 }

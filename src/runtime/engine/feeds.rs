@@ -89,7 +89,7 @@ impl MediaFeeds {
     ) -> Result<(), Diagnostic> {
         // A version from the past may read something that is no longer open, which then stays as it is.
         let Some(open) = self.plan.assets.position(|newest| newest == asset) else { return Ok(()) };
-        let time_secs = inputs.signals.moment.time_secs;
+        let time_secs = inputs.signals.moment.sketch_secs(renderer.plan().duration_secs);
         renderer.change_asset(id, |gpu, held| match &self.textures[open] {
             OpenTexture::Video(video) if video.size_px() == held.texture.plane(0, 0).size_px() => {
                 let frame = video.frame(time_secs)?;

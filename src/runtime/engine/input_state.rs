@@ -60,6 +60,16 @@ pub struct InputState {
 }
 
 impl InputState {
+    /// Returns the state before a first frame, in which the pointer and the keys are as `devices` has them.
+    pub fn with_devices(devices: Devices) -> Self {
+        let frames = CadenceInput { devices, last: None };
+        Self { steps: frames.clone(), frames, ..Self::default() }
+    }
+
+    pub fn devices(&self) -> &Devices {
+        &self.frames.devices
+    }
+
     pub fn last(&self, cadence: Cadence) -> Option<&LastInputs> {
         match cadence {
             Cadence::Simulated => self.steps.last.as_ref(),
@@ -108,8 +118,7 @@ impl InputState {
     pub fn restart(&mut self) {
         let mut devices = std::mem::take(&mut self.frames.devices);
         devices.restart();
-        let frames = CadenceInput { devices, last: None };
-        *self = Self { steps: frames.clone(), frames, ..Self::default() };
+        *self = Self::with_devices(devices);
     }
 
     /// Estimates the memory that a copy takes.

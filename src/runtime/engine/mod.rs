@@ -17,7 +17,7 @@ use std::time::Instant;
 pub use draw::{Draw, DrawKind};
 pub use feeds::{MediaFeeds, Mix};
 pub use input_state::InputState;
-pub use schedule::{Scheduler, StepLimit};
+pub use schedule::Scheduler;
 pub use synth::Synth;
 
 use crate::base::diagnostic::Diagnostic;
@@ -207,9 +207,8 @@ impl Engine {
             return Some(active);
         }
         let draw = self.queue.pop_front()?;
-        let last = self.input.last(draw.cadence);
-        if is_live && last.is_some_and(|last| *last.values != *draw.values) {
-            // A parameter can make a loop any length.
+        if is_live && draw.has_moved_values {
+            // A parameter can make a loop any length. One that keys move changes on every frame, and cannot be waited for.
             self.checking = Checking::AtOnce;
             self.renderer.forget_pace_of_guarded_passes();
         }

@@ -1,5 +1,6 @@
 //! Decides the draws of a frame: which simulation steps are due, and what each parameter is in each of them.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -88,6 +89,7 @@ impl Schedule {
 
     fn apply(&mut self, setting: &Setting, params: &Params, cadences: &[Cadence]) {
         match params.find(&setting.name) {
+            Some(_) if setting.value.is_empty() => self.forget_recorded(&setting.name),
             Some(param) if param.shape.components() != setting.value.len() => {}
             // A trigger lets go by itself, so its release says nothing.
             Some(param) if param.style == Style::Trigger && setting.value == [0.0] => {}
@@ -97,22 +99,9 @@ impl Schedule {
         }
     }
 
-    fn value<'a>(&'a self, param: &'a Param, params: &'a Params, cadence: Cadence) -> &'a [f64] {
-        if param.style != Style::Trigger {
-            return self.recorded.get(&param.name).unwrap_or_else(|| params.value(param));
-        }
-        let is_fired = self.presses.get(&cadence).is_some_and(|presses| presses.fired.contains(&param.name));
-        if is_fired { &[1.0] } else { &[0.0] }
+    fn has_fired(&self, name: &String, cadence: Cadence) -> bool {
+        self.presses.get(&cadence).is_some_and(|presses| presses.fired.contains(name))
     }
-}
-
-/// This says what a simulation does when more of its steps are due than there is time for.
-#[derive(Clone, Copy, Debug)]
-pub enum StepLimit {
-    /// Every step is taken, as an export needs.
-    None,
-    /// The simulation slows down, so that the window does not.
-    PerFrame(u32),
 }
 
 /// A scheduler makes the draws of one version of a sketch at one size.
@@ -122,11 +111,13 @@ pub struct Scheduler<'a> {
     pub params: &'a Params,
     /// This is the state that the last draw left.
     pub input: &'a InputState,
+    /// A sample of motion blur shows the keys as they were this long before its frame.
+    pub early_secs: f64,
 }
 
 impl Scheduler<'_> {
     /// Returns the draws of the next frame. A trigger that is down in the parameters counts as one press.
-    pub fn frame(&self, input: &FrameInput, limit: StepLimit) -> Vec<Draw> {
+    pub fn frame(&self, input: &FrameInput) -> Vec<Draw> {
         let plan = &self.built.plan;
         let cadences = plan.cadences();
         let mut schedule = self.input.schedule.clone();
@@ -140,7 +131,7 @@ impl Scheduler<'_> {
         let mut moments = Vec::new();
         for part in plan.parts() {
             if let Some(rate) = plan.rate_of(part) {
-                let steps = schedule.simulations.entry(part).or_default().due(&input.moment, rate, limit);
+                let steps = schedule.simulations.entry(part).or_default().due(&input.moment, rate, input.step_limit);
                 moments.extend(steps.into_iter().map(|moment| (Cadence::steps_of(part), moment)));
             }
             moments.push((Cadence::frames_of(part), input.moment));
@@ -159,6 +150,7 @@ impl Scheduler<'_> {
             }
             schedule.advance_presses(cadence);
             let earlier = draws.last().map(|draw| &draw.values).or(self.last_values(Cadence::EveryFrame));
+            let values = self.values(&schedule, cadence, Some(moment), earlier);
             draws.push(Draw {
                 frame: input.moment.frame,
                 cadence,
@@ -166,7 +158,8 @@ impl Scheduler<'_> {
                 built: self.built.clone(),
                 picture_px: self.picture_px,
                 events: std::mem::take(&mut events),
-                values: self.values(&schedule, cadence, earlier),
+                has_moved_values: earlier.is_some_and(|earlier| self.has_moved(earlier, &values)),
+                values,
                 schedule: schedule.clone(),
             });
         }
@@ -175,10 +168,7 @@ impl Scheduler<'_> {
 
     /// Returns the draws that show the last frame again, with the code and the parameters as they are now.
     pub fn redraw(&self, moment: Moment, events: Vec<Event>) -> Vec<Draw> {
-        let redraw = |cadence, events| {
-            let values = self.values(&self.input.schedule, cadence, self.last_values(cadence));
-            Draw { events, ..self.repeat(moment, cadence, values) }
-        };
+        let redraw = |cadence, events| Draw { events, ..self.repeat(moment, cadence) };
         let mut draws = Vec::new();
         for cadence in self.built.plan.cadences() {
             // The events join every queue with the sketch's own draw. An effect's draw has them to know that they came.
@@ -187,8 +177,10 @@ impl Scheduler<'_> {
         draws
     }
 
-    /// Returns a draw that runs the passes of `cadence` again, with these values and their last input.
-    pub fn repeat(&self, moment: Moment, cadence: Cadence, values: Arc<ParamValues>) -> Draw {
+    /// Returns a draw that runs the passes of `cadence` again, with their last input.
+    pub fn repeat(&self, moment: Moment, cadence: Cadence) -> Draw {
+        let last_values = self.last_values(cadence);
+        let values = self.values(&self.input.schedule, cadence, self.last_moment(cadence), last_values);
         Draw {
             frame: moment.frame,
             cadence,
@@ -196,6 +188,7 @@ impl Scheduler<'_> {
             built: self.built.clone(),
             picture_px: self.picture_px,
             events: Vec::new(),
+            has_moved_values: last_values.is_some_and(|last| *last != values),
             values,
             schedule: self.input.schedule.clone(),
         }
@@ -203,29 +196,77 @@ impl Scheduler<'_> {
 
     /// Returns a draw that a failure undid, as it would be with this version and these parameters.
     pub fn retry(&self, draw: Draw) -> Draw {
-        let values = self.values(&draw.schedule, draw.cadence, Some(&draw.values));
+        let moment = match draw.kind {
+            DrawKind::Advance(moment) => Some(moment),
+            DrawKind::Redraw => self.last_moment(draw.cadence),
+        };
+        let values = self.values(&draw.schedule, draw.cadence, moment, Some(&draw.values));
         Draw { built: self.built.clone(), picture_px: self.picture_px, values, ..draw }
     }
 
     /// Returns the parameters' values as they are now.
     pub fn current_values(&self) -> Arc<ParamValues> {
-        self.values(&self.input.schedule, Cadence::EveryFrame, self.last_values(Cadence::EveryFrame))
+        self.values_at(self.input.moment())
+    }
+
+    /// Returns the values that a frame would have at `moment`. With none, that is before the first frame.
+    pub fn values_at(&self, moment: Option<Moment>) -> Arc<ParamValues> {
+        self.values(&self.input.schedule, Cadence::EveryFrame, moment, self.last_values(Cadence::EveryFrame))
     }
 
     fn last_values(&self, cadence: Cadence) -> Option<&Arc<ParamValues>> {
         Some(&self.input.last(cadence)?.values)
     }
 
+    /// The passes of an effect that has just been added are drawn at the sketch's time.
+    fn last_moment(&self, cadence: Cadence) -> Option<Moment> {
+        self.input.last(cadence).map(|last| last.signals.moment).or(self.input.moment())
+    }
+
+    fn has_moved(&self, earlier: &Arc<ParamValues>, values: &Arc<ParamValues>) -> bool {
+        let is_moved = |param: &Param| earlier.get(&param.name) != values.get(&param.name);
+        !Arc::ptr_eq(earlier, values)
+            && self.params.list().iter().any(|param| !self.params.is_in_motion(param) && is_moved(param))
+    }
+
     /// Values that have not changed are shared with the `earlier` draw, so that a long history stays small.
-    fn values(&self, schedule: &Schedule, cadence: Cadence, earlier: Option<&Arc<ParamValues>>) -> Arc<ParamValues> {
+    fn values(
+        &self,
+        schedule: &Schedule,
+        cadence: Cadence,
+        moment: Option<Moment>,
+        earlier: Option<&Arc<ParamValues>>,
+    ) -> Arc<ParamValues> {
         let list = self.params.list();
-        let value = |param| schedule.value(param, self.params, cadence);
+        let value = |param| self.value(param, schedule, cadence, moment);
         if let Some(earlier) = earlier
             && earlier.0.len() == list.len()
-            && list.iter().all(|param| earlier.get(&param.name) == Some(value(param)))
+            && list.iter().all(|param| earlier.get(&param.name) == Some(&*value(param)))
         {
             return earlier.clone();
         }
-        Arc::new(ParamValues(list.iter().map(|param| (param.name.clone(), value(param).to_vec())).collect()))
+        Arc::new(ParamValues(list.iter().map(|param| (param.name.clone(), value(param).into_owned())).collect()))
+    }
+
+    fn value<'a>(
+        &'a self,
+        param: &'a Param,
+        schedule: &'a Schedule,
+        cadence: Cadence,
+        moment: Option<Moment>,
+    ) -> Cow<'a, [f64]> {
+        let duration_secs = self.built.plan.duration_secs;
+        if param.style == Style::Trigger {
+            let is_keyed = param.curve.as_ref().zip(moment).is_some_and(|(curve, moment)| {
+                curve.fires(moment.sketch_secs(duration_secs), moment.delta_secs, duration_secs)
+            });
+            return Cow::Borrowed(if is_keyed || schedule.has_fired(&param.name, cadence) { &[1.0] } else { &[0.0] });
+        }
+        if let Some(recorded) = schedule.recorded.get(&param.name) {
+            return recorded.into();
+        }
+        let early_secs = if cadence.is_simulated() { 0.0 } else { self.early_secs };
+        let time_secs = moment.map_or(0.0, |moment| moment.earlier_by(early_secs).sketch_secs(duration_secs));
+        self.params.value_at(param, time_secs)
     }
 }

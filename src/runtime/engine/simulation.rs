@@ -1,7 +1,6 @@
 //! When the steps of a fixed-rate simulation fall.
 
-use super::StepLimit;
-use crate::runtime::input::{Moment, SAME_TIME_SECS, date_after};
+use crate::runtime::input::{Moment, SAME_TIME_SECS, StepLimit, date_after};
 
 /// An anchor is one step at one rate, from which the times of later steps are counted.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +42,7 @@ impl Simulation {
         let moment = |step: u32| {
             let time_secs = anchor.time_secs + f64::from(step - anchor.step) / rate;
             let date = date_after(frame.date, time_secs - frame.time_secs);
-            Moment { frame: step, time_secs, delta_secs: 1.0 / rate, frames_per_sec: rate, date }
+            Moment { frame: step, time_secs, delta_secs: 1.0 / rate, frames_per_sec: rate, date, ..*frame }
         };
         steps.map(moment).collect()
     }

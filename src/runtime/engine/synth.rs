@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::{Engine, MediaFeeds, Scheduler, StepLimit};
+use super::{Engine, MediaFeeds, Scheduler};
 use crate::base::diagnostic::Diagnostic;
 use crate::media::{Sound, Stereo};
 use crate::project::load::Program;
-use crate::project::params::Params;
+use crate::project::params::{Param, Params};
 use crate::project::plan::Wire;
 use crate::runtime::input::clock::Script;
 use crate::runtime::render::{BuiltPlan, Gpu, ParamValues, Readback, Renderer, Tile, fresh_stamp};
@@ -24,6 +24,8 @@ const BLOCKS_IN_CYCLE: i64 = (i32::MAX as i64 + 1) / BLOCK_SAMPLES;
 /// A synth draws the sound pass of one version of a sketch.
 pub struct Synth {
     pub program: Arc<Program>,
+    /// The sound pass has these of the sketch's parameters.
+    heard: Vec<Param>,
     engine: Mutex<Engine>,
     /// This has a lock of its own, so that a frame does not wait for a block that it has no need of.
     tuning: Mutex<Tuning>,
@@ -49,22 +51,36 @@ impl Synth {
         let tile = Tile { pass: program.shown, size_px: SOUND_BLOCK_PX };
         let mut engine = Engine::new(Renderer::new(gpu.clone(), Some(tile)));
         engine.feeds = Arc::new(feeds);
+        // A parameter that only the picture has must not make the sound be drawn again, as it may move on every frame.
+        let stages = || program.plan.passes.iter().flat_map(|pass| pass.shader.stages());
+        let mut heard = program.params.clone();
+        heard.retain(|param| stages().flat_map(|stage| &stage.uniforms).any(|uniform| uniform.name == param.name));
+        for param in &mut heard {
+            // The sketch works out its keys, and tunes the synth to them.
+            param.curve = None;
+        }
         let mut params = Params::default();
-        params.reload(&program.params);
+        params.reload(&heard);
 
-        let scheduler = Scheduler { built: &built, picture_px: SOUND_BLOCK_PX, params: &params, input: &engine.input };
-        let draws = scheduler.frame(&Script::default().frame(0), StepLimit::None);
+        let scheduler = Scheduler {
+            built: &built,
+            picture_px: SOUND_BLOCK_PX,
+            params: &params,
+            input: &engine.input,
+            early_secs: 0.0,
+        };
+        let draws = scheduler.frame(&Script::default().frame(0));
         engine.queue(draws);
         engine.work(None, &mut drop).map_err(|failure| failure.fault)?;
 
         let tuning = Tuning { params, version: fresh_stamp(), blocks: VecDeque::new() };
-        Ok(Self { program, engine: Mutex::new(engine), tuning: Mutex::new(tuning) })
+        Ok(Self { program, heard, engine: Mutex::new(engine), tuning: Mutex::new(tuning) })
     }
 
     /// Takes the sketch's parameters. Returns a number that changes whenever the sound does.
     pub fn tune(&self, values: &ParamValues) -> u64 {
         let mut tuning = self.tuning.lock();
-        for param in &self.program.params {
+        for param in &self.heard {
             let Some(value) = values.get(&param.name).filter(|value| value.len() == param.default.len()) else {
                 continue;
             };
@@ -98,8 +114,13 @@ impl Synth {
     fn draw_block(&self, index: i64, params: &Params) -> Result<Arc<[Stereo]>, Diagnostic> {
         let mut engine = self.engine.lock();
         engine.renderer.subframe.origin_px = [0, (index % BLOCKS_IN_CYCLE) as u32 * SOUND_BLOCK_PX[1]];
-        let scheduler =
-            Scheduler { built: engine.renderer.built(), picture_px: SOUND_BLOCK_PX, params, input: &engine.input };
+        let scheduler = Scheduler {
+            built: engine.renderer.built(),
+            picture_px: SOUND_BLOCK_PX,
+            params,
+            input: &engine.input,
+            early_secs: 0.0,
+        };
         let draws = scheduler.redraw(Script::default().frame(0).moment, Vec::new());
         engine.queue(draws);
         engine.work(None, &mut drop).map_err(|failure| failure.fault)?;

@@ -10,7 +10,7 @@ use crate::project::sketch::settings::TrailSettings;
 pub const KEYBOARD_SIZE: [u32; 2] = [256, 3];
 
 /// These are the states of the keys, by their codes.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Keys {
     held: [bool; 256],
     just_pressed: [bool; 256],
@@ -61,7 +61,7 @@ pub struct Signals {
 }
 
 /// This is the state of the pointer and the keyboard, with the events that its time has yet to reach.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Devices {
     waiting: VecDeque<Event>,
     hover: [f64; 2],

@@ -5,21 +5,38 @@
 
 pub mod clock;
 mod devices;
+mod playhead;
 pub mod recording;
+pub mod take;
 mod trail;
 
 pub use devices::{Devices, KEYBOARD_SIZE, Signals};
+pub use playhead::Playhead;
 pub use trail::Disc;
 
 /// A moment is the time of one frame, or of one simulation step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Moment {
     pub frame: u32,
+    /// This is the time on the clock, which only runs forward. [`Self::sketch_secs`] gives `iTime`.
     pub time_secs: f64,
+    pub playhead: Playhead,
     /// This is never 0.
     pub delta_secs: f64,
     pub frames_per_sec: f64,
     pub date: jiff::civil::DateTime,
+}
+
+impl Moment {
+    /// Returns `iTime`, for a sketch of this duration.
+    pub fn sketch_secs(&self, duration_secs: Option<f64>) -> f64 {
+        self.playhead.sketch_secs(self.time_secs, duration_secs)
+    }
+
+    /// Returns the moment that a sample of motion blur shows.
+    pub fn earlier_by(self, secs: f64) -> Self {
+        Self { time_secs: self.time_secs - secs, ..self }
+    }
 }
 
 /// An action is one thing that the user does with the pointer or the keyboard.
@@ -42,6 +59,15 @@ pub struct Event {
     pub action: Action,
 }
 
+/// This says what a simulation does when more of its steps are due than there is time for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StepLimit {
+    /// Every step is taken, as an export needs.
+    None,
+    /// The simulation slows down, so that the window does not.
+    PerFrame(u32),
+}
+
 /// This is everything from outside that a frame depends on. The same inputs give the same bytes.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrameInput {
@@ -49,13 +75,14 @@ pub struct FrameInput {
     /// The events and the settings have come since the last frame, and the oldest is first.
     pub events: Vec<Event>,
     pub settings: Vec<Setting>,
+    pub step_limit: StepLimit,
 }
 
 impl FrameInput {
     /// Returns an input in which all of `actions` happen at `moment`.
     pub fn at(moment: Moment, actions: &[Action]) -> Self {
         let events = actions.iter().map(|action| Event { time_secs: moment.time_secs, action: *action }).collect();
-        Self { moment, events, settings: Vec::new() }
+        Self { moment, events, settings: Vec::new(), step_limit: StepLimit::None }
     }
 
     /// A program gets its input in batches, so the actions are spread evenly over the frame's time.
@@ -74,6 +101,7 @@ impl FrameInput {
 pub struct Setting {
     pub time_secs: f64,
     pub name: String,
+    /// With no numbers, the parameter goes back to what the sketch gives it, such as its keys.
     pub value: Vec<f64>,
 }
 

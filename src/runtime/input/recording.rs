@@ -7,9 +7,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Action, Event, FrameInput, SAME_TIME_SECS, Setting};
+use super::take::ValueWatch;
+use super::{Action, Event, FrameInput, Setting};
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
-use crate::project::params::{Params, Style};
+use crate::project::params::Params;
 
 /// A drag may leave the picture, but not by this many times its size.
 const FARTHEST: f64 = 100.0;
@@ -27,7 +28,7 @@ struct Line {
     #[serde(skip_serializing_if = "Option::is_none")]
     down: Option<bool>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    set: BTreeMap<String, Numbers>,
+    set: BTreeMap<String, Option<Numbers>>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -55,7 +56,7 @@ impl Recording {
     /// Returns a warning for each name that the recording sets in vain.
     pub fn misfits(&self, params: &Params) -> Vec<Diagnostic> {
         let fits = |setting: &Setting| {
-            params.find(&setting.name).is_some_and(|param| param.shape.components() == setting.value.len())
+            params.find(&setting.name).is_some_and(|param| [0, param.shape.components()].contains(&setting.value.len()))
         };
         let names: BTreeSet<&str> =
             self.settings.iter().filter(|setting| !fits(setting)).map(|setting| &*setting.name).collect();
@@ -81,9 +82,10 @@ impl Recording {
         }
         for (name, numbers) in line.set {
             let value = match numbers {
-                Numbers::One(number) => vec![number],
-                Numbers::Flag(flag) => vec![u8::from(flag).into()],
-                Numbers::Many(numbers) => numbers,
+                Some(Numbers::One(number)) => vec![number],
+                Some(Numbers::Flag(flag)) => vec![u8::from(flag).into()],
+                Some(Numbers::Many(numbers)) => numbers,
+                None => Vec::new(),
             };
             self.settings.push(Setting { time_secs, name, value });
         }
@@ -121,39 +123,33 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Recording, Diagnostic> {
 pub struct Recorder {
     pub path: PathBuf,
     file: std::fs::File,
-    /// These are the values that were last written.
-    values: BTreeMap<String, Vec<f64>>,
+    values: ValueWatch,
     pub length_secs: f64,
 }
 
 impl Recorder {
     pub fn create(path: &Path) -> Result<Self, Diagnostic> {
         let file = std::fs::File::create_new(path).map_err(|cause| Diagnostic::cannot("create", path, cause))?;
-        Ok(Self { path: path.into(), file, values: BTreeMap::new(), length_secs: 0.0 })
+        Ok(Self { path: path.into(), file, values: ValueWatch::default(), length_secs: 0.0 })
     }
 
     /// Takes a frame's input and the parameters as they are for it, and writes what is new.
     pub fn add(&mut self, input: &FrameInput, params: &Params) -> Result<(), Diagnostic> {
         self.length_secs = input.moment.time_secs;
-        let mut set = BTreeMap::new();
-        for param in params.list() {
-            let value = params.value(param);
-            let is_news = match param.style {
-                Style::Trigger => value != [0.0],
-                _ => self.values.get(&param.name).is_none_or(|old| old != value),
+        let mut changes = Line::default();
+        for Setting { time_secs, name, value } in self.values.changes(params, &input.moment) {
+            let numbers = match value[..] {
+                [] => None,
+                [one] => Some(Numbers::One(one)),
+                _ => Some(Numbers::Many(value)),
             };
-            if is_news {
-                self.values.insert(param.name.clone(), value.into());
-                let numbers = if let [one] = value { Numbers::One(*one) } else { Numbers::Many(value.into()) };
-                set.insert(param.name.clone(), numbers);
-            }
+            changes.t = time_secs;
+            changes.set.insert(name, numbers);
         }
 
         let mut lines = Vec::new();
-        if !set.is_empty() {
-            // Every simulation step of the frame had these values, so they count from just after the frame before.
-            let frame_began_secs = input.moment.time_secs - input.moment.delta_secs + 2.0 * SAME_TIME_SECS;
-            lines.push(Line { t: frame_began_secs.max(0.0), set, ..Line::default() });
+        if !changes.set.is_empty() {
+            lines.push(changes);
         }
         for event in &input.events {
             let line = Line { t: event.time_secs.max(0.0), ..Line::default() };

@@ -22,7 +22,7 @@ pub struct Disc {
     pub intensity: f32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Point {
     at: [f64; 2],
     born_secs: f64,
@@ -30,7 +30,7 @@ struct Point {
 }
 
 /// The pen is where the stroke in progress has got to.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Pen {
     at: [f64; 2],
     time_secs: f64,
@@ -40,7 +40,7 @@ struct Pen {
 }
 
 /// The trail is the points that the pointer has laid and that have not yet faded.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trail {
     points: VecDeque<Point>,
     pen: Option<Pen>,

@@ -2,6 +2,7 @@
 //!
 //! A version that does not compile, or that fails as it draws, never replaces the last good one.
 
+mod cue;
 mod outputs;
 mod pacer;
 mod poll;
@@ -12,9 +13,11 @@ mod transport;
 mod versions;
 mod watch;
 
+use std::ops::Range;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+pub use cue::Aim;
 pub use outputs::RecordingOutput;
 pub use reloader::Reloader;
 pub use versions::Changes;
@@ -22,10 +25,12 @@ pub use versions::Changes;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::Request;
 use crate::runtime::engine::InputState;
-use crate::runtime::input::clock::Script;
+use crate::runtime::input::clock::{LiveClock, Script};
 use crate::runtime::input::recording::Recorder;
+use crate::runtime::input::take::Take;
 use crate::runtime::player::{Error, Options, Playback, Player, Recovery, check_size};
 use crate::runtime::render::Gpu;
+use cue::{Goal, Route};
 use pacer::{Pacer, Turn};
 use reloader::Report;
 use transport::Mode;
@@ -63,6 +68,12 @@ impl Live {
         let mut live = Self::new(gpu, reloader, options.history_bytes);
         live.player.playback.set_outside_textures(options.outside_textures);
         live.wait_for_load();
+        // A sketch that does not compile has no looks to check the name against.
+        let look = live.request().look.clone();
+        if live.errors().next().is_none() {
+            live.player.set_look(look.as_deref())?;
+        }
+        live.player.playback.params.look = look;
         Ok(live)
     }
 
@@ -144,18 +155,46 @@ impl Live {
 
     /// Pauses, and goes back by one frame.
     pub fn step_back(&mut self) {
-        self.seek(self.destination().saturating_sub(1));
+        match cue::step_back_from_jump(self.playback(), self.destination()) {
+            Some(secs) => {
+                self.set_paused(true);
+                self.go_to(secs);
+            }
+            None => self.seek(self.destination().saturating_sub(1)),
+        }
     }
 
     /// Pauses, and goes to the nearest frame of [`Player::past`]. A long way takes several updates.
     pub fn seek(&mut self, frame: u32) {
         self.pacer.transport.mode = Mode::Seeking { frame, then_plays: false };
+        self.pacer.transport.goal = None;
         self.versions.resume();
+    }
+
+    /// Goes to where `iTime` is `secs`, and plays on from there unless it is paused.
+    ///
+    /// A sketch with feedback is found in its history, or is drawn up to that time over several updates.
+    pub fn go_to(&mut self, secs: f64) {
+        self.aim_at(secs, Aim::Exact);
+    }
+
+    /// Makes the sketch's time pass this many times as fast as the wall clock's, from 0.01 to 16.
+    pub fn set_speed(&mut self, speed: f64) {
+        if !speed.is_nan() {
+            self.pacer.clock.speed = speed.clamp(*LiveClock::SPEED_RANGE.start(), *LiveClock::SPEED_RANGE.end());
+        }
+    }
+
+    /// Keeps `iTime` going round a range while the sketch plays. Feedback carries on, as it does at a `duration`.
+    pub fn set_loop(&mut self, secs: Option<Range<f64>>) {
+        let secs = secs.filter(|secs| !secs.is_empty() && (secs.end - secs.start).is_finite());
+        self.pacer.transport.loop_secs = secs.map(|secs| [secs.start, secs.end]);
     }
 
     /// Starts again from the first frame, with cleared targets.
     pub fn restart(&mut self) {
         self.player.playback.restart();
+        self.pacer.transport.goal = None;
         self.pacer.transport.end_seek();
         self.versions.resume();
     }
@@ -224,6 +263,8 @@ impl Live {
             playback.set_outside_textures(outside_textures);
             playback.timeline.keep_history(self.history_bytes);
             self.pacer.transport.end_seek();
+            self.pacer.transport.goal = None;
+            self.pacer.transport.loop_secs = None;
         };
         self.versions.take(report, self.reloader.request(), &mut self.player.playback, start_afresh, changes);
     }
@@ -246,7 +287,9 @@ impl Live {
     pub(crate) fn start_recording(&mut self, recorder: Recorder) {
         self.recording = RecordingOutput::On(recorder);
         self.player.playback.restart_from(InputState::default());
-        self.pacer.transport.mode = Mode::Playing;
+        self.pacer.transport.set_paused(false);
+        self.pacer.transport.end_seek();
+        self.pacer.transport.loop_secs = None;
     }
 
     pub(crate) fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -262,6 +305,44 @@ impl Live {
 
     pub(crate) fn seeking(&self) -> Option<u32> {
         self.pacer.transport.seeking()
+    }
+
+    pub(crate) fn aim_at(&mut self, secs: f64, aim: Aim) {
+        if !secs.is_finite() {
+            return;
+        }
+        let Route { frame, goal } = Route::find(self.playback(), self.destination(), secs, aim);
+        if let Some(frame) = frame {
+            self.pacer.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused() };
+        }
+        self.pacer.transport.goal = goal;
+        self.versions.resume();
+    }
+
+    /// Returns the `iTime` that the sketch is on its way to, or is at.
+    pub(crate) fn destination_secs(&self) -> f64 {
+        let playback = self.playback();
+        let sought = self.seeking().and_then(|frame| playback.timeline.history()?.moment_of(frame));
+        let moment = sought.or(playback.moment());
+        let playhead = moment.map(|moment| moment.playhead).unwrap_or_default();
+        let clock_secs = match self.pacer.transport.goal {
+            Some(Goal::Jump(sketch_secs)) => return sketch_secs,
+            Some(Goal::Wind(clock_secs)) => clock_secs,
+            None => moment.map_or(0.0, |moment| moment.time_secs),
+        };
+        playhead.sketch_secs(clock_secs, playback.plan().duration_secs)
+    }
+
+    pub(crate) fn speed(&self) -> f64 {
+        self.pacer.clock.speed
+    }
+
+    pub(crate) fn loop_secs(&self) -> Option<[f64; 2]> {
+        self.pacer.transport.loop_secs
+    }
+
+    pub(crate) fn take(&self) -> &Take {
+        &self.pacer.take
     }
 
     pub(crate) fn is_muted(&self) -> bool {
@@ -309,6 +390,10 @@ impl Live {
             wait = self.queue_what_is_due(now);
         }
         self.work(Some(deadline));
+        while self.is_ready_to_wind() && Instant::now() < deadline {
+            self.queue_what_is_due(now);
+            self.work(Some(deadline));
+        }
         // A software driver stalls while it compiles, so only one variant is readied in a turn, and never during an edit.
         let is_at_rest =
             self.playback().is_settled() && self.versions.unshown_since.is_none() && self.compiling_since().is_none();
@@ -318,7 +403,7 @@ impl Live {
         }
 
         let engine = self.playback().engine();
-        if engine.revision() != revision || engine.is_busy() || self.pacer.transport.seeking().is_some() {
+        if engine.revision() != revision || engine.is_busy() || self.pacer.transport.is_on_its_way() {
             return Some(Duration::ZERO);
         }
         let is_expecting = engine.has_unread_reports() || self.compiling_since().is_some();
@@ -353,6 +438,11 @@ impl Live {
         }
     }
 
+    /// The frames on the way to a time are not shown, so a turn draws as many as it has time for.
+    fn is_ready_to_wind(&self) -> bool {
+        self.pacer.transport.goal.is_some() && self.seeking().is_none() && !self.playback().engine().is_busy()
+    }
+
     /// Returns the frame that is shown, or that a seek is on its way to.
     fn destination(&self) -> u32 {
         self.pacer.transport.seeking().or(self.player.frame()).unwrap_or(0)
@@ -364,6 +454,7 @@ impl Live {
             self.versions.resume();
         }
         if self.versions.is_halted() || self.playback().plan().passes.is_empty() || self.awaits_code_for_size() {
+            self.pacer.transport.goal = None;
             self.rest();
             return None;
         }

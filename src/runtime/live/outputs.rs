@@ -16,13 +16,13 @@ pub struct SoundOutput {
 
 impl SoundOutput {
     /// `time_secs` is the sketch's time now, or `None` for silence.
-    pub fn follow(&mut self, playback: &Playback, time_secs: Option<f64>) {
+    pub fn follow(&mut self, playback: &Playback, time_secs: Option<f64>, speed: f64) {
         if self.is_muted || playback.program().voices.is_empty() {
             self.speaker = None;
             return;
         }
         let mix = playback.mix();
-        self.speaker.get_or_insert_with(Speaker::open).follow(&mix.sounds, mix.version, time_secs);
+        self.speaker.get_or_insert_with(Speaker::open).follow(&mix.sounds, mix.version, time_secs, speed);
     }
 
     /// Says why nothing can be heard.

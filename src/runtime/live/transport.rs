@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use super::cue::Goal;
+
 /// An export has this frame rate by default, so feedback with no `rate` runs no faster unless that is asked for.
 const USUAL_FPS: f64 = 60.0;
 /// A display's frames do not come exactly on time, and one that is this early must not be skipped.
@@ -27,12 +29,16 @@ pub struct Transport {
     pub mode: Mode,
     /// The user has asked for no more frames a second than this.
     pub max_fps: Option<f64>,
+    /// While it plays, `iTime` goes round between these two times.
+    pub loop_secs: Option<[f64; 2]>,
+    /// This comes before playing, and after any seek.
+    pub goal: Option<Goal>,
     next_frame_at: Option<Instant>,
 }
 
 impl Transport {
     pub fn new() -> Self {
-        Self { mode: Mode::Playing, max_fps: None, next_frame_at: None }
+        Self { mode: Mode::Playing, max_fps: None, loop_secs: None, goal: None, next_frame_at: None }
     }
 
     pub fn is_paused(&self) -> bool {
@@ -40,6 +46,7 @@ impl Transport {
     }
 
     pub fn set_paused(&mut self, is_paused: bool) {
+        self.goal = None;
         self.mode = match self.mode {
             Mode::Seeking { frame, .. } => Mode::Seeking { frame, then_plays: !is_paused },
             _ if is_paused => Mode::Paused { steps: 0 },
@@ -54,6 +61,10 @@ impl Transport {
         }
     }
 
+    pub fn is_on_its_way(&self) -> bool {
+        self.seeking().is_some() || self.goal.is_some()
+    }
+
     pub fn end_seek(&mut self) {
         if let Mode::Seeking { then_plays, .. } = self.mode {
             self.mode = if then_plays { Mode::Playing } else { Mode::Paused { steps: 0 } };
@@ -61,6 +72,7 @@ impl Transport {
     }
 
     pub fn ask_for_step(&mut self) {
+        self.goal = None;
         self.mode = match self.mode {
             Mode::Paused { steps } => Mode::Paused { steps: steps + 1 },
             Mode::Playing => Mode::Paused { steps: 1 },
@@ -82,9 +94,14 @@ impl Transport {
 
     /// Returns how long it is until the next frame may be drawn. If that is no time at all, the frame is counted.
     ///
-    /// `counts_frames` says that the sketch runs faster when it is given more frames.
-    pub fn claim_frame(&mut self, now: Instant, counts_frames: bool) -> Duration {
-        let Some(fps) = self.max_fps.or(counts_frames.then_some(USUAL_FPS)) else { return Duration::ZERO };
+    /// `counts_frames` says that the sketch runs faster when it is given more frames, so it gets `speed` times the usual.
+    pub fn claim_frame(&mut self, now: Instant, counts_frames: bool, speed: f64) -> Duration {
+        let fps = match self.max_fps {
+            Some(max_fps) if counts_frames => max_fps * speed.min(1.0),
+            Some(max_fps) => max_fps,
+            None if counts_frames => USUAL_FPS * speed,
+            None => return Duration::ZERO,
+        };
         let period = Duration::from_secs_f64(1.0 / fps);
         let due = self.next_frame_at.unwrap_or(now).min(now + period);
         if due > now + EARLIEST.min(period / 4) {
@@ -104,7 +121,7 @@ mod tests {
         let mut transport = Transport { max_fps, ..Transport::new() };
         let start = Instant::now();
         let refreshes = (0..10 * display_hz).map(|refresh| start + Duration::from_secs(refresh.into()) / display_hz);
-        refreshes.filter(|now| transport.claim_frame(*now, counts_frames).is_zero()).count()
+        refreshes.filter(|now| transport.claim_frame(*now, counts_frames, 1.0).is_zero()).count()
     }
 
     #[test]

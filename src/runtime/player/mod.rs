@@ -19,7 +19,7 @@ use crate::base::files::Files;
 use crate::project::load::Request;
 use crate::project::sketch::settings::Format;
 use crate::runtime::build::{BuiltSketch, SketchBuilder, SketchOpener};
-use crate::runtime::engine::{InputState, StepLimit};
+use crate::runtime::engine::InputState;
 use crate::runtime::input::clock::Script;
 use crate::runtime::input::{Action, FrameInput, recording};
 use crate::runtime::render::{Blit, Gpu, Readback, Subframe, Texture, TextureDesc};
@@ -80,6 +80,7 @@ impl Player {
             None => opener.open_headless(&request)?,
         };
         let mut player = Self::playing(Playback::new(builder.gpu.clone(), request.picture_px, None), sketch)?;
+        player.set_look(request.look.as_deref())?;
         player.source = Some(Source { request, opener, builder });
         Ok(player)
     }
@@ -144,6 +145,32 @@ impl Player {
         Ok(())
     }
 
+    /// Lists the names of the sketch's looks.
+    pub fn looks(&self) -> Vec<String> {
+        self.playback.program().sketch.settings.looks.keys().cloned().collect()
+    }
+
+    /// Chooses one of [`Self::looks`], or none. Keys, and values that have been set, win over it.
+    pub fn set_look(&mut self, name: Option<&str>) -> Result<(), Error> {
+        let program = self.playback.program().clone();
+        Ok(self.playback.params.choose_look(name, &program.sketch.settings)?)
+    }
+
+    /// Returns the size that the sketch was made for, if it has a `canvas`. Give it to [`Self::resize`] to use it.
+    pub fn canvas_px(&self) -> Option<[u32; 2]> {
+        self.playback.program().sketch.settings.canvas_px()
+    }
+
+    /// Returns the time at which `iTime` wraps, if the sketch has a `duration`.
+    pub fn duration_secs(&self) -> Option<f64> {
+        self.playback.plan().duration_secs
+    }
+
+    /// Returns `iTime` of the last frame.
+    pub fn time_secs(&self) -> f64 {
+        self.playback.time_secs()
+    }
+
     /// Replaces a texture that was given by [`Options::texture`]. The new one can have another size.
     pub fn set_texture(&mut self, name: &str, texture: &wgpu::Texture) -> Result<(), Error> {
         let mut textures = self.playback.engine().feeds.outside.clone();
@@ -174,7 +201,7 @@ impl Player {
     pub(crate) fn step_subframe(&mut self, subframe: Subframe) -> Result<(), Diagnostic> {
         self.playback.timeline.engine.renderer.subframe = subframe;
         let input = self.next_input();
-        let resized = self.playback.queue_frame(&input, StepLimit::None);
+        let resized = self.playback.queue_frame(&input);
         self.finish().and(resized)
     }
 
@@ -239,7 +266,7 @@ impl Player {
         for param in params.list() {
             parameters.push(Parameter {
                 name: param.name.clone(),
-                value: params.value(param).to_vec(),
+                value: params.value_at(param, self.time_secs()).into_owned(),
                 default: param.default.clone(),
                 range: param.span(),
                 style: param.style.clone(),

@@ -13,6 +13,7 @@ pub struct Options {
     pub(crate) outside_textures: BTreeMap<String, wgpu::Texture>,
     pub(crate) history_bytes: u64,
     target: Option<String>,
+    look: Option<String>,
     texture_files: BTreeMap<String, PathBuf>,
     include_folders: Vec<PathBuf>,
     media_folder: Option<PathBuf>,
@@ -50,6 +51,12 @@ impl Options {
         self
     }
 
+    /// Starts in one of the sketch's looks, as `--look` does.
+    pub fn look(mut self, name: &str) -> Self {
+        self.look = Some(name.into());
+        self
+    }
+
     /// Looks for included files in this folder too, as `-I` does.
     pub fn include_folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.include_folders.push(folder.into());
@@ -84,6 +91,7 @@ impl Options {
         Request {
             picture_px,
             target: self.target.clone(),
+            look: self.look.clone(),
             textures: self.texture_files.clone(),
             outside_textures: self.outside_textures.keys().cloned().collect(),
             includes: self.include_folders.clone(),

@@ -7,11 +7,11 @@ use std::time::Instant;
 use super::held::HeldPicture;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::Program;
-use crate::project::params::{Params, Style};
+use crate::project::params::{Curve, Params, Style};
 use crate::project::plan::{Cadence, Plan, Wire};
 use crate::runtime::build::BuiltSketch;
-use crate::runtime::engine::{Damage, DrawFailure, Engine, InputState, MediaFeeds, Mix, Scheduler, StepLimit};
-use crate::runtime::input::{Action, FrameInput, Moment};
+use crate::runtime::engine::{Damage, DrawFailure, Engine, InputState, MediaFeeds, Mix, Scheduler};
+use crate::runtime::input::{Action, FrameInput, Moment, StepLimit};
 use crate::runtime::render::{
     Contents, Gpu, NamedResource, ParamValues, Renderer, SLICE_SECS, Subframe, Tile, is_fading,
 };
@@ -100,7 +100,6 @@ impl Playback {
         &self.engine().renderer.gpu
     }
 
-    #[cfg(test)]
     pub fn sketch(&self) -> &BuiltSketch {
         &self.sketch
     }
@@ -116,6 +115,17 @@ impl Playback {
     /// Returns the time of the last frame.
     pub fn moment(&self) -> Option<Moment> {
         self.engine().input.moment()
+    }
+
+    /// Returns `iTime` of the last frame.
+    pub fn time_secs(&self) -> f64 {
+        self.moment().map_or(0.0, |moment| moment.sketch_secs(self.plan().duration_secs))
+    }
+
+    /// Gives a parameter other keys, ahead of the version that has them.
+    pub fn set_curve(&mut self, name: &str, curve: Option<Curve>) {
+        self.params.set_curve(name, curve);
+        self.is_stale = true;
     }
 
     /// Returns the size that the picture has now, which a paused painting keeps whatever size is asked for.
@@ -199,6 +209,7 @@ impl Playback {
             picture_px: self.picture_px(),
             params: &self.params,
             input: &self.engine().input,
+            early_secs: self.engine().renderer.subframe.early_secs,
         }
     }
 
@@ -210,32 +221,36 @@ impl Playback {
     /// Returns whether a parameter, other than a trigger, has changed since a frame or a redraw was last queued.
     pub fn has_moved_params(&self) -> bool {
         let mut sliders = self.params.list().iter().filter(|param| param.style != Style::Trigger);
-        sliders.any(|param| self.queued_values.get(&param.name) != Some(self.params.value(param)))
+        sliders.any(|param| self.queued_values.get(&param.name) != self.params.fixed_value(param))
     }
 
     fn note_queued(&mut self) {
         self.is_stale = false;
         if self.has_moved_params() {
-            let values = self.params.list().iter().map(|param| (param.name.clone(), self.params.value(param).to_vec()));
+            let values = self
+                .params
+                .list()
+                .iter()
+                .filter_map(|param| Some((param.name.clone(), self.params.fixed_value(param)?.to_vec())));
             self.queued_values = ParamValues(values.collect());
         }
     }
 
     /// Returns as many simulation steps as a frame in the window has time for.
-    pub fn affordable_steps(&self) -> StepLimit {
+    pub fn affordable_steps(&self, speed: f64) -> StepLimit {
         let plan = self.plan();
         let expected_secs = |part| self.engine().renderer.expected_secs(Cadence::steps_of(part));
         let step_secs: Option<f64> = plan.parts().map(expected_secs).sum();
         let fastest_rate = plan.parts().filter_map(|part| plan.rate_of(part)).fold(0.0, f64::max);
         let affordable = step_secs.map_or(1.0, |secs| (SLICE_SECS / secs).max(1.0));
-        let catching_up = (fastest_rate / SLOWEST_CAUGHT_UP_FPS).ceil();
+        let catching_up = (fastest_rate * speed / SLOWEST_CAUGHT_UP_FPS).ceil();
         StepLimit::PerFrame(catching_up.min(affordable) as u32)
     }
 
     /// Queues the next frame for [`Self::work`]. It is queued even if the size that was asked for is refused.
-    pub fn queue_frame(&mut self, input: &FrameInput, limit: StepLimit) -> Result<(), Diagnostic> {
+    pub fn queue_frame(&mut self, input: &FrameInput) -> Result<(), Diagnostic> {
         let resized = self.take_wanted_size();
-        let draws = self.scheduler().frame(input, limit);
+        let draws = self.scheduler().frame(input);
         self.note_queued();
         self.params.release_triggers();
         self.timeline.play(draws);
@@ -245,9 +260,9 @@ impl Playback {
     /// Takes a frame that will not be looked at. It is only queued if a later frame could tell.
     pub fn queue_unseen_frame(&mut self, input: &FrameInput) -> Result<(), Diagnostic> {
         if self.plan().carries_state() {
-            return self.queue_frame(input, StepLimit::None);
+            return self.queue_frame(input);
         }
-        let draws = self.scheduler().frame(input, StepLimit::None);
+        let draws = self.scheduler().frame(input);
         self.note_queued();
         self.params.release_triggers();
         self.timeline.skip(draws);
@@ -270,10 +285,10 @@ impl Playback {
         let Some(moment) = self.moment() else { return };
         let mut draws = Vec::new();
         for cadence in self.plan().cadences() {
-            if let Some(last) = self.engine().input.last(cadence)
+            if self.engine().input.last(cadence).is_some()
                 && (!cadence.is_simulated() || moves_simulation && cadence.effect().is_none())
             {
-                draws.push(self.scheduler().repeat(moment, cadence, last.values.clone()));
+                draws.push(self.scheduler().repeat(moment, cadence));
             }
         }
         self.timeline.redraw(draws);
@@ -338,7 +353,7 @@ impl Playback {
 
     /// Moves towards a frame in the history until `deadline`. Returns whether it has arrived.
     ///
-    /// The state of that frame is restored exactly. If the code has changed since, a redraw with the newest is queued.
+    /// The state of that frame is restored exactly. If the code or the keys have changed since, a redraw with the newest is queued.
     pub fn seek(&mut self, frame: u32, deadline: Option<Instant>) -> Result<bool, Diagnostic> {
         if self.runs_newest_plan() {
             self.resources_before_seek = self.engine().renderer.named_resources();
@@ -357,7 +372,9 @@ impl Playback {
         if self.can_resize_losslessly() {
             self.take_wanted_size()?;
         }
-        if self.engine().revision() != revision {
+        let drawn_values = self.engine().input.last(Cadence::EveryFrame).map(|last| &last.values);
+        let has_other_keys = self.params.has_motion() && drawn_values.is_some_and(|drawn| *drawn != values);
+        if self.engine().revision() != revision || has_other_keys {
             self.queue_redraw(&[]);
         }
         outcome
@@ -397,7 +414,8 @@ impl Playback {
         let last_of = |part| self.engine().input.last(Cadence::frames_of(part));
         // Passes that have never been drawn count too.
         let is_fading = plan.parts().any(|part| last_of(part).is_none_or(|last| is_fading(plan, &last.signals)));
-        let is_moving = plan.passes.iter().any(|pass| pass.has_feedback || pass.shader.changes_with_time());
+        let is_moving = plan.passes.iter().any(|pass| pass.has_feedback || pass.shader.changes_with_time())
+            || self.params.has_motion();
         let is_playing =
             !self.program().voices.is_empty() || plan.assets.iter().any(|asset| asset.source.changes_with_time());
         let is_unsettled = self.engine().has_drawn_something()
@@ -408,8 +426,13 @@ impl Playback {
 
     /// Returns what the sketch plays.
     pub fn mix(&self) -> Mix {
+        self.mix_at(self.moment())
+    }
+
+    /// Returns what the sketch plays, with its parameters as they are at `moment`.
+    pub fn mix_at(&self, moment: Option<Moment>) -> Mix {
         let sources = self.program().voices.iter().map(|voice| &voice.source);
-        self.engine().feeds.mix(sources, &self.scheduler().current_values())
+        self.engine().feeds.mix(sources, &self.scheduler().values_at(moment))
     }
 
     /// Lists every input, then every store, and then every pass in running order. Their wires are the newest plan's.

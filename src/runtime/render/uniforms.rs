@@ -78,11 +78,12 @@ impl Feeds<'_> {
     /// Returns vector `index` of `feed`. A shader takes as many components as it declares.
     fn value(&self, feed: Feed, index: usize) -> [f64; 4] {
         let Signals { moment, hover, velocity, .. } = self.inputs.signals;
+        let duration_secs = self.resources.plan().duration_secs;
         match feed {
             Feed::Resolution => pair(self.size_px().map(f64::from), [1.0; 2]),
             Feed::Viewport => pair(self.size_px().map(f64::from), self.origin_px()),
-            Feed::Time if self.described().cadence.is_simulated() => [moment.time_secs; 4],
-            Feed::Time => [moment.time_secs - self.subframe.early_secs; 4],
+            Feed::Time if self.described().cadence.is_simulated() => [moment.sketch_secs(duration_secs); 4],
+            Feed::Time => [moment.earlier_by(self.subframe.early_secs).sketch_secs(duration_secs); 4],
             Feed::TimeDelta => [moment.delta_secs; 4],
             Feed::Frame => [moment.frame.into(); 4],
             Feed::FrameRate => [moment.frames_per_sec; 4],

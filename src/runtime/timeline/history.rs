@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::project::plan::Cadence;
-use crate::runtime::engine::{Draw, InputState};
+use crate::runtime::engine::{Draw, DrawKind, InputState};
+use crate::runtime::input::Moment;
 use crate::runtime::render::{BuiltPlan, Snapshot};
 
 pub const DEFAULT_BUDGET_BYTES: u64 = 512 << 20;
@@ -94,6 +95,32 @@ impl History {
 
     pub fn frames(&self) -> Option<RangeInclusive<u32>> {
         Some(self.entries.front()?.draw.frame..=self.entries.back()?.draw.frame)
+    }
+
+    /// Returns the time of `frame`, if that is kept.
+    pub fn moment_of(&self, frame: u32) -> Option<Moment> {
+        let end = self.entries.partition_point(|entry| entry.draw.frame <= frame);
+        self.entries.range(..end).rev().take_while(|entry| entry.draw.frame == frame).find_map(|entry| {
+            match (entry.draw.cadence, entry.draw.kind) {
+                (Cadence::EveryFrame, DrawKind::Advance(moment)) => Some(moment),
+                _ => None,
+            }
+        })
+    }
+
+    /// Returns the kept frame that is nearest to a time on the clock.
+    pub fn moment_near(&self, clock_secs: f64) -> Option<Moment> {
+        let (mut first, mut last) = self.frames()?.into_inner();
+        // The newest frame may be part drawn.
+        if self.moment_of(last).is_none() {
+            last = last.checked_sub(1)?;
+        }
+        while first < last {
+            let middle = first.midpoint(last);
+            let halfway_secs = self.moment_of(middle)?.time_secs.midpoint(self.moment_of(middle + 1)?.time_secs);
+            if clock_secs > halfway_secs { first = middle + 1 } else { last = middle }
+        }
+        self.moment_of(first)
     }
 
     /// Returns the position just after `frame`, or after the nearest frame that is kept.

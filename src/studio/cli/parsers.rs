@@ -44,6 +44,10 @@ pub fn length(text: &str) -> Parsed<f64> {
     number(text, |secs| secs.is_finite() && *secs > 0.0).ok_or("expected a number of seconds above 0")
 }
 
+pub fn span(text: &str) -> Parsed<f64> {
+    number(text, |secs| secs.is_finite() && *secs >= 0.0).ok_or("expected a number of seconds, 0 or more")
+}
+
 pub fn share(text: &str) -> Parsed<f64> {
     number(text, |share| (0.0..=1.0).contains(share)).ok_or("expected a number from 0 to 1")
 }

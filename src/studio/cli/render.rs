@@ -21,6 +21,12 @@ pub struct RenderCommand {
     /// Write from this frame on, with the same pixels as a whole run
     #[arg(long, value_name = "N", default_value_t = 0)]
     from: u32,
+    /// Run the sketch unseen for this long before the first frame, so that feedback has built up
+    #[arg(long, value_name = "SECONDS", value_parser = parsers::span)]
+    warm_up: Option<f64>,
+    /// Fade into the clip's start from what would follow its end, for this long, so that it loops with no seam
+    #[arg(long, value_name = "SECONDS", value_parser = parsers::span)]
+    loop_blend: Option<f64>,
     /// Bits for each channel of a PNG
     #[arg(long, default_value = "8", value_parser = ["8", "16"])]
     bits: String,
@@ -69,13 +75,19 @@ impl RenderCommand {
     }
 
     fn job(&self) -> Result<ExportJob, Diagnostic> {
-        let script = self.run.script()?;
-        let usual_secs = if self.output.file_type == FileType::Wav { USUAL_WAV_SECS } else { 0.0 };
+        let mut script = self.run.script()?;
+        script.lead_frames = script.frames_in_span(self.warm_up.unwrap_or(0.0));
+        let usual_secs = match self.run.settings().duration {
+            Some(duration) if self.output.takes_every_frame() => duration.0,
+            _ if self.output.file_type == FileType::Wav => USUAL_WAV_SECS,
+            _ => 0.0,
+        };
         Ok(ExportJob {
             destination: self.output.clone(),
             size_px: self.run.size_px(),
             has_stated_size: self.run.size.is_some(),
             frames: self.from..self.run.frame_count(&script, usual_secs),
+            blend_frames: script.frames_in_span(self.loop_blend.unwrap_or(0.0)),
             script,
             recording_path: self.run.recording.clone(),
             supersample: self.supersample,

@@ -1,5 +1,6 @@
 //! The options that several commands share, and opening the sketch that they describe.
 
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,7 +12,8 @@ use crate::base::files::Files;
 use crate::project::hosts::Host;
 use crate::project::load::{Choice, Request};
 use crate::project::params::Params;
-use crate::project::sketch::Place;
+use crate::project::sketch::settings::Settings;
+use crate::project::sketch::{Place, Sketch};
 use crate::runtime::build::{BuiltSketch, SketchOpener};
 use crate::runtime::input::clock::Script;
 use crate::runtime::input::recording::{self, Recording};
@@ -63,6 +65,9 @@ pub struct SketchOptions {
     /// Give a parameter a value, such as speed=2 or tint=1,0.5,0
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = parsers::assignment)]
     pub assignments: Vec<(String, String)>,
+    /// Start in one of the looks of sketch.toml
+    #[arg(long, value_name = "NAME")]
+    look: Option<String>,
     /// Feed a texture from a picture, a video or a sound, such as u_tex0=photo.jpg
     #[arg(long = "texture", value_name = "NAME=FILE", value_parser = parsers::assignment)]
     textures: Vec<(String, String)>,
@@ -81,6 +86,7 @@ impl SketchOptions {
         Request {
             shader: self.shader.clone(),
             target: self.target.clone(),
+            look: self.look.clone(),
             audio: self.audio.clone(),
             effects: self.effects.clone(),
             parameters: self.assignments.iter().map(|(name, _)| name.clone()).collect(),
@@ -95,10 +101,10 @@ impl SketchOptions {
 pub struct RunOptions {
     /// A sketch folder, a shader file or another host's .json
     path: PathBuf,
-    /// The picture's size in pixels [default: 1280x720]
+    /// The picture's size in pixels [default: the sketch's canvas, or 1280x720]
     #[arg(long, value_name = "WxH", value_parser = parsers::size)]
     pub size: Option<[u32; 2]>,
-    /// How many frames to draw [default: 1, or a minute's for a WAV]
+    /// How many frames to draw [default: 1; for a clip, the sketch's duration; for a WAV with none, a minute]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     frames: Option<u32>,
     /// The same, in seconds
@@ -121,6 +127,8 @@ pub struct RunOptions {
     stand_ins: bool,
     #[command(flatten)]
     sketch: SketchOptions,
+    #[arg(skip)]
+    settings: OnceCell<Settings>,
 }
 
 /// A sketch that is ready to draw, with the values that the command line gave it.
@@ -131,8 +139,17 @@ pub struct ReadySketch {
 }
 
 impl RunOptions {
+    /// Reads `sketch.toml` ahead of the load, which must be told the size. That load reports any fault in it.
+    pub fn settings(&self) -> &Settings {
+        self.settings.get_or_init(|| {
+            let place = Place::Path(self.path.clone());
+            let sketch = Sketch::open(&place, self.sketch.shader.as_deref(), &mut Files::default());
+            sketch.map(|sketch| sketch.settings).unwrap_or_default()
+        })
+    }
+
     pub fn size_px(&self) -> [u32; 2] {
-        self.size.unwrap_or(USUAL_SIZE_PX)
+        self.size.or_else(|| self.settings().canvas_px()).unwrap_or(USUAL_SIZE_PX)
     }
 
     pub fn script(&self) -> Result<Script, Diagnostic> {
@@ -143,7 +160,7 @@ impl RunOptions {
         // `--set` wins over a recording.
         recording.settings.retain(|setting| self.sketch.assignments.iter().all(|(name, _)| *name != setting.name));
         let date = self.date.unwrap_or(Script::default().date);
-        Ok(Script { fps: self.fps, start_secs: self.time, date, recording })
+        Ok(Script { fps: self.fps, start_secs: self.time, date, recording, ..Script::default() })
     }
 
     pub fn frame_count(&self, script: &Script, usual_secs: f64) -> u32 {
@@ -175,6 +192,9 @@ impl RunOptions {
         let mut warnings: Vec<Diagnostic> = sketch.warnings().collect();
         let mut params = Params::default();
         params.reload(&sketch.program().params);
+        params
+            .choose_look(request.look.as_deref(), &sketch.program().sketch.settings)
+            .map_err(CommandFailure::CommandLine)?;
         for (name, text) in &self.sketch.assignments {
             params.set_from_text(name, text).map_err(CommandFailure::CommandLine)?;
             warnings.extend(params.find(name).and_then(|param| param.doubt(params.value(param))));

@@ -131,7 +131,7 @@ impl ControlValues {
         let is_set_elsewhere = |param: &&Param| {
             param.style != Style::Trigger
                 && !self.tracked.contains_key(&param.name)
-                && params.value(param) != param.resting_value()
+                && params.value(param) != param.resting_value(params.look.as_deref())
         };
         params.list().iter().filter(is_set_elsewhere).collect()
     }

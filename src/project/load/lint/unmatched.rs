@@ -13,7 +13,7 @@ use crate::shader::{Binding, names};
 
 pub fn unmatched_names(catalog: &mut Catalog, passes: &[CompiledPass], params: &[Param]) -> Vec<Diagnostic> {
     let mut check = NameCheck { catalog, passes, params, keys: OnceCell::new(), warnings: Vec::new() };
-    check.params_table();
+    check.value_tables();
     check.controls_table();
     check.shared_inputs();
     check.pass_inputs();
@@ -34,10 +34,18 @@ struct NameCheck<'a, 'load> {
 }
 
 impl NameCheck<'_, '_> {
-    fn params_table(&mut self) {
+    fn value_tables(&mut self) {
         let sketch = self.catalog.sketch;
         for name in sketch.settings.params.keys() {
-            self.require_parameter(name, "params", name);
+            self.require_parameter(name, &["params"], name);
+        }
+        for name in sketch.settings.animate.keys() {
+            self.require_parameter(name, &["animate"], name);
+        }
+        for (look, values) in &sketch.settings.looks {
+            for name in values.keys() {
+                self.require_parameter(name, &["looks", look], name);
+            }
         }
     }
 
@@ -45,7 +53,7 @@ impl NameCheck<'_, '_> {
         let sketch = self.catalog.sketch;
         for key in sketch.settings.controls.keys() {
             let ControlKey { parameter, component } = ControlKey::parse(key);
-            self.require_parameter(parameter, "controls", key);
+            self.require_parameter(parameter, &["controls"], key);
             let Some(param) = self.params.iter().find(|param| param.name == parameter) else { continue };
             let count = param.shape.components();
             if let Some(component) = component
@@ -60,7 +68,7 @@ impl NameCheck<'_, '_> {
     }
 
     /// `key` is the key of `table` that names the parameter `name`.
-    fn require_parameter(&mut self, name: &str, table: &str, key: &str) {
+    fn require_parameter(&mut self, name: &str, table: &[&str], key: &str) {
         if self.params.iter().any(|param| param.name == name) || self.is_of_idle_effect(name) {
             return;
         }
@@ -70,8 +78,9 @@ impl NameCheck<'_, '_> {
         if !is_built_in && !is_wrong_member && declared::anywhere(self.catalog, Wanted::Parameter, name) {
             return;
         }
-        let warning = Diagnostic::warning(format!("[{table}] names `{name}`, but no shader has such a parameter"));
-        self.warn(warning, &[table, key], name, self.params.iter().map(|param| param.name.as_str()));
+        let warning =
+            Diagnostic::warning(format!("[{}] names `{name}`, but no shader has such a parameter", table.join(".")));
+        self.warn(warning, &[table, &[key]].concat(), name, self.params.iter().map(|param| param.name.as_str()));
     }
 
     /// An effect that is bypassed keeps its values, and there is nothing to check them against.

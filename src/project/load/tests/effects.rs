@@ -65,8 +65,11 @@ fn repeated_and_nested_effects_each_have_names_and_values_of_their_own() {
     let program = load(&folder);
     assert_eq!(pass_names(&program), ["image", "tint/image", "both/image", "both/tint/image", "tint-2/image"]);
     assert_eq!(channel_of(&program, "tint-2/image"), "both/tint/image");
-    let values: Vec<_> =
-        program.params.iter().map(|param| (param.name.as_str(), param.default[0], param.resting_value()[0])).collect();
+    let values: Vec<_> = program
+        .params
+        .iter()
+        .map(|param| (param.name.as_str(), param.default[0], param.resting_value(None)[0]))
+        .collect();
     assert_eq!(
         values,
         [("tint/gain", 2.0, 2.0), ("both/gain", 2.0, 2.0), ("both/tint/gain", 3.0, 3.0), ("tint-2/gain", 2.0, 5.0)]

@@ -42,6 +42,10 @@ pub const FILE_NAME: &str = "sketch.toml";
 pub struct Settings {
     pub about: About,
     pub host: Option<Host>,
+    /// The picture has this size in the window, and by default in an export.
+    pub canvas: Option<[Count<65_535>; 2]>,
+    /// `iTime` wraps after this many seconds.
+    pub duration: Option<Positive<86_400>>,
     /// The simulation takes this many steps a second.
     pub rate: Option<Within<1, 10_000>>,
     pub loop_budget: Option<Count<2_000_000_000>>,
@@ -55,11 +59,19 @@ pub struct Settings {
     pub text: BTreeMap<String, TextSettings>,
     pub trail: TrailSettings,
     pub params: BTreeMap<String, Spanned<toml::Value>>,
+    /// Each look has values that stand over those of `params`.
+    pub looks: BTreeMap<String, BTreeMap<String, Spanned<toml::Value>>>,
+    /// Each parameter here has a list of keys.
+    pub animate: BTreeMap<String, Spanned<toml::Value>>,
     /// A key is a parameter's name, or one of its components, such as `tint/0`.
     pub controls: BTreeMap<String, ControlName>,
 }
 
 impl Settings {
+    pub fn canvas_px(&self) -> Option<[u32; 2]> {
+        self.canvas.map(|sides| sides.map(|side| side.0))
+    }
+
     /// Returns every name or path that `audio` or an `[inputs]` table gives as a source.
     pub fn sources(&self) -> impl Iterator<Item = &str> {
         let tables = self.pass.values().map(|pass| &pass.inputs).chain([&self.inputs]);
@@ -67,10 +79,11 @@ impl Settings {
         tables.flat_map(Inputs::sources).chain(audio)
     }
 
-    /// Returns the names that `[params]` or `[controls]` treats as parameters.
+    /// Returns the names that any table treats as parameters.
     pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
         let bound = self.controls.keys().map(|key| ControlKey::parse(key).parameter);
-        self.params.keys().map(String::as_str).chain(bound)
+        let tables = [&self.params, &self.animate].into_iter().chain(self.looks.values());
+        tables.flat_map(BTreeMap::keys).map(String::as_str).chain(bound)
     }
 }
 
