@@ -17,7 +17,7 @@ const NARROWEST_CODE: f32 = 280.0;
 const WIDEST_USUAL_CODE: f32 = 760.0;
 
 /// These are the widths of one column of the dock.
-pub const NARROWEST_COLUMN: f32 = 274.0;
+pub const NARROWEST_COLUMN: f32 = 284.0;
 const USUAL_COLUMN: f32 = 296.0;
 const WIDEST_COLUMN: f32 = 360.0;
 /// The dock gets at least this height when it goes under the picture.

@@ -58,7 +58,7 @@ impl Strip {
         let picture = widgets::size_of(model.playback.size_px);
         let thumbnail = thumbnail_size(room, count, (picture.x / picture.y).clamp(4.0 / 3.0, 16.0 / 9.0));
         let [fitting_columns, fitting_rows] = capacity(room, thumbnail);
-        let is_one_row = fitting_rows < 2;
+        let is_one_row = fitting_rows < 2 && room.x > room.y;
         let columns = if is_one_row { count } else { fitting_columns }.max(1);
         if floats {
             let needed = count as f32 * (thumbnail.x + SURROUND.x + GAP) - GAP + 2.0 * MARGIN.x;
