@@ -1,4 +1,4 @@
-//! Opens the pictures, text, sounds and videos that a plan describes. [`sources`] is the way in.
+//! Opens the pictures, text, sounds, videos and meshes that a plan describes. [`sources`] is the way in.
 //!
 //! - Nothing here uses a GPU. Whatever is shown leaves as [`pixels::Pixels`].
 //! - Apart from a live device, each [`Sound`] and [`Video`] is a function of time, so any frame can be drawn alone.
@@ -16,6 +16,7 @@ mod clip;
 mod devices;
 pub mod encoders;
 pub mod ffmpeg;
+pub mod mesh;
 mod microphone;
 mod picture;
 pub mod pixels;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::animation::Animation;
 use super::camera::Camera;
 use super::clip::Clip;
+use super::mesh::{MaterialPictures, Mesh, MeshOpener};
 use super::microphone::Microphone;
 use super::pixels::Pixels;
 use super::text::{self, ShapedText};
@@ -17,7 +18,7 @@ use crate::base::files::{FileVersion, Files, extension};
 use crate::project::load::Program;
 use crate::project::load::memo::{Memo, Same};
 use crate::project::plan::{
-    Asset, AssetId, AudioLayout, Extent, ImageFile, SoundSource, StandIn, TextureSource, TiVec,
+    Asset, AssetId, AudioLayout, Extent, ImageFile, MeshSource, SoundSource, StandIn, TextureSource, TiVec,
 };
 use crate::project::sketch::Sketch;
 use crate::project::sketch::settings::TextSettings;
@@ -26,6 +27,7 @@ use crate::project::sketch::settings::TextSettings;
 #[derive(Clone, Debug)]
 pub enum OpenTexture {
     Still(Arc<Pixels>),
+    Material(MaterialPictures),
     /// Text is rasterised for each size that it is shown at.
     Text(Arc<ShapedText>, Extent),
     /// The texture has a new frame for each moment.
@@ -38,12 +40,16 @@ pub enum OpenTexture {
     Absent,
 }
 
+/// The meshes that a sketch's passes draw.
+pub type OpenMeshes = HashMap<MeshSource, Arc<Mesh>>;
+
 /// Everything that one version of a sketch plays or shows.
 #[derive(Clone, Debug, Default)]
 pub struct OpenMedia {
     pub textures: TiVec<AssetId, OpenTexture>,
     /// The assets of the sound pass's own plan.
     pub synth_textures: TiVec<AssetId, OpenTexture>,
+    pub meshes: OpenMeshes,
     /// The sound pass is not among these, since it cannot be heard until there is a device to draw it.
     pub sounds: HashMap<SoundSource, Arc<dyn Sound>>,
     pub warnings: Vec<Diagnostic>,
@@ -92,6 +98,7 @@ type FileContents = Vec<Same<[u8]>>;
 #[derive(Default)]
 pub struct MediaOpener {
     images: Memo<ImageFile, FileContents, Arc<Pixels>>,
+    meshes: MeshOpener,
     stand_ins: Memo<StandIn, (), Arc<Pixels>>,
     silences: Memo<AudioLayout, (), Arc<Pixels>>,
     texts: Memo<String, (TextSettings, FileContents), Arc<ShapedText>>,
@@ -105,6 +112,14 @@ impl MediaOpener {
     /// `files` are those that `program` was loaded through.
     pub fn open(&mut self, program: &Program, files: &mut Files) -> Result<OpenMedia, Faults> {
         let mut media = OpenMedia::default();
+        let sound_passes = program.synth.iter().flat_map(|synth| &synth.plan.passes);
+        for used in program.plan.passes.iter().chain(sound_passes).filter_map(|pass| pass.mesh.as_ref()) {
+            let mesh = self.meshes.mesh(&used.source, files).map_err(|fault| fault.at(used.span.clone()))?;
+            for warning in &mesh.warnings {
+                media.mention(warning.clone().at(used.span.clone()));
+            }
+            media.meshes.insert(used.source.clone(), mesh);
+        }
         for voice in &program.voices {
             if let SoundSource::File(path) = &voice.source {
                 let track = self.track(path, files).map_err(|fault| fault.at(voice.span.clone()))?;
@@ -128,6 +143,7 @@ impl MediaOpener {
 
     fn close_unused(&mut self) {
         self.images.sweep();
+        self.meshes.sweep();
         self.stand_ins.sweep();
         self.silences.sweep();
         self.texts.sweep();
@@ -147,6 +163,9 @@ impl MediaOpener {
         let located = |fault: Diagnostic| fault.at(asset.span.clone());
         Ok(match &asset.source {
             TextureSource::Image(image) => OpenTexture::Still(self.image(image, files).map_err(located)?),
+            TextureSource::Material(wanted) => {
+                OpenTexture::Material(self.meshes.pictures(wanted, files).map_err(located)?)
+            }
             TextureSource::StandIn(wanted) => {
                 let generate = || Ok::<_, Diagnostic>(Arc::new(stand_in::generate(wanted)));
                 OpenTexture::Still(self.stand_ins.get_or_make(*wanted, (), generate)?)

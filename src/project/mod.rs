@@ -15,6 +15,7 @@
 //! - A name that matches nothing gets a message.
 //! - Only `hosts` knows a host's name.
 
+pub mod camera;
 pub mod hosts;
 pub mod load;
 pub mod params;

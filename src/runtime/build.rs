@@ -127,7 +127,7 @@ impl SketchBuilder {
 
     /// The calling thread needs a deep stack.
     pub fn build(&self, opened: OpenSketch, goal: BuildGoal) -> Result<BuiltSketch, Faults> {
-        let built = self.picture.build(&opened.program.plan, &opened.media.textures, goal)?;
+        let built = self.picture.build(&opened.program.plan, &opened.media.textures, &opened.media.meshes, goal)?;
         let synth = self.build_synth(&opened)?;
         Ok(BuiltSketch { opened, built: Arc::new(built), synth })
     }
@@ -138,7 +138,7 @@ impl SketchBuilder {
             return Ok(None);
         };
         let textures = &opened.media.synth_textures;
-        let built = Arc::new(self.sound.build(&program.plan, textures, BuildGoal::Exact)?);
+        let built = Arc::new(self.sound.build(&program.plan, textures, &opened.media.meshes, BuildGoal::Exact)?);
         if let Some((old, synth)) = &*self.synth.lock()
             && old.draws_the_same_as(&built)
         {

@@ -1,5 +1,7 @@
 //! Compiles a pass from its sources.
 
+mod stock_vertex;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -21,6 +23,8 @@ pub struct Options {
     pub channels: [Dimension; 4],
     /// Whether a vertex shader that sets a point size is drawn as points.
     pub points: bool,
+    /// The vertices come from a mesh, and three.js's uniforms from the camera.
+    pub has_mesh: bool,
     /// One pixel or vertex may take this many loop iterations.
     pub loop_budget: u32,
     pub instrument: Option<instrument::Instrument>,
@@ -33,6 +37,11 @@ impl Options {
     pub fn feed(&self, name: &str, shape: Shape) -> Option<names::Feed> {
         if self.controls.contains(name) {
             return None;
+        }
+        if self.has_mesh
+            && let Some(feed) = names::mesh_feed(name, shape)
+        {
+            return Some(feed);
         }
         names::feed_for(name, shape)
     }
@@ -83,17 +92,28 @@ impl Code {
         match syntax {
             LanguageSyntax::Wgsl(syntax) => {
                 let (main, vertex) = wgsl::parse(unit, syntax, &self.options)?;
-                ir::link(main, vertex, Language::Wgsl, &self.options)
+                self.link(main, vertex, Language::Wgsl)
             }
             LanguageSyntax::Glsl(syntax) if self.options.entry == Entry::Compute => {
                 let main = glsl::parse(unit, syntax, ShaderStage::Compute, &self.options)?;
-                ir::link(main, None, Language::Glsl, &self.options)
+                self.link(main, None, Language::Glsl)
             }
             LanguageSyntax::Glsl(syntax) => {
                 let main = glsl::parse(unit, syntax, ShaderStage::Fragment, &self.options)?;
-                ir::link(main, self.parse_vertex_file()?, Language::Glsl, &self.options)
+                self.link(main, self.parse_vertex_file()?, Language::Glsl)
             }
         }
+    }
+
+    fn link(&self, main: Parsed, vertex: Option<Parsed>, language: Language) -> Result<Shader, Diagnostic> {
+        let is_stock = vertex.is_none() && self.options.has_mesh;
+        let vertex = if is_stock { stock_vertex::parse(&self.options)? } else { vertex };
+        ir::link(main, vertex, is_stock, language, &self.options)
+    }
+
+    /// Returns the language of the pass's own file.
+    pub fn language(&self) -> Language {
+        Language::of(&self.source.files()[0].path)
     }
 
     fn parse_vertex_file(&self) -> Result<Option<Parsed>, Diagnostic> {

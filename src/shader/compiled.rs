@@ -104,6 +104,8 @@ pub struct Shader {
     pub sized_points: bool,
     /// The vertex stage reads the positions of one triangle that covers the target.
     pub covers_target: bool,
+    /// These name the outputs past location 0, which the fragment stage has at locations 1, 2 and so on.
+    pub further_outputs: Vec<String>,
     /// The places that an instrumented shader records.
     pub sites: Vec<instrument::Site>,
     /// What the author should know of the shader, although it runs.
@@ -155,6 +157,7 @@ impl Shader {
         Some(Arc::new(Self {
             main,
             vertex,
+            further_outputs: self.further_outputs.clone(),
             sites: Vec::new(),
             warnings: Vec::new(),
             derived: Derived::default(),

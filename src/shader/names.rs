@@ -14,7 +14,7 @@ pub const INSTRUMENT_ARGUMENT: &str = "wetpaint_argument";
 pub const CUBE_FACE: &str = "wetpaint_face";
 
 /// A value that wetpaint computes for each pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Feed {
     Resolution,
     /// This is the resolution, and then where the part that is being drawn starts.
@@ -34,6 +34,7 @@ pub enum Feed {
     VertexCount,
     /// These are the matrices of a camera that leaves positions as they are.
     Identity,
+    Camera(CameraFeed),
     /// This is a cube map's face, or a compute pass's repeat.
     Part,
     InstrumentArgument,
@@ -42,6 +43,20 @@ pub enum Feed {
     Dispatch,
     /// The built-in is declared or mentioned, but no running code reads it.
     Unused,
+}
+
+/// A value that follows from the orbit camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum CameraFeed {
+    Position,
+    Target,
+    Fov,
+    Near,
+    Far,
+    WorldFromView,
+    ViewFromWorld,
+    ClipFromView,
+    ClipFromWorld,
 }
 
 impl Feed {
@@ -65,7 +80,10 @@ type TypeNames = [&'static str; 2];
 
 const FLOAT: TypeNames = ["float", "f32"];
 const INT: TypeNames = ["int", "i32"];
+const VEC2: TypeNames = ["vec2", "vec2f"];
+const VEC3: TypeNames = ["vec3", "vec3f"];
 const VEC4: TypeNames = ["vec4", "vec4f"];
+const MAT3: TypeNames = ["mat3", "mat3x3f"];
 const MAT4: TypeNames = ["mat4", "mat4x4f"];
 
 const fn uniform(name: &'static str, types: TypeNames, feed: Feed, aliases: &'static [&'static str]) -> BuiltIn {
@@ -73,7 +91,7 @@ const fn uniform(name: &'static str, types: TypeNames, feed: Feed, aliases: &'st
 }
 
 pub const UNIFORMS: &[BuiltIn] = &[
-    uniform("iResolution", ["vec3", "vec3f"], Feed::Resolution, &["resolution", "uResolution", "u_resolution"]),
+    uniform("iResolution", VEC3, Feed::Resolution, &["resolution", "uResolution", "u_resolution"]),
     uniform("iTime", FLOAT, Feed::Time, &["time", "uTime", "u_time", "iGlobalTime"]),
     uniform("iTimeDelta", FLOAT, Feed::TimeDelta, &["delta", "deltaTime", "uDelta", "uDeltaTime", "u_delta"]),
     uniform("iFrame", INT, Feed::Frame, &["frame", "uFrame", "u_frame"]),
@@ -84,21 +102,96 @@ pub const UNIFORMS: &[BuiltIn] = &[
     uniform("iChannelTime", ["float[4]", "array<f32, 4>"], Feed::ChannelTime, &[]),
     uniform("iSampleRate", FLOAT, Feed::SampleRate, &[]),
     uniform("iPointer", VEC4, Feed::Pointer, &["u_mouse"]),
-    uniform("iPointerUv", ["vec2", "vec2f"], Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
+    uniform("iPointerUv", VEC2, Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
     uniform("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
     uniform("iRepeat", INT, Feed::Part, &[]),
+    uniform("iCameraPosition", VEC3, Feed::Camera(CameraFeed::Position), &[]),
+    uniform("iCameraTarget", VEC3, Feed::Camera(CameraFeed::Target), &[]),
+    uniform("iCameraFov", FLOAT, Feed::Camera(CameraFeed::Fov), &[]),
+    uniform("iCameraNear", FLOAT, Feed::Camera(CameraFeed::Near), &[]),
+    uniform("iCameraFar", FLOAT, Feed::Camera(CameraFeed::Far), &[]),
+    uniform("iCameraMatrix", MAT4, Feed::Camera(CameraFeed::WorldFromView), &[]),
+    uniform("iCameraView", MAT4, Feed::Camera(CameraFeed::ViewFromWorld), &[]),
+    uniform("iCameraProjection", MAT4, Feed::Camera(CameraFeed::ClipFromView), &[]),
     uniform(CUBE_FACE, INT, Feed::Part, &[]),
     uniform(INSTRUMENT_ARGUMENT, ["uvec3", "vec3u"], Feed::InstrumentArgument, &[]),
 ];
 
-/// These need no declaration in a GLSL vertex shader, and are fed to any shader that declares them.
+/// In a pass with no mesh these leave positions as they are, so that its one triangle covers the target.
 pub const CAMERA_MATRICES: &[BuiltIn] = &[
     uniform("u_modelViewProjectionMatrix", MAT4, Feed::Identity, &[]),
     uniform("projectionMatrix", MAT4, Feed::Identity, &[]),
     uniform("modelViewMatrix", MAT4, Feed::Identity, &[]),
     uniform("modelMatrix", MAT4, Feed::Identity, &[]),
     uniform("viewMatrix", MAT4, Feed::Identity, &[]),
-    uniform("normalMatrix", ["mat3", "mat3x3f"], Feed::Identity, &[]),
+    uniform("normalMatrix", MAT3, Feed::Identity, &[]),
+];
+
+/// These are three.js's uniforms, and glslViewer's one for all three matrices. They need no declaration in GLSL, or in a
+/// mesh pass. The aliases are fed only in a mesh pass.
+///
+/// A model is neither moved nor scaled, so the matrix for its normals is a part of the view's.
+pub const MESH_UNIFORMS: &[BuiltIn] = &[
+    uniform("modelMatrix", MAT4, Feed::Identity, &["u_modelMatrix", "uModelMatrix"]),
+    uniform("viewMatrix", MAT4, Feed::Camera(CameraFeed::ViewFromWorld), &["u_viewMatrix", "uViewMatrix"]),
+    uniform(
+        "modelViewMatrix",
+        MAT4,
+        Feed::Camera(CameraFeed::ViewFromWorld),
+        &["u_modelViewMatrix", "uModelViewMatrix"],
+    ),
+    uniform("normalMatrix", MAT3, Feed::Camera(CameraFeed::ViewFromWorld), &["u_normalMatrix", "uNormalMatrix"]),
+    uniform(
+        "projectionMatrix",
+        MAT4,
+        Feed::Camera(CameraFeed::ClipFromView),
+        &["u_projectionMatrix", "uProjectionMatrix"],
+    ),
+    uniform(
+        "u_modelViewProjectionMatrix",
+        MAT4,
+        Feed::Camera(CameraFeed::ClipFromWorld),
+        &["modelViewProjectionMatrix", "uModelViewProjectionMatrix", "viewProjectionMatrix", "view_proj"],
+    ),
+    uniform("cameraPosition", VEC3, Feed::Camera(CameraFeed::Position), &["u_camera"]),
+    uniform("isOrthographic", ["bool", "bool"], Feed::Unused, &[]),
+];
+
+/// Returns the value that a uniform of this name and shape is fed in a mesh pass, besides what [`feed_for`] gives.
+pub fn mesh_feed(name: &str, shape: Shape) -> Option<Feed> {
+    let name = last_part(name);
+    let found = MESH_UNIFORMS.iter().find(|uniform| uniform.name == name || uniform.aliases.contains(&name))?;
+    let is_matrix = found.glsl_type.starts_with("mat");
+    (shape.length.is_none() && is_matrix == (shape.columns > 1)).then_some(found.feed)
+}
+
+/// A fragment shader's output of this name is the depth buffer, unless the shader has one of its own.
+pub const DEPTH_OUTPUT: &str = "depth";
+/// `gl_FragData` has this many elements.
+pub const MOST_OUTPUTS: u32 = 8;
+
+/// Returns the name of the target of one element of an output that is an array.
+pub fn element_name(array: &str, index: u32) -> String {
+    format!("{}{index}", if array == "gl_FragData" { "fragData" } else { array })
+}
+
+/// One of the values that the stock vertex shader hands to a fragment shader.
+#[derive(Debug)]
+pub struct SurfaceValue {
+    /// This name needs no declaration.
+    pub name: &'static str,
+    pub location: u32,
+    pub width: usize,
+    pub aliases: &'static [&'static str],
+}
+
+/// Each one's location is its index.
+pub static SURFACE: [SurfaceValue; 5] = [
+    SurfaceValue { name: "vUv", location: 0, width: 2, aliases: &["uv", "v_texcoord"] },
+    SurfaceValue { name: "vNormal", location: 1, width: 3, aliases: &["normal", "vWorldNormal", "v_normal"] },
+    SurfaceValue { name: "vPosition", location: 2, width: 3, aliases: &["position", "vWorldPosition", "v_position"] },
+    SurfaceValue { name: "vColor", location: 3, width: 4, aliases: &["color", "v_color"] },
+    SurfaceValue { name: "vTangent", location: 4, width: 4, aliases: &["tangent", "v_tangent"] },
 ];
 
 /// Returns the name of a built-in uniform that generated code uses.
@@ -189,20 +282,38 @@ pub fn undeclared_textures<'a>() -> impl Iterator<Item = &'a str> {
     TEXTURES.iter().map(|texture| texture.name)
 }
 
-/// What a vertex shader's input holds, although there is no vertex data.
+/// What a vertex shader's input holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Attribute {
     VertexIndex,
     InstanceIndex,
-    /// The positions are the corners of one triangle that covers the target.
-    Position,
-    Uv,
-    Normal,
+    Data(VertexData),
 }
 
-/// An input of a GLSL vertex shader.
+/// What a mesh has for each vertex, in the order of their locations. With no mesh, one triangle covers the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VertexData {
+    Position,
+    Normal,
+    Uv,
+    Color,
+    Tangent,
+}
+
+impl VertexData {
+    /// Returns how many floats it has.
+    pub fn width(self) -> usize {
+        match self {
+            Self::Uv => 2,
+            Self::Position | Self::Normal => 3,
+            Self::Color | Self::Tangent => 4,
+        }
+    }
+}
+
+/// An input of a vertex shader.
 pub struct VertexInput {
-    holds: Attribute,
+    pub holds: Attribute,
     pub glsl_type: &'static str,
     /// These names need no declaration.
     pub names: &'static [&'static str],
@@ -222,9 +333,31 @@ const fn input(
 pub const VERTEX_INPUTS: &[VertexInput] = &[
     input(Attribute::VertexIndex, "int", &["gl_VertexID", "gl_VertexIndex"], &["vertexId"]),
     input(Attribute::InstanceIndex, "int", &["gl_InstanceID", "gl_InstanceIndex"], &["instanceId"]),
-    input(Attribute::Position, "vec3", &["position"], &["a_position", "aPosition", "aVertexPosition"]),
-    input(Attribute::Uv, "vec2", &["uv"], &["a_texcoord", "a_texCoord", "aTexCoord", "aTextureCoord"]),
-    input(Attribute::Normal, "vec3", &["normal"], &[]),
+    input(
+        Attribute::Data(VertexData::Position),
+        "vec3",
+        &["position"],
+        &["a_position", "aPosition", "aVertexPosition", "vertex", "pos"],
+    ),
+    input(
+        Attribute::Data(VertexData::Uv),
+        "vec2",
+        &["uv"],
+        &[
+            "a_texcoord",
+            "a_texCoord",
+            "aTexCoord",
+            "aTextureCoord",
+            "texCoord",
+            "texcoord",
+            "tex_coord",
+            "tex_coords",
+            "uvs",
+        ],
+    ),
+    input(Attribute::Data(VertexData::Normal), "vec3", &["normal"], &["a_normal", "aNormal", "aVertexNormal"]),
+    input(Attribute::Data(VertexData::Color), "vec3", &["color"], &["a_color", "aColor", "aVertexColor"]),
+    input(Attribute::Data(VertexData::Tangent), "vec4", &["tangent"], &["a_tangent", "aTangent"]),
 ];
 
 /// Returns what the vertex input `name` holds.

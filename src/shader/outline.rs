@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::text::{Scopes, TranslationUnit};
+use super::text::{Scopes, Token, TranslationUnit};
 use super::{Entry, names};
 use crate::base::diagnostic::Span;
 
@@ -18,6 +18,8 @@ pub struct Outline {
     pub stores: Vec<DeclaredStore>,
     /// The uniforms and overrides that hold numbers.
     pub uniforms: Vec<DeclaredUniform>,
+    /// The names that a fragment shader's outputs may have as targets. Only compiling shows which do.
+    pub outputs: Vec<String>,
 }
 
 /// A buffer or a storage texture, as a shader declares it.
@@ -45,6 +47,8 @@ impl Outline {
     pub(super) fn of_globals(globals: Vec<Global>, unit: &TranslationUnit, scopes: &Scopes) -> Self {
         let mut outline = Self::default();
         for global in globals {
+            let is_array = global.kind == GlobalKind::Output
+                && unit.tokens.array_windows().any(|[name, next]| name.is(&global.name) && next.is("["));
             let Global { name, span, has_default, .. } = global;
             match global.resource {
                 Some(GlobalResource::Texture) => outline.textures.push((name, span)),
@@ -56,8 +60,12 @@ impl Outline {
                     let comment = global.end.trailing_comment().unwrap_or_default().into();
                     outline.uniforms.push(DeclaredUniform { name, span, comment, has_default });
                 }
+                None if global.kind == GlobalKind::Output => outline.add_output(name, is_array),
                 _ => {}
             }
+        }
+        if scopes.lacks("gl_FragData") {
+            outline.add_output("gl_FragData".into(), true);
         }
         for name in names::undeclared_textures() {
             if scopes.global(name).is_none()
@@ -68,6 +76,25 @@ impl Outline {
         }
         outline
     }
+
+    fn add_output(&mut self, name: String, may_be_array: bool) {
+        if may_be_array {
+            self.outputs.extend((1..names::MOST_OUTPUTS).map(|index| names::element_name(&name, index)));
+        }
+        self.outputs.push(name);
+    }
+}
+
+/// Returns the names of the members of the struct that a WGSL shader's `@fragment` function returns.
+pub(super) fn wgsl_outputs(tokens: &[Token]) -> Vec<String> {
+    let after = |run: [&str; 2]| {
+        let start = tokens.array_windows().position(|[first, second]| first.is(run[0]) && second.is(run[1]))?;
+        Some(&tokens[start + 2..])
+    };
+    let head = after(["@", "fragment"]).and_then(|rest| rest.split(|token| token.is("{")).next());
+    let members = head.and_then(<[Token]>::last).and_then(|result| after(["struct", &result.text]));
+    let members = members.and_then(|rest| rest.split(|token| token.is("}")).next()).unwrap_or_default();
+    members.array_windows().filter(|[_, next]| next.is(":")).map(|[name, _]| name.text.to_string()).collect()
 }
 
 /// A name that is declared outside every function.

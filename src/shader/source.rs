@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::glsl::{self, GlslSyntax};
-use super::outline::{Global, Outline};
+use super::outline::{Global, Outline, wgsl_outputs};
 use super::text::{self, Dispatching, Framing, ReadFile, Scopes, Supplement, TranslationUnit};
 use super::wgsl::{self, WgslSyntax};
 use crate::base::diagnostic::{Diagnostic, SourceFile};
@@ -92,6 +92,7 @@ impl Source {
             LanguageSyntax::Glsl(_) => outline.entries = glsl::entries(&unit.tokens),
             LanguageSyntax::Wgsl(_) => {
                 outline.entries = wgsl::entries(&unit.tokens);
+                outline.outputs = wgsl_outputs(&unit.tokens);
                 outline.kernels = wgsl::kernels(&unit.tokens);
             }
         }

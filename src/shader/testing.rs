@@ -29,6 +29,7 @@ pub fn options(entry: Entry) -> Options {
         kernel: None,
         channels: Default::default(),
         points: true,
+        has_mesh: false,
         loop_budget: 1_000_000,
         instrument: None,
         controls: BTreeSet::new(),

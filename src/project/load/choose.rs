@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::SystemTime;
 
+use super::resolve::OutputName;
 use super::scan::{Catalog, ScannedPass, no_entry_point};
 use super::{Choice, resolve};
 use crate::base::diagnostic::{Diagnostic, quoted_list};
@@ -38,6 +39,14 @@ pub fn roots(catalog: &mut Catalog, target: Option<&str>) -> Result<Vec<PassName
         return Err(nothing_to_show(catalog));
     }
     Ok(roots)
+}
+
+/// Returns the pass and its further target that `target` names, unless that is the name of a pass.
+pub fn output(catalog: &mut Catalog, target: Option<&str>) -> Result<Option<OutputName>, Diagnostic> {
+    match target {
+        Some(name) if catalog.pass(&PassName::parse(name))?.is_none() => resolve::find_output(catalog, name),
+        _ => Ok(None),
+    }
 }
 
 /// Picks a pass that no other reads. A file too broken to tell counts as one, so that its error is seen.

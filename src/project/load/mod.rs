@@ -118,13 +118,17 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
     let request = catalog.request;
 
     let chain = Chain::of(catalog);
-    let roots = choose::roots(catalog, chain.own_target.as_deref())?;
+    let output = choose::output(catalog, chain.own_target.as_deref())?;
+    let target = output.as_ref().map(|output| output.pass.to_string()).or(chain.own_target);
+    let roots = choose::roots(catalog, target.as_deref())?;
     let resolved = resolve::connected(catalog, &roots)?;
     let mut passes = compiler.compile(resolved, sketch, request)?;
     let LinkedPlan { mut plan, mut messages } = link::link(&passes, sketch, request)?;
     plan.duration_secs = sketch.settings.duration.map(|duration| duration.0);
     let mut shown = id_of(&roots[0], &plan);
+    let own_output = output.map(|name| output_index(&name.output, &plan, shown)).transpose()?;
     let applied = effects.apply(&chain.effects, catalog, &mut plan, &mut shown)?;
+    let shown_output = applied.programs.last().map_or(own_output, |effect| effect.shown_output);
 
     let mut playlist = Playlist::of(&passes)?;
     if let Some(sound) = &applied.heard {
@@ -168,6 +172,7 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
         sketch: Sketch::default(),
         effect_sketches: TiVec::new(),
         shown,
+        shown_output,
         plan: Arc::new(plan),
         params: collected.params,
         warnings: messages,
@@ -188,6 +193,10 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
 
 fn id_of(name: &PassName, plan: &Plan) -> PassId {
     plan.pass_named(&name.to_string()).unwrap_or_default()
+}
+
+fn output_index(name: &str, plan: &Plan, pass: PassId) -> Result<usize, Diagnostic> {
+    plan.passes[pass].outputs.iter().position(|output| output.name == name).ok_or_else(|| resolve::no_such_output(name))
 }
 
 fn reads_any(passes: &[CompiledPass], wanted: &[HostTexture]) -> bool {

@@ -16,6 +16,8 @@ pub struct Program {
     pub plan: Arc<Plan>,
     /// This pass is the picture.
     pub shown: PassId,
+    /// The picture is this further target of that pass, and not its own.
+    pub shown_output: Option<usize>,
     pub params: Vec<Param>,
     /// Every command shows these warnings and notes.
     pub warnings: Vec<Diagnostic>,

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use super::{Param, Style, motion};
 use crate::base::diagnostic::{Diagnostic, Span};
+use crate::project::camera::{self, CameraParameter};
 use crate::project::plan::Pass;
 use crate::project::sketch::Sketch;
-use crate::shader::{Provider, Shape};
+use crate::shader::names::Feed;
+use crate::shader::{Number, Provider, Shape};
 
 /// The parameters of a sketch, in the order that they are first declared.
 #[derive(Default)]
@@ -34,8 +36,10 @@ pub fn collect<'a>(
 ) -> Result<CollectedParams, Diagnostic> {
     let mut names = Vec::new();
     let mut by_name: HashMap<&str, Vec<Declaration>> = HashMap::new();
+    let mut reads_camera = false;
     let stages = passes.into_iter().flat_map(|pass| pass.shader.stages());
     for uniform in stages.flat_map(|stage| &stage.uniforms) {
+        reads_camera |= matches!(uniform.provider, Provider::Host(Feed::Camera(_)));
         let Provider::Parameter { default, comment } = &uniform.provider else { continue };
         let namesakes = by_name.entry(&uniform.name).or_default();
         if namesakes.is_empty() {
@@ -52,7 +56,10 @@ pub fn collect<'a>(
     }
 
     let mut collected = CollectedParams::default();
-    let own: Vec<Param> = names.iter().map(|name| merge(&by_name[name], &mut collected.warnings)).collect();
+    let mut own: Vec<Param> = names.iter().map(|name| merge(&by_name[name], &mut collected.warnings)).collect();
+    if reads_camera {
+        own.extend(camera_params(sketch).filter(|param| !by_name.contains_key(param.name.as_str())));
+    }
     for mut param in own.into_iter().chain(of_effects) {
         if let Some(written) = sketch.settings.params.get(&param.name) {
             let span = sketch.span_of(written);
@@ -65,6 +72,13 @@ pub fn collect<'a>(
         collected.params.push(param);
     }
     Ok(collected)
+}
+
+fn camera_params(sketch: &Sketch) -> impl Iterator<Item = Param> {
+    camera::PARAMETERS.into_iter().map(|CameraParameter { name, key, default, comment }| {
+        let shape = Shape { number: Number::Float, width: default.len(), columns: 1, length: None };
+        Param { saved: sketch.settings.camera.value(key), ..Param::new(name, shape, default, comment) }
+    })
 }
 
 /// The first declaration gives the type. The first that has a default gives that, and likewise the hint.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Extent;
+use super::{Extent, MaterialTexture};
 use crate::base::diagnostic::Span;
 use crate::project::sketch::settings::TextSettings;
 use crate::shader::Dimension;
@@ -31,6 +31,8 @@ impl PartialEq for Asset {
 pub enum TextureSource {
     Image(ImageFile),
     StandIn(StandIn),
+    /// Each part of a model is drawn with its own material's picture.
+    Material(MaterialTexture),
     Text {
         settings: TextSettings,
         extent: Extent,

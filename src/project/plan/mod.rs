@@ -9,6 +9,7 @@
 
 mod asset;
 mod effects;
+mod mesh;
 mod order;
 mod pass;
 mod stores;
@@ -18,7 +19,10 @@ use std::ops::Range;
 
 pub use asset::{Asset, AudioLayout, ImageFile, Pattern, SoundSource, StandIn, TextureSource};
 pub use effects::{Effect, scoped_name};
-pub use pass::{Background, Cadence, Draw, Pass, PassKind, Read, Sampling, Target};
+pub use mesh::{MaterialMap, MaterialTexture, MeshSource, MeshUse, Solid};
+pub use pass::{
+    Background, Cadence, Draw, MOST_VERTICES_DRAWN, Output, OutputKind, Pass, PassKind, Read, Sampling, Target,
+};
 pub use stores::{Dispatch, Invocations, Store, StoreKind, StoreUse};
 pub use typed_index_collections::TiVec;
 
@@ -277,6 +281,18 @@ impl Plan {
 
     pub fn pass_named(&self, name: &str) -> Option<PassId> {
         self.passes.position(|pass| pass.name == name)
+    }
+
+    /// Returns the name that users see for a further target: its own, or `pass/name` if that would not tell which.
+    pub fn output_name(&self, id: PassId, index: usize) -> String {
+        let pass = &self.passes[id];
+        let name = &pass.outputs[index].name;
+        let namesakes = self.passes.iter().flat_map(|pass| &pass.outputs).filter(|output| output.name == *name).count();
+        let is_taken = self.pass_named(name).is_some()
+            || self.stores.iter().any(|store| store.name == *name)
+            || self.assets.iter().any(|asset| asset.name == *name);
+        let is_plain = namesakes == 1 && !is_taken && pass.cadence.effect().is_none();
+        if is_plain { name.clone() } else { format!("{}/{name}", pass.name) }
     }
 
     /// Returns whether a frame can depend on what earlier frames drew.

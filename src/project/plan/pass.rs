@@ -3,10 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Dispatch, EffectId, Extent, Invocations, Store, StoreId, StoreUse, TiVec, Wire};
+use super::{Dispatch, EffectId, Extent, Invocations, MeshUse, Store, StoreId, StoreUse, TiVec, Wire};
 use crate::project::sketch::formula::SizeFormula;
-use crate::project::sketch::settings::{Blend, Filter, Format, InputSettings, Mode, Resize, Wrap};
+use crate::project::sketch::settings::{Blend, Cull, Filter, Format, InputSettings, Mode, Resize, Wrap};
 use crate::shader::{Code, Dimension, Shader};
+
+/// A fast GPU draws this many vertices a few times a second.
+pub const MOST_VERTICES_DRAWN: u64 = 1 << 28;
 
 /// A pass runs one shader.
 #[derive(Clone, Debug)]
@@ -18,6 +21,9 @@ pub struct Pass {
     pub code: Code,
     pub shader: Arc<Shader>,
     pub kind: PassKind,
+    pub mesh: Option<MeshUse>,
+    /// These are a render pass's further targets. The colours come first, in the order of the shader's.
+    pub outputs: Vec<Output>,
     /// This is the pass's `iResolution`: the size of its target, or of the grid that it is dispatched over.
     pub extent: Extent,
     /// A formula takes the place of the extent.
@@ -85,13 +91,31 @@ pub struct Target {
     pub resize: Resize,
 }
 
+/// An output is a further target of a render pass. It has the size of the pass's own, and feedback if that has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub name: String,
+    pub kind: OutputKind,
+}
+
+/// This says what a further target holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutputKind {
+    /// It holds one of the fragment shader's outputs, in the pass's format.
+    Color,
+    /// It holds the depth buffer in its red channel, from 0 at the near plane to 1 at the far one.
+    Depth,
+}
+
 /// This says what a render pass draws. A pass with no vertex shader draws one triangle over its whole target.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Draw {
     pub mode: Mode,
+    /// This is 0 for a mesh, which is not counted until it is opened.
     pub count: u32,
     pub instances: u32,
     pub blend: Blend,
+    pub cull: Cull,
     pub depth: bool,
     pub antialias: bool,
     pub background: Background,
@@ -123,6 +147,8 @@ impl From<&InputSettings> for Sampling {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Read {
     pub wire: Wire,
+    /// The read gives this one of a pass's [`outputs`](Pass::outputs), and not the pass's own target.
+    pub output: Option<usize>,
     pub sampling: Sampling,
     /// The read gives a pass's previous frame: by request, or because that pass is the reader or comes after it.
     pub previous: bool,
@@ -204,6 +230,8 @@ impl Pass {
     pub(super) fn is_wired_as(&self, other: &Self) -> bool {
         self.name == other.name
             && self.kind == other.kind
+            && self.mesh == other.mesh
+            && self.outputs == other.outputs
             && self.extent == other.extent
             && self.formula == other.formula
             && self.reads == other.reads

@@ -332,7 +332,7 @@ impl Engine {
             records: None,
             argument: [0; 3],
             output: &Texture::new(&gpu, "warm-up", desc),
-            attachments: &Attachments::new(&gpu, "warm-up", desc, draw),
+            attachments: &Attachments::with_outputs(&gpu, "warm-up", desc, draw, variant.shader.further_outputs.len()),
             part: &Part::Whole,
             pixel: Some([0, 0]),
         });

@@ -442,7 +442,7 @@ impl Playback {
         }
         let mut resources = self.engine().renderer.named_resources();
         if let Some(held) = self.held.shown()
-            && let Some(shown) = resources.iter_mut().find(|resource| resource.wire == Wire::Pass(self.program().shown))
+            && let Some(shown) = resources.iter_mut().find(|resource| self.is_shown(resource))
             && let Contents::Texture { current, .. } = &mut shown.contents
             && current.desc == held.desc
         {
@@ -453,6 +453,10 @@ impl Playback {
 
     /// Returns the resource that is the sketch's picture.
     pub fn shown(&self) -> Option<NamedResource> {
-        self.resources().into_iter().find(|resource| resource.wire == Wire::Pass(self.program().shown))
+        self.resources().into_iter().find(|resource| self.is_shown(resource))
+    }
+
+    fn is_shown(&self, resource: &NamedResource) -> bool {
+        resource.wire == Wire::Pass(self.program().shown) && resource.output == self.program().shown_output
     }
 }

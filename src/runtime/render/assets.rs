@@ -36,6 +36,8 @@ impl GpuAsset {
         let flat = match (&built.assets[id], &plan.assets[id].source) {
             (BuiltAsset::Absent, _) => None,
             (BuiltAsset::Image(texture), _) => return Ok(Some(Self::holding(texture.clone()))),
+            // The inspector shows the first material's. Bind groups take each from the built asset.
+            (BuiltAsset::Material(textures), _) => return Ok(textures.first().cloned().map(Self::holding)),
             (BuiltAsset::Text(_, extent), _) => Some(TextureDesc::flat(extent.size_px(picture_px), Format::Rgba8)),
             (BuiltAsset::Stream { size_px, format }, _) => Some(TextureDesc::flat(*size_px, *format)),
             (BuiltAsset::Supplied, TextureSource::PerFrame(kind)) => {

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use super::built::BuiltAsset;
 use super::loops::LOOP_REPORT_BYTES;
 use super::memory::Memory;
 use super::pace::Pace;
 use super::resources::Resources;
 use super::uniforms::Feeds;
-use super::{Gpu, Pipeline};
+use super::{Gpu, Pipeline, Texture};
 use crate::project::plan::{PassId, Wire};
 use crate::shader::{Binding, Shader, Stage};
 
@@ -91,6 +92,8 @@ impl PassState {
     }
 
     /// Makes a bind group for each stage of `shader`, holding what the pass `id` reads now.
+    ///
+    /// A pass that reads its model's pictures gets such a set for each material, one after another.
     pub fn bind(
         &self,
         gpu: &Gpu,
@@ -101,13 +104,26 @@ impl PassState {
         records: Option<&wgpu::TextureView>,
     ) -> Vec<wgpu::BindGroup> {
         let mut groups = Vec::new();
-        for ((stage, layout), buffers) in shader.stages().zip(&pipeline.layouts).zip(&self.stages) {
-            let binder = StageBinder { gpu, resources, id, stage, buffers, records };
-            let mut bound = vec![Bound::Buffer(buffers.uniforms.clone())];
-            bound.extend(stage.bindings.iter().filter_map(|binding| binder.find(binding)));
-            groups.push(gpu.bind(layout, bound.iter().map(Bound::resource)));
+        let reads = resources.plan().passes[id].reads.values();
+        let material_count = reads.filter_map(|read| material_textures(resources, read.wire)).map(<[_]>::len).max();
+        for material in 0..material_count.unwrap_or(1) {
+            for ((stage, layout), buffers) in shader.stages().zip(&pipeline.layouts).zip(&self.stages) {
+                let binder = StageBinder { gpu, resources, id, material, stage, buffers, records };
+                let mut bound = vec![Bound::Buffer(buffers.uniforms.clone())];
+                bound.extend(stage.bindings.iter().filter_map(|binding| binder.find(binding)));
+                groups.push(gpu.bind(layout, bound.iter().map(Bound::resource)));
+            }
         }
         groups
+    }
+}
+
+/// Returns the texture of each material, if `wire` leads to one of a model's maps.
+fn material_textures(resources: &Resources, wire: Wire) -> Option<&[Texture]> {
+    let Wire::Asset(asset) = wire else { return None };
+    match &resources.configuration.built.assets[asset] {
+        BuiltAsset::Material(textures) => Some(textures),
+        _ => None,
     }
 }
 
@@ -133,6 +149,7 @@ struct StageBinder<'a> {
     gpu: &'a Gpu,
     resources: &'a Resources,
     id: PassId,
+    material: usize,
     stage: &'a Stage,
     buffers: &'a StageBuffers,
     records: Option<&'a wgpu::TextureView>,
@@ -143,7 +160,12 @@ impl StageBinder<'_> {
         let pass = &self.resources.plan().passes[self.id];
         Some(match binding {
             Binding::Texture(name, dimension) => {
-                Bound::View(self.resources.wired_or_blank(self.id, pass.reads[name], *dimension).view.clone())
+                let read = pass.reads[name];
+                let texture = match material_textures(self.resources, read.wire) {
+                    Some(textures) => &textures[self.material],
+                    None => self.resources.wired_or_blank(self.id, read, *dimension),
+                };
+                Bound::View(texture.view.clone())
             }
             Binding::Sampler(name) => {
                 Bound::Sampler(self.gpu.sampler(pass.samplers.get(name).copied().unwrap_or_default()))

@@ -15,6 +15,10 @@ pub enum Blit {
     Copy,
     /// Texels are copied exactly, upside down.
     Flip,
+    /// A depth buffer is copied to a texture of floats.
+    Depth,
+    /// The first sample of each texel of a multisampled depth buffer is copied.
+    FirstDepthSample,
     Resample,
     /// One slice of a volume's next mipmap level is drawn.
     ResampleVolume,
@@ -55,6 +59,8 @@ impl Blit {
         match self {
             Self::Copy => "copy",
             Self::Flip => "flip",
+            Self::Depth => "depth",
+            Self::FirstDepthSample => "first_depth_sample",
             Self::Resample => "resample",
             Self::ResampleVolume => "resample_volume",
             Self::Show => "show",

@@ -13,6 +13,8 @@ fn cover(@builtin(vertex_index) index: u32, @builtin(instance_index) layer: u32)
 
 @group(0) @binding(0) var source: texture_2d<f32>;
 @group(0) @binding(0) var volume: texture_3d<f32>;
+@group(0) @binding(0) var depths: texture_depth_2d;
+@group(0) @binding(0) var depth_samples: texture_depth_multisampled_2d;
 @group(0) @binding(1) var bilinear: sampler;
 
 @fragment
@@ -28,6 +30,16 @@ fn copy(corner: Corner) -> @location(0) vec4f {
 fn flip(corner: Corner) -> @location(0) vec4f {
     let texel = vec2u(corner.position.xy);
     return textureLoad(source, vec2u(texel.x, textureDimensions(source).y - 1u - texel.y), 0);
+}
+
+@fragment
+fn depth(corner: Corner) -> @location(0) vec4f {
+    return vec4f(textureLoad(depths, vec2u(corner.position.xy), 0), 0.0, 0.0, 1.0);
+}
+
+@fragment
+fn first_depth_sample(corner: Corner) -> @location(0) vec4f {
+    return vec4f(textureLoad(depth_samples, vec2u(corner.position.xy), 0), 0.0, 0.0, 1.0);
 }
 
 @fragment

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::Texture;
+use super::mesh::GpuMesh;
 use super::pipeline::Pipeline;
 use super::stamps::stamp;
 use crate::base::diagnostic::Diagnostic;
 use crate::media::text::ShapedText;
-use crate::project::plan::{AssetId, Extent, PassId, Plan, TiVec};
+use crate::project::plan::{AssetId, Draw, Extent, PassId, Plan, TiVec};
 use crate::project::sketch::settings::Format;
 use crate::shader::{Binding, Provider, Shader};
 
@@ -31,6 +32,7 @@ pub struct BuiltPlan {
 pub struct BuiltPass {
     pub shader: Arc<Shader>,
     pub pipeline: Arc<Pipeline>,
+    pub mesh: Option<Arc<GpuMesh>>,
     /// Passes that draw the same from the same inputs have the same id.
     pub id: u64,
 }
@@ -39,6 +41,8 @@ pub struct BuiltPass {
 #[derive(Clone, Debug)]
 pub enum BuiltAsset {
     Image(Texture),
+    /// There is a texture for each of a model's materials.
+    Material(Vec<Texture>),
     Text(Arc<ShapedText>, Extent),
     /// The engine fills the texture for each moment that is drawn.
     Stream {
@@ -55,6 +59,7 @@ impl PartialEq for BuiltAsset {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Image(ours), Self::Image(theirs)) => ours == theirs,
+            (Self::Material(ours), Self::Material(theirs)) => ours == theirs,
             (Self::Text(ours, our_extent), Self::Text(theirs, their_extent)) => {
                 Arc::ptr_eq(ours, theirs) && our_extent == their_extent
             }
@@ -73,7 +78,7 @@ impl BuiltPass {
         for stage in shader.stages() {
             for uniform in &stage.uniforms {
                 id = match &uniform.provider {
-                    Provider::Host(feed) => stamp((id, &uniform.name, *feed as u32)),
+                    Provider::Host(feed) => stamp((id, &uniform.name, feed)),
                     Provider::Parameter { default, .. } => {
                         stamp((id, &uniform.name, bytemuck::cast_slice::<f64, u64>(default)))
                     }
@@ -88,7 +93,12 @@ impl BuiltPass {
             }
             id = stamp((id, bytemuck::cast_slice::<[f32; 4], u32>(&stage.numbers)));
         }
-        Self { shader, pipeline, id }
+        Self { shader, pipeline, mesh: None, id }
+    }
+
+    pub fn set_mesh(&mut self, mesh: Arc<GpuMesh>) {
+        self.id = stamp((self.id, mesh.id));
+        self.mesh = Some(mesh);
     }
 }
 
@@ -97,6 +107,12 @@ impl BuiltPlan {
     #[cfg(test)]
     pub fn is_interim(&self) -> bool {
         self.plan.passes.iter().zip(&self.passes).any(|(pass, built)| !Arc::ptr_eq(&pass.shader, &built.shader))
+    }
+
+    /// Returns what a render pass draws, with the count that its mesh gives it.
+    pub fn draw(&self, id: PassId) -> Option<Draw> {
+        let draw = *self.plan.passes[id].draw()?;
+        Some(Draw { count: self.passes[id].mesh.as_ref().map_or(draw.count, |mesh| mesh.count), ..draw })
     }
 
     pub fn draws_the_same_as(&self, other: &Self) -> bool {
@@ -127,11 +143,16 @@ impl BuiltPlan {
                 bytes += LEAST_SHADER_BYTES + BYTES_PER_SOURCE_BYTE * source_bytes as u64;
             }
         }
-        for asset in &self.assets {
-            if let BuiltAsset::Image(texture) = asset
-                && !other.assets.contains(asset)
-            {
-                bytes += texture.desc.bytes();
+        for mesh in self.passes.iter().filter_map(|pass| pass.mesh.as_ref()) {
+            if !other.passes.iter().filter_map(|pass| pass.mesh.as_ref()).any(|theirs| theirs.id == mesh.id) {
+                bytes += mesh.bytes();
+            }
+        }
+        for asset in self.assets.iter().filter(|asset| !other.assets.contains(asset)) {
+            match asset {
+                BuiltAsset::Image(texture) => bytes += texture.desc.bytes(),
+                BuiltAsset::Material(textures) => bytes += textures.iter().map(|it| it.desc.bytes()).sum::<u64>(),
+                _ => {}
             }
         }
         bytes

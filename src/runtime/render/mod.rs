@@ -15,6 +15,7 @@ mod driver_cache;
 mod gpu;
 mod loops;
 mod memory;
+mod mesh;
 mod named;
 mod pace;
 mod parts;

@@ -13,6 +13,8 @@ use crate::shader::storage::BufferLayout;
 pub struct NamedResource {
     pub name: String,
     pub wire: Wire,
+    /// This is one of its pass's further targets, and not the pass's own.
+    pub output: Option<usize>,
     pub contents: Contents,
 }
 
@@ -41,7 +43,7 @@ impl NamedResource {
     }
 }
 
-/// Lists every input, then every store, and then every pass in running order.
+/// Lists every input, then every store, and then every pass in running order. A pass's further targets follow it.
 pub fn list(resources: &Resources) -> Vec<NamedResource> {
     let plan = resources.plan();
     let mut list: Vec<NamedResource> = Vec::new();
@@ -50,7 +52,7 @@ pub fn list(resources: &Resources) -> Vec<NamedResource> {
         let is_taken = list.iter().any(|other| other.name == asset.name) || plan.pass_named(&asset.name).is_some();
         let name = if is_taken { format!("{} ({})", asset.name, usize::from(id) + 1) } else { asset.name.clone() };
         let contents = Contents::Texture { current: held.texture.clone(), previous: None };
-        list.push(NamedResource { name, wire: Wire::Asset(id), contents });
+        list.push(NamedResource { name, wire: Wire::Asset(id), output: None, contents });
     }
 
     for (id, store) in plan.stores.iter_enumerated() {
@@ -62,19 +64,25 @@ pub fn list(resources: &Resources) -> Vec<NamedResource> {
             None => store.name.clone(),
         };
         if let Some(contents) = store_contents(resources, id) {
-            list.push(NamedResource { name, wire: Wire::Store(id), contents });
+            list.push(NamedResource { name, wire: Wire::Store(id), output: None, contents });
         }
     }
 
     for (id, pass) in plan.passes.iter_enumerated() {
         let contents = match pass.kind {
             PassKind::Compute(dispatch) => dispatch.shown.and_then(|store| store_contents(resources, store)),
-            PassKind::Render { .. } => resources.targets[id]
-                .as_ref()
-                .map(|target| Contents::Texture { current: target.current.clone(), previous: target.previous.clone() }),
+            PassKind::Render { .. } => resources.targets[id].as_ref().map(|target| Contents::Texture {
+                current: target.own.current.clone(),
+                previous: target.own.previous.clone(),
+            }),
         };
         if let Some(contents) = contents {
-            list.push(NamedResource { name: pass.name.clone(), wire: Wire::Pass(id), contents });
+            list.push(NamedResource { name: pass.name.clone(), wire: Wire::Pass(id), output: None, contents });
+        }
+        for (index, frames) in resources.targets[id].iter().flat_map(|target| &target.outputs).enumerate() {
+            let contents = Contents::Texture { current: frames.current.clone(), previous: frames.previous.clone() };
+            let name = plan.output_name(id, index);
+            list.push(NamedResource { name, wire: Wire::Pass(id), output: Some(index), contents });
         }
     }
     list

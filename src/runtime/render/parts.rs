@@ -61,10 +61,10 @@ impl Part {
 
 impl Work {
     pub fn of(gpu: &Gpu, resources: &Resources, id: PassId) -> Self {
-        let pass = &resources.plan().passes[id];
         let shader = &resources.configuration.built.passes[id].shader;
         let workgroups = resources.workgroups[id];
-        let Some((target, draw)) = resources.targets[id].as_ref().zip(pass.draw()) else {
+        let draw = resources.configuration.built.draw(id);
+        let Some((target, draw)) = resources.targets[id].as_ref().zip(draw.as_ref()) else {
             let axis = (0..3).max_by_key(|axis| workgroups[*axis]).unwrap_or(0);
             let invocations = shader.workgroup().into_iter().flatten().chain(workgroups).map(u64::from);
             let all_work = invocations.fold(shader.main.most_work, u64::saturating_mul);
@@ -77,7 +77,7 @@ impl Work {
             };
         };
 
-        let [width, height, _] = target.current.desc.size;
+        let [width, height, _] = target.own.current.desc.size;
         let row_work = shader.main.most_work.saturating_mul(width.into());
         let primitives = u64::from(primitives_per_instance(draw)) * u64::from(draw.instances);
         let vertices = u64::from(draw.count) * u64::from(draw.instances);

@@ -6,12 +6,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use naga::StorageAccess;
 
+use super::mesh::{GpuMesh, VERTEX_LAYOUT};
 use super::parts::batches;
 use super::texture::{view_dimension, wgpu_format};
 use super::{Gpu, Part};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{Background, Draw, Pass, PassKind};
-use crate::project::sketch::settings::{Blend, Format, Mode};
+use crate::project::sketch::settings::{Blend, Cull, Format, Mode};
 use crate::shader::storage::{Storage, StorageKind};
 use crate::shader::{Binding, Shader, Stage, contained};
 
@@ -31,6 +32,8 @@ struct Raster {
     format: Format,
     draw: Draw,
     has_sized_points: bool,
+    has_mesh: bool,
+    further_outputs: usize,
 }
 
 impl PipelineKey {
@@ -41,6 +44,8 @@ impl PipelineKey {
                 // The background is the render pass's business, so a change to it needs no new pipeline.
                 draw: Draw { background: Background::Untouched, ..draw },
                 has_sized_points: shader.sized_points,
+                has_mesh: pass.mesh.is_some(),
+                further_outputs: shader.further_outputs.len(),
             }),
             PassKind::Compute(_) => None,
         };
@@ -95,15 +100,35 @@ pub fn blend_state(blend: Blend) -> Option<wgpu::BlendState> {
     }
 }
 
+/// Returns the indices of the two triangles that make a sized point.
+pub fn point_corners(point: u32) -> [u32; 6] {
+    [0, 1, 2, 2, 1, 3].map(|corner| 4 * point + corner)
+}
+
+/// Refuses more outputs than the device can draw at once.
+fn check_outputs(gpu: &Gpu, name: &str, raster: &Raster) -> Result<(), Diagnostic> {
+    let limits = gpu.device.limits();
+    let bytes = wgpu_format(raster.format).target_pixel_byte_cost().unwrap_or(1);
+    let most = limits.max_color_attachments.min(limits.max_color_attachment_bytes_per_sample / bytes);
+    let count = raster.further_outputs + 1;
+    if count <= most as usize {
+        return Ok(());
+    }
+    let fault =
+        Diagnostic::error(format!("`{name}` has {count} outputs, but this device draws {most} of their format"));
+    Err(if most < limits.max_color_attachments {
+        fault.note("`format = \"rgba16f\"` takes half the room")
+    } else {
+        fault
+    })
+}
+
 /// Returns the topology, and the indices for what wgpu cannot draw as it is: sized points, loops and fans.
 fn primitives(draw: &Draw, sized_points: bool) -> (wgpu::PrimitiveTopology, Option<Vec<u32>>) {
     use wgpu::PrimitiveTopology::{LineList, LineStrip, PointList, TriangleList, TriangleStrip};
     let count = draw.count;
     match draw.mode {
-        Mode::Points if sized_points => (
-            TriangleList,
-            Some((0..count).flat_map(|point| [0, 1, 2, 2, 1, 3].map(|corner| 4 * point + corner)).collect()),
-        ),
+        Mode::Points if sized_points => (TriangleList, Some((0..count).flat_map(point_corners).collect())),
         Mode::Points => (PointList, None),
         Mode::Lines => (LineList, None),
         Mode::LineStrip => (LineStrip, None),
@@ -176,8 +201,12 @@ impl Pipeline {
             ))
             .note("give each a constant count"));
         }
+        let key = PipelineKey::new(gpu, pass, shader);
+        if let Some(raster) = &key.raster {
+            check_outputs(gpu, &pass.name, raster)?;
+        }
         let what = format!("the pass `{}`", pass.name);
-        let build = || Self::build(gpu, &pass.name, shader, PipelineKey::new(gpu, pass, shader));
+        let build = || Self::build(gpu, &pass.name, shader, key);
         gpu.checked(&what, || contained(build))?.map_err(|fault| fault.note(format!("in {what}")))
     }
 
@@ -203,7 +232,7 @@ impl Pipeline {
                 };
                 Raw::Render {
                     pipeline: Self::render_pipeline(gpu, name, shader, &raster, &layout, topology),
-                    indices: indices.map(upload),
+                    indices: indices.filter(|indices| !indices.is_empty()).map(upload),
                     draw: raster.draw,
                 }
             }
@@ -223,21 +252,33 @@ impl Pipeline {
         gpu: &Gpu,
         name: &str,
         shader: &Shader,
-        Raster { format, draw, .. }: &Raster,
+        Raster { format, draw, has_mesh, further_outputs, .. }: &Raster,
         layout: &wgpu::PipelineLayout,
         topology: wgpu::PrimitiveTopology,
     ) -> wgpu::RenderPipeline {
         let module = |stage: &Stage| shader_module(gpu, name, stage);
         let vertex = shader.vertex.as_ref().map(module);
+        let buffers: &[_] = if *has_mesh { &[Some(VERTEX_LAYOUT)] } else { &[] };
+        let target = wgpu::ColorTargetState { blend: blend_state(draw.blend), ..wgpu_format(*format).into() };
+        let cull_mode = match draw.cull {
+            Cull::None => None,
+            Cull::Back => Some(wgpu::Face::Back),
+            Cull::Front => Some(wgpu::Face::Front),
+        };
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(name),
             layout: Some(layout),
             vertex: match &vertex {
-                Some(module) => wgpu::VertexState { module, entry_point: None, ..gpu.covering_vertices() },
+                Some(module) => wgpu::VertexState { module, entry_point: None, buffers, ..gpu.covering_vertices() },
                 None => gpu.covering_vertices(),
             },
             // Targets are stored upside down, which turns anticlockwise triangles clockwise.
-            primitive: wgpu::PrimitiveState { topology, front_face: wgpu::FrontFace::Cw, ..Default::default() },
+            primitive: wgpu::PrimitiveState {
+                topology,
+                front_face: wgpu::FrontFace::Cw,
+                cull_mode,
+                ..Default::default()
+            },
             depth_stencil: draw.depth.then(|| wgpu::DepthStencilState {
                 format: DEPTH_FORMAT,
                 depth_write_enabled: Some(true),
@@ -250,10 +291,7 @@ impl Pipeline {
                 module: &module(&shader.main),
                 entry_point: None,
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    blend: blend_state(draw.blend),
-                    ..wgpu_format(*format).into()
-                })],
+                targets: &vec![Some(target); 1 + further_outputs],
             }),
             multiview_mask: None,
             cache: gpu.pipeline_cache(),
@@ -267,21 +305,30 @@ impl Pipeline {
         pass.dispatch_workgroups(x, y, z);
     }
 
-    /// `inputs` has a group for each stage.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup], part: &Part) {
+    /// `inputs` has a group for each stage, and may have such a set for each of the materials of `mesh`.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, inputs: &[wgpu::BindGroup], mesh: Option<&GpuMesh>, part: &Part) {
         let Raw::Render { pipeline, indices, draw } = &self.raw else { return };
         self.is_warm.store(true, Ordering::Relaxed);
         pass.set_pipeline(pipeline);
-        for (index, group) in (0..).zip(inputs) {
-            pass.set_bind_group(index, group, &[]);
-        }
+        let bind = |pass: &mut wgpu::RenderPass, material: usize| {
+            let groups = inputs.chunks(self.layouts.len()).nth(material).unwrap_or(inputs);
+            for (index, group) in (0..).zip(groups) {
+                pass.set_bind_group(index, group, &[]);
+            }
+        };
+        bind(pass, 0);
         if let Some(indices) = indices {
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         }
-        let index_count = indices.as_ref().map(|indices| (indices.size() / 4) as u32);
-        let mut submit = |elements: Range<u32>, instances: Range<u32>| match index_count {
-            Some(_) => pass.draw_indexed(elements, 0, instances),
-            None => pass.draw(elements, instances),
+        let draw = &Draw { count: mesh.map_or(draw.count, |mesh| mesh.count), ..*draw };
+        let own_index_count = indices.as_ref().map(|indices| (indices.size() / 4) as u32);
+        // A mesh's indices are counted as vertices would be, unless they make sized points.
+        let has_sized_points = |mesh: &&GpuMesh| mesh.index_count() != mesh.count;
+        let index_count = mesh.filter(has_sized_points).map(GpuMesh::index_count).or(own_index_count);
+        let mut submit = |elements: Range<u32>, instances: Range<u32>| match (mesh, index_count) {
+            (Some(mesh), _) => mesh.draw(pass, elements, instances, bind),
+            (None, Some(_)) => pass.draw_indexed(elements, 0, instances),
+            (None, None) => pass.draw(elements, instances),
         };
         let Part::Primitives(primitives) = part else {
             return submit(0..index_count.unwrap_or(draw.count), 0..draw.instances);

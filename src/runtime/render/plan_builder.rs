@@ -9,13 +9,14 @@ use std::sync::{Arc, OnceLock, Weak};
 use parking_lot::Mutex;
 
 use super::built::{BuiltAsset, BuiltPass, BuiltPlan};
+use super::mesh::MeshCache;
 use super::pipeline_cache::PipelineCache;
 use super::{Gpu, Texture};
 use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::media::analysis;
 use crate::media::pixels::Pixels;
-use crate::media::sources::OpenTexture;
-use crate::project::plan::{AssetId, Pass, PassId, Plan, TiVec, Wire};
+use crate::media::sources::{OpenMeshes, OpenTexture};
+use crate::project::plan::{AssetId, MOST_VERTICES_DRAWN, Pass, PassId, Plan, TiVec, Wire};
 use crate::project::sketch::settings::Format;
 use crate::runtime::threads;
 use crate::shader::Shader;
@@ -75,6 +76,7 @@ struct Edits {
 pub struct PlanBuilder {
     gpu: Gpu,
     pipelines: PipelineCache,
+    meshes: MeshCache,
     edits: Mutex<Edits>,
     /// These are the textures of the last plan's images, with the pixels that each was made from.
     images: Mutex<Vec<(Weak<Pixels>, Texture)>>,
@@ -82,7 +84,13 @@ pub struct PlanBuilder {
 
 impl PlanBuilder {
     pub fn new(gpu: Gpu) -> Self {
-        Self { gpu, pipelines: PipelineCache::default(), edits: Mutex::default(), images: Mutex::default() }
+        Self {
+            gpu,
+            pipelines: PipelineCache::default(),
+            meshes: MeshCache::default(),
+            edits: Mutex::default(),
+            images: Mutex::default(),
+        }
     }
 
     /// The calling thread needs a deep stack. `textures` are the plan's assets, opened.
@@ -90,9 +98,13 @@ impl PlanBuilder {
         &self,
         plan: &Arc<Plan>,
         textures: &TiVec<AssetId, OpenTexture>,
+        meshes: &OpenMeshes,
         goal: BuildGoal,
     ) -> Result<BuiltPlan, Faults> {
-        let passes = self.build_passes(plan, goal)?;
+        let mut passes = self.build_passes(plan, goal)?;
+        for (pass, built) in plan.passes.iter().zip(&mut passes) {
+            self.add_mesh(pass, meshes, built)?;
+        }
         let assets = self.build_assets(plan, textures)?;
         let mut variants = Vec::new();
         match goal {
@@ -135,6 +147,20 @@ impl PlanBuilder {
             compile_the_rest();
         });
         Ok(Faults::gather(outcomes.into_iter().filter_map(OnceLock::into_inner))?.into())
+    }
+
+    fn add_mesh(&self, pass: &Pass, meshes: &OpenMeshes, built: &mut BuiltPass) -> Result<(), Diagnostic> {
+        let Some((used, draw)) = pass.mesh.as_ref().zip(pass.draw()) else { return Ok(()) };
+        let uploaded = self.meshes.find_or_upload(&self.gpu, pass, &meshes[&used.source]);
+        let mesh = uploaded.map_err(|fault| fault.at(used.span.clone()))?;
+        let vertices = u64::from(mesh.count) * u64::from(draw.instances);
+        if vertices > MOST_VERTICES_DRAWN {
+            return Err(Diagnostic::error(format!("`{}` would draw {vertices} vertices in each frame", pass.name))
+                .at(used.span.clone())
+                .note(format!("the limit on a mesh's corners times `instances` is {MOST_VERTICES_DRAWN}")));
+        }
+        built.set_mesh(mesh);
+        Ok(())
     }
 
     fn find(&self, pass: &Pass, shader: &Arc<Shader>) -> Option<BuiltPass> {
@@ -204,22 +230,25 @@ impl PlanBuilder {
         textures: &TiVec<AssetId, OpenTexture>,
     ) -> Result<TiVec<AssetId, BuiltAsset>, Diagnostic> {
         let mut old_images = self.images.lock();
-        let mut images = Vec::new();
+        let mut images: Vec<(Weak<Pixels>, Texture)> = Vec::new();
         let mut assets = TiVec::new();
         for (id, asset) in plan.assets.iter_enumerated() {
+            let mipmapped = plan.needs_mipmaps(Wire::Asset(id));
+            let mut upload = |pixels: &Arc<Pixels>| {
+                let source = Arc::downgrade(pixels);
+                let mut kept = old_images.iter().chain(&images);
+                let known = kept.find(|(old, texture)| old.ptr_eq(&source) && texture.desc.mipmapped == mipmapped);
+                let texture = match known {
+                    Some((_, texture)) => texture.clone(),
+                    None => Texture::upload(&self.gpu, &asset.name, pixels, mipmapped)?,
+                };
+                images.push((source, texture.clone()));
+                Ok::<_, Diagnostic>(texture)
+            };
             assets.push(match &textures[id] {
-                OpenTexture::Still(pixels) => {
-                    let mipmapped = plan.needs_mipmaps(Wire::Asset(id));
-                    let source = Arc::downgrade(pixels);
-                    let known = old_images
-                        .iter()
-                        .find(|(old, texture)| old.ptr_eq(&source) && texture.desc.mipmapped == mipmapped);
-                    let texture = match known {
-                        Some((_, texture)) => texture.clone(),
-                        None => Texture::upload(&self.gpu, &asset.name, pixels, mipmapped)?,
-                    };
-                    images.push((source, texture.clone()));
-                    BuiltAsset::Image(texture)
+                OpenTexture::Still(pixels) => BuiltAsset::Image(upload(pixels)?),
+                OpenTexture::Material(pictures) => {
+                    BuiltAsset::Material(pictures.iter().map(upload).collect::<Result<_, _>>()?)
                 }
                 OpenTexture::Text(sheet, extent) => BuiltAsset::Text(sheet.clone(), *extent),
                 OpenTexture::Video(video) => BuiltAsset::Stream { size_px: video.size_px(), format: Format::Rgba8 },

@@ -250,7 +250,7 @@ impl Renderer {
     /// Returns how many times a step runs the pass: once for each face of its target, or for each repeat.
     pub(super) fn layers(&self, id: PassId) -> u32 {
         match (&self.resources.targets[id], self.plan().passes[id].dispatch()) {
-            (Some(target), _) => target.current.desc.size[2],
+            (Some(target), _) => target.own.current.desc.size[2],
             (None, dispatch) => dispatch.map_or(1, |dispatch| dispatch.repeat),
         }
     }
@@ -301,12 +301,15 @@ impl Renderer {
             // Where every pixel is drawn, the old picture can stay until the new one has covered it.
             let leaves_gaps = draw.shader.vertex.is_some() || draw.shader.may_discard();
             let clear = (leaves_gaps && draw.pixel.is_none()).then_some([0.0; 4]);
-            let plane = draw.output.plane(0, 0);
-            let mut render_pass = draw.attachments.begin_pass(encoder, &plane, clear, draw.part, Default::default());
+            let mut planes = vec![draw.output.plane(0, 0)];
+            for name in &draw.shader.further_outputs {
+                planes.push(Texture::new(&self.gpu, name, draw.output.desc).plane(0, 0));
+            }
+            let mut render_pass = draw.attachments.begin_pass(encoder, &planes, clear, draw.part, Default::default());
             if let Some([x, y]) = draw.pixel {
                 render_pass.set_scissor_rect(x, y, 1, 1);
             }
-            draw.pipeline.draw(&mut render_pass, &groups, draw.part);
+            draw.pipeline.draw(&mut render_pass, &groups, self.built().passes[draw.pass].mesh.as_deref(), draw.part);
             drop(render_pass);
 
             for (memory, copy) in copies {

@@ -5,11 +5,12 @@ use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use super::assets::GpuAsset;
+use super::built::BuiltAsset;
 use super::memory::MemoryDesc;
 use super::retained::{Carrier, Occupant, Retained};
-use super::stamps::fresh_stamp;
+use super::stamps::{fresh_stamp, stamp};
 use super::stores::{self, GpuStore};
-use super::target::GpuTarget;
+use super::target::{GpuTarget, describe_output};
 use super::{BuiltPlan, Gpu, ParamValues, Texture, TextureDesc, Tile};
 use crate::base::diagnostic::Diagnostic;
 use crate::media::pixels::Pixels;
@@ -50,7 +51,8 @@ impl Configuration {
             let desc = self.describe_target(id);
             if let Some(desc) = desc {
                 desc.check(gpu, &pass.name)?;
-                bytes += desc.bytes() * if pass.has_feedback { 2 } else { 1 };
+                let further: u64 = pass.outputs.iter().map(|output| describe_output(gpu, output, desc).bytes()).sum();
+                bytes += (desc.bytes() + further) * if pass.has_feedback { 2 } else { 1 };
             }
             needs.targets.push(desc);
         }
@@ -181,9 +183,9 @@ impl Resources {
     /// What is known of memory that was taken over unchanged still holds.
     fn take_over_bookkeeping(&mut self, old: &Self) {
         let stamps: HashMap<u64, u64> =
-            old.targets.iter().flatten().map(|target| (target.current.id, target.stamp)).collect();
+            old.targets.iter().flatten().map(|target| (target.identity(), target.stamp)).collect();
         for target in self.targets.iter_mut().flatten() {
-            if let Some(stamp) = stamps.get(&target.current.id) {
+            if let Some(stamp) = stamps.get(&target.identity()) {
                 target.stamp = *stamp;
             }
         }
@@ -211,8 +213,8 @@ impl Resources {
         match read.wire {
             Wire::Store(store) if self.plan().passes[reader].writes(store) => self.stores[store].shadow.as_ref(),
             Wire::Store(store) => self.stores[store].memory.texture(),
-            Wire::Pass(writer) if read.previous => self.targets[writer].as_ref()?.previous.as_ref(),
-            Wire::Pass(writer) => Some(&self.targets[writer].as_ref()?.current),
+            Wire::Pass(writer) if read.previous => self.targets[writer].as_ref()?.frames(read.output).previous.as_ref(),
+            Wire::Pass(writer) => Some(&self.targets[writer].as_ref()?.frames(read.output).current),
             Wire::Asset(asset) => Some(&self.assets[asset].as_ref()?.texture),
             Wire::Nothing => None,
         }
@@ -227,7 +229,10 @@ impl Resources {
         match read.wire {
             Wire::Store(store) => Some(self.stores[store].stamp),
             Wire::Pass(_) if read.previous => Some(fresh_stamp()),
-            Wire::Pass(writer) => Some(self.targets[writer].as_ref()?.stamp),
+            Wire::Pass(writer) => Some(stamp((self.targets[writer].as_ref()?.stamp, read.output))),
+            Wire::Asset(asset) if let BuiltAsset::Material(textures) = &self.configuration.built.assets[asset] => {
+                Some(textures.iter().fold(0, |all, texture| stamp((all, texture.id))))
+            }
             Wire::Asset(asset) => Some(self.assets[asset].as_ref()?.stamp()),
             Wire::Nothing => None,
         }
@@ -251,11 +256,8 @@ impl Resources {
             for store in &self.stores {
                 store.memory.clear(encoder, [0.0; 4]);
             }
-            for (pass, textures) in self.plan().passes.iter().zip(&self.targets) {
-                let Some((target, textures)) = pass.target().zip(textures.as_ref()) else { continue };
-                for occupant in textures.occupants(pass) {
-                    occupant.memory.clear(encoder, target.start);
-                }
+            for target in self.targets.iter().flatten() {
+                target.clear(encoder);
             }
         });
     }

@@ -87,7 +87,8 @@ fn state_of(resources: &Resources) -> impl Iterator<Item = Occupant> {
         if occupant.slot.role != Role::PreviousFrame {
             return occupant.is_state;
         }
-        plan.pass_named(&occupant.slot.name).is_some_and(|id| {
+        // A further target does not have its pass's name, and is always copied.
+        plan.pass_named(&occupant.slot.name).is_none_or(|id| {
             let pass = &plan.passes[id];
             pass.cadence.is_simulated() || pass.shader.may_discard()
         })

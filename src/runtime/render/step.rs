@@ -194,10 +194,8 @@ impl Step {
             }
             // A part-drawn target holds nothing that has a stamp.
             target.stamp = fresh_stamp();
-            if let Some(previous) = &target.previous
-                && pass.draw().is_some_and(|draw| draw.background == Background::PreviousFrame)
-            {
-                previous.copy_to(self.encoder(&renderer.gpu), &target.current);
+            if pass.draw().is_some_and(|draw| draw.background == Background::PreviousFrame) {
+                target.start_from_previous(self.encoder(&renderer.gpu));
             }
         }
         for report in renderer.passes[id].stages.iter().filter_map(|stage| stage.loop_report.as_ref()) {
@@ -295,12 +293,11 @@ impl Step {
             };
             let timestamp_writes = timestamps.as_mut().and_then(|timestamps| timestamps.for_render(id, ends));
             let descriptor = wgpu::RenderPassDescriptor { label, timestamp_writes, ..Default::default() };
-            let plane = target.current.plane(0, layer);
-            let mut render_pass = target.attachments.begin_pass(encoder, &plane, clear, part, descriptor);
-            pipeline.draw(&mut render_pass, groups, part);
+            let mut render_pass = target.begin_pass(encoder, layer, clear, part, descriptor);
+            pipeline.draw(&mut render_pass, groups, built.passes[id].mesh.as_deref(), part);
             drop(render_pass);
             if ends.is_last {
-                target.current.generate_mipmaps(gpu, encoder);
+                target.finish(gpu, encoder);
                 target.stamp = stamp;
             }
         } else {

@@ -279,6 +279,19 @@ pub struct Canvas {
     pub resolved: Option<wgpu::TextureView>,
 }
 
+impl Canvas {
+    /// Describes drawing here, over `clear` or else over what is there.
+    pub fn attachment(&self, clear: Option<[f64; 4]>) -> wgpu::RenderPassColorAttachment<'_> {
+        let load = clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
+        wgpu::RenderPassColorAttachment {
+            view: &self.view,
+            depth_slice: self.slice,
+            resolve_target: self.resolved.as_ref(),
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        }
+    }
+}
+
 impl From<wgpu::TextureView> for Canvas {
     fn from(view: wgpu::TextureView) -> Self {
         Self { view, slice: None, resolved: None }
@@ -292,17 +305,11 @@ pub fn begin_pass<'e>(
     clear: Option<[f64; 4]>,
     rest: wgpu::RenderPassDescriptor,
 ) -> wgpu::RenderPass<'e> {
-    let load = clear.map_or(wgpu::LoadOp::Load, |[r, g, b, a]| wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }));
-    let attachment = wgpu::RenderPassColorAttachment {
-        view: &canvas.view,
-        depth_slice: canvas.slice,
-        resolve_target: canvas.resolved.as_ref(),
-        ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
-    };
-    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..rest })
+    encoder
+        .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(canvas.attachment(clear))], ..rest })
 }
 
-/// Makes a texture that is only drawn on.
+/// Makes a texture that is only drawn on. A depth buffer can also be read, so that it can be copied to a target.
 pub fn attachment(
     gpu: &Gpu,
     label: &str,
@@ -310,6 +317,8 @@ pub fn attachment(
     format: wgpu::TextureFormat,
     samples: u32,
 ) -> wgpu::TextureView {
+    let mut usage = wgpu::TextureUsages::RENDER_ATTACHMENT;
+    usage.set(wgpu::TextureUsages::TEXTURE_BINDING, format.has_depth_aspect());
     let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
         label: Some(label),
         size: extent([width, height, 1]),
@@ -317,7 +326,7 @@ pub fn attachment(
         sample_count: samples,
         dimension: wgpu::TextureDimension::D2,
         format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+        usage,
         view_formats: &[],
     });
     texture.create_view(&Default::default())

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::resources::Resources;
 use super::{Part, Subframe};
 use crate::media::SAMPLE_RATE;
+use crate::project::camera::Viewpoint;
 use crate::project::plan::{Pass, PassId, Wire};
 use crate::runtime::input::Signals;
-use crate::shader::names::{self, Feed};
+use crate::shader::names::{self, CameraFeed, Feed};
 use crate::shader::{Dimension, Provider, Stage};
 
 /// These are the parameters' values for one draw, by name.
@@ -103,11 +104,28 @@ impl Feeds<'_> {
             Feed::SampleRate => [SAMPLE_RATE.into(); 4],
             Feed::Pointer => pair(self.in_pixels(hover), self.in_pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),
-            Feed::VertexCount => [self.described().draw().map_or(0, |draw| draw.count).into(); 4],
+            Feed::VertexCount => [self.vertex_count().into(); 4],
+            Feed::Camera(part) => self.camera(part, index),
             Feed::Identity => std::array::from_fn(|row| u8::from(row == index).into()),
             Feed::InstrumentArgument => std::array::from_fn(|index| self.instrument_argument[index % 3].into()),
             Feed::Part => [self.layer.into(); 4],
         }
+    }
+
+    fn vertex_count(&self) -> u32 {
+        match &self.resources.configuration.built.passes[self.pass].mesh {
+            Some(mesh) => mesh.source.vertices.len() as u32,
+            None => self.described().draw().map_or(0, |draw| draw.count),
+        }
+    }
+
+    /// An effect has a camera of its own, as it has parameters of its own.
+    fn camera(&self, feed: CameraFeed, index: usize) -> [f64; 4] {
+        let pass = self.described();
+        let plan = self.resources.plan();
+        let viewpoint = Viewpoint::from_values(|name| self.inputs.values.get(&plan.parameter_name(pass, name)));
+        let [width, height] = self.size_px();
+        viewpoint.value(feed, index, width as f32 / height as f32, pass.code.language())
     }
 
     /// A part of a dispatch is told where it starts, and then how many workgroups the other parts have.

@@ -35,11 +35,11 @@ pub fn offered(stage: ShaderStage, options: &Options) -> Vec<OfferedVariable> {
     for (name, uniform) in names::undeclared_uniforms() {
         offer(&name, uniform.glsl_type, Some(Role::Uniform));
     }
+    for uniform in names::MESH_UNIFORMS {
+        offer(uniform.name, uniform.glsl_type, Some(Role::Uniform));
+    }
     if stage == ShaderStage::Vertex {
         offer("gl_PointSize", "float", Some(Role::PointSize));
-        for matrix in names::CAMERA_MATRICES {
-            offer(matrix.name, matrix.glsl_type, Some(Role::Uniform));
-        }
         for input in names::VERTEX_INPUTS {
             for name in input.names {
                 offer(name, input.glsl_type, Some(Role::Attribute));
@@ -47,8 +47,13 @@ pub fn offered(stage: ShaderStage, options: &Options) -> Vec<OfferedVariable> {
         }
     } else {
         offer("gl_FragColor", "vec4", Some(Role::Color));
-        offer("gl_FragData", "vec4[1]", Some(Role::Color));
+        offer("gl_FragData", "vec4[8]", Some(Role::Color));
         offer("gl_PointCoord", "vec2", Some(Role::PointCoord));
+        if options.has_mesh {
+            for value in &names::SURFACE {
+                offer(value.name, ["vec2", "vec3", "vec4"][value.width - 2], Some(Role::Varying { flat: false }));
+            }
+        }
     }
     for name in names::undeclared_textures() {
         let ty = match options.dimension_of(name) {

@@ -117,10 +117,18 @@ pub struct Parsed {
 }
 
 /// Joins the stages of a pass into a shader that a driver can run. `main` is the fragment or compute stage.
-pub fn link(main: Parsed, vertex: Option<Parsed>, language: Language, options: &Options) -> Result<Shader, Diagnostic> {
+///
+/// `is_stock` says that the vertex stage is wetpaint's own.
+pub fn link(
+    main: Parsed,
+    vertex: Option<Parsed>,
+    is_stock: bool,
+    language: Language,
+    options: &Options,
+) -> Result<Shader, Diagnostic> {
     let mut main = CheckedStage::new(main)?;
     let vertex = vertex.map(CheckedStage::new).transpose()?;
-    let interface = Interface::new(&main, vertex.as_ref(), language, options)?;
+    let interface = Interface::new(&main, vertex.as_ref(), is_stock, language, options)?;
 
     let mut sites = Vec::new();
     if let Some(instrument) = &options.instrument {
@@ -138,6 +146,7 @@ pub fn link(main: Parsed, vertex: Option<Parsed>, language: Language, options: &
         vertex,
         sized_points: interface.sized_points,
         covers_target: interface.covers_target,
+        further_outputs: interface.further_outputs.into_iter().map(|output| output.name).collect(),
         sites,
         warnings: interface.warnings,
         derived: Default::default(),

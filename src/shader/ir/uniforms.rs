@@ -9,7 +9,7 @@ use super::leaves::leaves;
 use super::stage::HostGlobal;
 use super::{Role, constants, resources};
 use crate::base::diagnostic::Diagnostic;
-use crate::shader::names::Feed;
+use crate::shader::names::{self, Feed};
 use crate::shader::{Number, Options, Provider, Shape, Uniform};
 
 /// This many fit in the 64 KiB that every device gives a uniform buffer.
@@ -144,7 +144,9 @@ fn lay_out(
         for (component, number) in default.iter_mut().zip(&mut written) {
             *component = number;
         }
-        let provider = match options.feed(&name, shape) {
+        // A pasted material may use `cameraPosition` without declaring it, before its pass has been given a mesh.
+        let undeclared = if variable.span.is_none() { names::mesh_feed(&name, shape) } else { None };
+        let provider = match options.feed(&name, shape).or(undeclared) {
             // A uniform with a default is the author's own, whatever its name.
             Some(feed) if !variable.initialised => Provider::Host(if global.is_used { feed } else { Feed::Unused }),
             _ => Provider::Parameter { default, comment: comment.into() },

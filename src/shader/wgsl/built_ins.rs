@@ -14,9 +14,30 @@ pub fn declare(rewrite: &mut WgslRewrite, options: &Options) {
     }
     declare_variable(rewrite, "iPointSize", "f32", Role::PointSize);
     declare_variable(rewrite, "iPointCoord", "vec2f", Role::PointCoord);
+    if options.has_mesh {
+        declare_mesh_names(rewrite);
+    }
     declare_textures(rewrite, options);
     declare_samplers(rewrite);
     declare_entry_point(rewrite, options.entry);
+}
+
+fn declare_mesh_names(rewrite: &mut WgslRewrite) {
+    for uniform in names::MESH_UNIFORMS {
+        declare_variable(rewrite, uniform.name, uniform.wgsl_type, Role::Uniform);
+    }
+    let has_vertex_stage = rewrite.unit.tokens.array_windows().any(|[mark, name]| mark.is("@") && name.is("vertex"));
+    if !has_vertex_stage {
+        for value in &names::SURFACE {
+            declare_variable(rewrite, value.name, &format!("vec{}f", value.width), Role::Varying { flat: false });
+        }
+        return;
+    }
+    for input in names::VERTEX_INPUTS {
+        if let names::Attribute::Data(data) = input.holds {
+            declare_variable(rewrite, input.names[0], &format!("vec{}f", data.width()), Role::Attribute);
+        }
+    }
 }
 
 fn declare_variable(rewrite: &mut WgslRewrite, name: &str, ty: &str, role: Role) {

@@ -2,11 +2,9 @@
 
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::project::load::scan::ScannedPass;
-use crate::project::plan::{Draw, Pass, PassKind, Store, StoreId, TiVec};
+use crate::project::plan::{Draw, MOST_VERTICES_DRAWN, Pass, PassKind, Store, StoreId, TiVec};
 use crate::project::sketch::Sketch;
 
-/// A fast GPU draws this many vertices a few times a second.
-const MAX_VERTICES: u128 = 1 << 28;
 /// This allows an 8K picture to be swept 128 times in a frame.
 const MAX_INVOCATIONS: u128 = 1 << 32;
 
@@ -20,11 +18,11 @@ pub fn check(
     let name = &scanned.name;
     match pass.kind {
         PassKind::Render { draw: Draw { count, instances, .. }, .. } => {
-            let vertices = u128::from(count) * u128::from(instances);
-            if vertices > MAX_VERTICES {
+            let vertices = u64::from(count) * u64::from(instances);
+            if vertices > MOST_VERTICES_DRAWN {
                 return Err(Diagnostic::error(format!("`{name}` would draw {vertices} vertices in each frame"))
                     .at(sketch.span_of_pass_key(name, &["instances"]))
-                    .note(format!("the limit on `count` times `instances` is {MAX_VERTICES}")));
+                    .note(format!("the limit on `count` times `instances` is {MOST_VERTICES_DRAWN}")));
             }
         }
         PassKind::Compute(dispatch) => {

@@ -51,6 +51,8 @@ fn describe(compiled: &CompiledPass, stores: &Stores, sketch: &Sketch, request: 
     let uses = stores.uses_of(compiled);
     let (kind, extent) = kind_and_extent(compiled, &uses, stores, sketch)?;
     let pass = Pass {
+        mesh: scanned.mesh(sketch)?,
+        outputs: render::outputs(compiled, &kind),
         name: scanned.name.to_string(),
         file: scanned.name.file.clone(),
         code: compiled.code.clone(),

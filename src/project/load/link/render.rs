@@ -3,10 +3,10 @@
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::compile::CompiledPass;
 use crate::project::load::scan::ScannedPass;
-use crate::project::plan::{Background, Draw, Extent, Target};
+use crate::project::plan::{Background, Draw, Extent, Output, OutputKind, PassKind, Target};
 use crate::project::sketch::Sketch;
-use crate::project::sketch::settings::{Blend, Clear, Format, Mode, PassSettings};
-use crate::shader::{Dimension, Entry, SOUND_BLOCK_PX};
+use crate::project::sketch::settings::{Blend, Clear, Cull, Format, Mode, PassSettings};
+use crate::shader::{Dimension, Entry, SOUND_BLOCK_PX, names};
 
 const DEFAULT_CUBE_SIDE_PX: u32 = 1024;
 const DEFAULT_POINT_COUNT: u32 = 1000;
@@ -56,15 +56,27 @@ pub fn draw(pass: &CompiledPass, sketch: &Sketch) -> Result<Draw, Diagnostic> {
         None if shader.vertex.is_none() && blend == Blend::None => Background::Untouched,
         Some(Clear::Enabled(true)) | None => Background::Cleared(start_color(settings)),
     };
-    let one_triangle =
-        Draw { mode: Mode::Triangles, count: 3, instances: 1, blend, depth: false, antialias: false, background };
+    let one_triangle = Draw {
+        mode: Mode::Triangles,
+        count: 3,
+        instances: 1,
+        blend,
+        cull: Cull::None,
+        depth: false,
+        antialias: false,
+        background,
+    };
     if shader.vertex.is_none() {
         return Ok(one_triangle);
     }
 
     let usual_mode = if shader.sized_points { Mode::Points } else { Mode::Triangles };
     let mode = settings.mode.unwrap_or(usual_mode);
+    if pass.scanned.has_mesh() {
+        check_mesh_settings(&pass.scanned, mode, sketch)?;
+    }
     let usual_count = match mode {
+        _ if pass.scanned.has_mesh() => 0,
         _ if shader.covers_target => one_triangle.count,
         Mode::Points => DEFAULT_POINT_COUNT,
         _ => DEFAULT_VERTEX_COUNT,
@@ -74,10 +86,39 @@ pub fn draw(pass: &CompiledPass, sketch: &Sketch) -> Result<Draw, Diagnostic> {
         count: settings.count.map_or(usual_count, |count| count.0),
         instances: settings.instances.map_or(1, |instances| instances.0),
         blend,
-        depth: settings.depth == Some(true),
+        cull: settings.cull.unwrap_or_default(),
+        depth: pass.scanned.wants_depth(),
         antialias,
         background,
     })
+}
+
+fn check_mesh_settings(pass: &ScannedPass, mode: Mode, sketch: &Sketch) -> Result<(), Diagnostic> {
+    let name = &pass.name;
+    if pass.settings.count.is_some() {
+        return Err(Diagnostic::error(format!("`{name}` cannot have both `mesh` and `count`"))
+            .at(sketch.span_of_pass_key(name, &["count", "mesh"]))
+            .note("the mesh says how many vertices there are, and `instances` how many copies of it"));
+    }
+    if !matches!(mode, Mode::Triangles | Mode::Lines | Mode::Points) {
+        return Err(Diagnostic::error(r#"a mesh can only be drawn as "triangles", "lines" or "points""#)
+            .at(sketch.span_of_pass_key(name, &["mode", "mesh"])));
+    }
+    Ok(())
+}
+
+/// Lists a pass's further targets: its shader's outputs, and then its depth.
+pub fn outputs(pass: &CompiledPass, kind: &PassKind) -> Vec<Output> {
+    let PassKind::Render { target, draw } = kind else { return Vec::new() };
+    let names = &pass.shader.further_outputs;
+    let mut outputs: Vec<Output> =
+        names.iter().map(|name| Output { name: name.clone(), kind: OutputKind::Color }).collect();
+    if draw.depth && target.dimension == Dimension::Flat {
+        let is_taken = names.iter().any(|name| name == names::DEPTH_OUTPUT);
+        let name = if is_taken { "depth buffer" } else { names::DEPTH_OUTPUT };
+        outputs.push(Output { name: name.into(), kind: OutputKind::Depth });
+    }
+    outputs
 }
 
 fn start_color(settings: &PassSettings) -> [f64; 4] {

@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use super::stores::Stores;
 use crate::base::diagnostic::{Diagnostic, Severity, quoted_list};
 use crate::project::load::compile::{CompiledPass, TextureRead};
-use crate::project::load::resolve::{Supplier, readable_names, with_unreadable_files};
-use crate::project::plan::{Asset, AssetId, Pass, PassId, PassKind, Read, Sampling, StoreId, StoreKind, TiVec, Wire};
+use crate::project::load::resolve::{Supplier, no_such_output, readable_names, with_unreadable_files};
+use crate::project::plan::{
+    Asset, AssetId, Output, Pass, PassId, PassKind, Read, Sampling, StoreId, StoreKind, TiVec, Wire,
+};
 use crate::project::sketch::settings::InputSettings;
 use crate::project::sketch::{PassName, Sketch};
 use crate::shader::{Binding, Dimension};
@@ -24,6 +26,8 @@ pub struct Wiring<'a> {
     sketch: &'a Sketch,
     stores: &'a Stores,
     passes: HashMap<&'a PassName, Outlet>,
+    /// These are the further targets of each pass.
+    outputs: TiVec<PassId, Vec<Output>>,
     pub assets: TiVec<AssetId, Asset>,
     pub messages: Vec<Diagnostic>,
 }
@@ -47,20 +51,27 @@ impl<'a> Wiring<'a> {
             };
             passes.insert(&compiled.scanned.name, outlet);
         }
-        Self { sketch, stores, passes, assets: TiVec::new(), messages: Vec::new() }
+        let outputs = described.iter().map(|pass| pass.outputs.clone()).collect();
+        Self { sketch, stores, passes, outputs, assets: TiVec::new(), messages: Vec::new() }
     }
 
     /// Fills in the reads and the samplers of `pass`.
     pub fn connect(&mut self, pass: &mut Pass, compiled: &CompiledPass) -> Result<(), Diagnostic> {
         for read in &compiled.reads {
-            let outlet = self.outlet(read, &pass.name)?;
+            let mut outlet = self.outlet(read, &pass.name)?;
+            let output = self.output(read, outlet.wire).unwrap_or_else(|fault| {
+                self.messages.push(Diagnostic { severity: Severity::Warning, ..fault }.note("it reads black"));
+                outlet = Outlet { wire: Wire::Nothing, dimension: read.declared };
+                None
+            });
             if read.declared.is_some() && read.declared != outlet.dimension {
                 let kind = kind_name(outlet.dimension);
                 let message = format!("`{}` is {kind}, but `{}` declares another type", read.name, pass.name);
                 return Err(Diagnostic::error(message).at(read.texture.span.clone()));
             }
             let previous = read.texture.previous && outlet.wire.pass().is_some();
-            pass.reads.insert(read.name.clone(), Read { wire: outlet.wire, sampling: read.texture.sampling, previous });
+            let sampling = read.texture.sampling;
+            pass.reads.insert(read.name.clone(), Read { wire: outlet.wire, output, sampling, previous });
         }
         for binding in compiled.shader.bindings() {
             if let Binding::Sampler(name) = binding {
@@ -94,6 +105,15 @@ impl<'a> Wiring<'a> {
         }
         self.messages.extend(texture.messages.iter().cloned());
         Ok(outlet)
+    }
+
+    /// Returns which of its pass's further targets a texture reads, unless it reads the pass's own.
+    fn output(&self, read: &TextureRead, wire: Wire) -> Result<Option<usize>, Diagnostic> {
+        let Some((name, writer)) = read.texture.output.as_ref().zip(wire.pass()) else { return Ok(None) };
+        match self.outputs[writer].iter().position(|output| output.name == *name) {
+            Some(index) => Ok(Some(index)),
+            None => Err(no_such_output(name).at(read.texture.span.clone())),
+        }
     }
 
     /// Textures that describe the same asset share it.

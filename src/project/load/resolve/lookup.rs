@@ -5,7 +5,8 @@
 
 use std::path::PathBuf;
 
-use crate::base::diagnostic::{Diagnostic, Span, quoted_list};
+use super::outputs::{OutputName, find_output};
+use crate::base::diagnostic::{Diagnostic, Severity, Span, quoted_list};
 use crate::base::files::named_from;
 use crate::base::medium::{Medium, preferred};
 use crate::project::load::scan::{Catalog, no_entry_point};
@@ -17,6 +18,7 @@ use crate::shader::names::{self, HostTexture};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Meaning {
     Pass(PassName),
+    Output(OutputName),
     SoundPass(PassName),
     Text(String),
     Store(StoreName),
@@ -80,6 +82,21 @@ pub fn store(catalog: &mut Catalog, name: &str) -> Result<Option<Meaning>, Diagn
     Ok(has_writer.then_some(Meaning::Store(store)))
 }
 
+/// Looks for a further target called `name` in every pass, once nothing else has turned out to have the name.
+pub fn output(catalog: &mut Catalog, name: &str, span: Option<&Span>) -> Lookup {
+    let mut lookup = Lookup::default();
+    match find_output(catalog, name) {
+        Ok(found) => lookup.meaning = found.map(Meaning::Output),
+        Err(fault) => lookup.messages.push(Diagnostic { severity: Severity::Warning, ..fault }.at(span.cloned())),
+    }
+    if let Some(meaning) = &lookup.meaning {
+        lookup
+            .inferences
+            .push(Diagnostic::note_only(format!("`{name}` reads {}", describe(meaning))).at(span.cloned()));
+    }
+    lookup
+}
+
 /// Looks up a `source` in `sketch.toml`, which may also be a file's path. It is an error if that means nothing.
 pub fn by_source(catalog: &mut Catalog, source: &str, span: Option<&Span>) -> Result<Lookup, Diagnostic> {
     let mut lookup = by_name(catalog, source, span)?;
@@ -91,6 +108,8 @@ pub fn by_source(catalog: &mut Catalog, source: &str, span: Option<&Span>) -> Re
         lookup.meaning = Some(Meaning::File(path?));
     } else if let Some(store) = store(catalog, source)? {
         lookup.meaning = Some(store);
+    } else if let Some(output) = find_output(catalog, source).map_err(|fault| fault.at(span.cloned()))? {
+        lookup.meaning = Some(Meaning::Output(output));
     } else if let Ok(path) = path
         && catalog.files.exists(&path)
     {
@@ -163,6 +182,7 @@ fn rivals(catalog: &mut Catalog, name: &str) -> Result<Vec<Meaning>, Diagnostic>
 fn describe(meaning: &Meaning) -> String {
     match meaning {
         Meaning::Pass(name) | Meaning::SoundPass(name) => format!("the pass `{name}`"),
+        Meaning::Output(OutputName { pass, output }) => format!("the output `{output}` of `{pass}`"),
         Meaning::Text(name) => format!("the text `{name}`"),
         Meaning::Store(name) => format!("the store `{name}`"),
         Meaning::BuiltIn(texture) => format!("the built-in `{}`", own_name(*texture)),

@@ -6,6 +6,7 @@
 
 mod assets;
 mod lookup;
+mod outputs;
 mod texture;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub use assets::{soundtrack, what_is_heard};
 pub use lookup::{readable_names, with_unreadable_files};
+pub use outputs::{OutputName, find_output, no_such_output};
 pub use texture::texture;
 
 use super::scan::{Catalog, ScannedPass};
@@ -36,6 +38,8 @@ pub struct ResolvedPass {
 #[derive(Clone, Debug, Default)]
 pub struct ResolvedTexture {
     pub supplier: Supplier,
+    /// The texture reads this further target of its pass.
+    pub output: Option<String>,
     pub dimension: Dimension,
     pub sampling: Sampling,
     /// The read asks for a pass's previous frame.

@@ -8,9 +8,9 @@ use crate::project::hosts::{Fallback, HostInput, HostSource};
 use crate::project::load::Role;
 use crate::project::load::scan::{Catalog, ScannedPass};
 use crate::project::load::sound::{Sound, SoundOrigin};
-use crate::project::plan::{Sampling, TextureSource};
+use crate::project::plan::{MaterialMap, MaterialTexture, MeshSource, MeshUse, Sampling, TextureSource};
 use crate::project::sketch::PassName;
-use crate::project::sketch::settings::InputSettings;
+use crate::project::sketch::settings::{Filter, InputSettings, Wrap};
 use crate::shader::names::{self, HostTexture};
 use crate::shader::{Dimension, Entry};
 
@@ -33,7 +33,13 @@ pub fn texture(
     };
     let written = written.map(|written| written.into_inner().clone()).unwrap_or_default();
     let host_input = host_input(pass, name);
-    let settings = written.over(&host_input.settings);
+    let mut settings = written.over(&host_input.settings);
+    let material = material_texture(catalog, pass, name, &settings)?;
+    if material.is_some() {
+        // Models are made for viewers that sample their pictures so.
+        settings.filter = written.filter.or(Some(Filter::Mipmap));
+        settings.wrap = written.wrap.or(Some(Wrap::Repeat));
+    }
 
     let mut maker = AssetMaker::new(catalog, &settings, span.clone());
     if request.role != Role::Sketch
@@ -47,6 +53,12 @@ pub fn texture(
         maker.plain(name, TextureSource::Outside)
     } else if let Some(path) = given_file {
         maker.file(path)
+    } else if let Some(material) = material {
+        let inference = Diagnostic::note_only(format!("`{name}` reads the materials of {}", material.model.display()));
+        ResolvedTexture {
+            inferences: vec![inference.at(span.clone())],
+            ..maker.plain(name, TextureSource::Material(material))
+        }
     } else if let Some(stock) = &settings.stock {
         maker.stock(stock)
     } else {
@@ -88,6 +100,21 @@ fn reads_sample(catalog: &mut Catalog, pass: &ScannedPass, settings: &InputSetti
         && settings.cube != Some(true)
 }
 
+/// Describes the picture of the pass's model that goes by `name`. Anything else that could feed the texture wins.
+fn material_texture(
+    catalog: &mut Catalog,
+    pass: &ScannedPass,
+    name: &str,
+    settings: &InputSettings,
+) -> Result<Option<MaterialTexture>, Diagnostic> {
+    let Some(map) = MaterialMap::named(name) else { return Ok(None) };
+    let Some(MeshUse { source: MeshSource::File(model), .. }) = pass.mesh(catalog.sketch)? else { return Ok(None) };
+    let is_fed = settings.names_source()
+        || catalog.request.textures.contains_key(name)
+        || lookup::by_name(catalog, name, None)?.meaning.is_some();
+    Ok((!is_fed).then(|| MaterialTexture { model, map, is_srgb: settings.srgb == Some(true) }))
+}
+
 /// Returns what the host says of the texture `name`. What it says of its pictures does not hold for built-in textures.
 fn host_input(pass: &ScannedPass, name: &str) -> HostInput {
     match pass.host_inputs.named.get(name) {
@@ -120,6 +147,9 @@ fn look_up(
     let may_be_store = host_input.fallback == Fallback::BlackWithWarning && !names::CHANNELS.contains(&name);
     if lookup.meaning.is_none() && may_be_store {
         lookup.meaning = lookup::store(catalog, name)?;
+        if lookup.meaning.is_none() {
+            lookup = lookup::output(catalog, name, span);
+        }
     }
     Ok(lookup)
 }
@@ -127,6 +157,9 @@ fn look_up(
 fn from_meaning(meaning: Meaning, reader: &PassName, maker: &mut AssetMaker) -> Result<ResolvedTexture, Diagnostic> {
     match meaning {
         Meaning::Pass(name) => from_pass(name, maker.catalog),
+        Meaning::Output(name) => {
+            Ok(ResolvedTexture { output: Some(name.output), ..from_pass(name.pass, maker.catalog)? })
+        }
         Meaning::Store(name) => Ok(ResolvedTexture { supplier: Supplier::Store(name), ..ResolvedTexture::default() }),
         Meaning::Text(name) => Ok(maker.text(&name)),
         Meaning::File(path) => Ok(maker.file(&path)),

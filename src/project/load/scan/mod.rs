@@ -17,12 +17,13 @@ pub use catalog::Catalog;
 pub use scanner::Scanner;
 
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::base::files::Files;
+use crate::base::files::{Files, named_from};
 use crate::project::hosts::{Guess, Host, HostInputs, HostStore};
+use crate::project::plan::{MeshSource, MeshUse};
 use crate::project::sketch::formula::SizeFormula;
-use crate::project::sketch::settings::PassSettings;
-use crate::project::sketch::{PassName, StoreName};
-use crate::shader::{DeclaredUniform, Entry, Language, Source};
+use crate::project::sketch::settings::{MeshName, PassSettings};
+use crate::project::sketch::{PassName, Sketch, StoreName};
+use crate::shader::{DeclaredUniform, Entry, Language, Source, names};
 
 /// The passes of one file, in the order that they run.
 pub type ScannedFile = Arc<[Arc<ScannedPass>]>;
@@ -70,6 +71,40 @@ impl ScannedPass {
 
     pub fn uniforms(&self) -> impl Iterator<Item = &DeclaredUniform> {
         self.sources().flat_map(|source| &source.outline.uniforms)
+    }
+
+    /// Only a pass that draws a flat picture can draw a mesh.
+    pub fn has_mesh(&self) -> bool {
+        self.settings.mesh.is_some() && matches!(self.entry, Entry::Main | Entry::MainImage)
+    }
+
+    /// Returns the mesh that the pass draws.
+    pub fn mesh(&self, sketch: &Sketch) -> Result<Option<MeshUse>, Diagnostic> {
+        let Some(name) = &self.settings.mesh else { return Ok(None) };
+        let span = sketch.span_of_pass_key(&self.name, &["mesh"]);
+        if !self.has_mesh() {
+            return Err(
+                Diagnostic::error(format!("`{}` draws no flat picture, so it cannot have a mesh", self.name)).at(span)
+            );
+        }
+        let source = match name {
+            MeshName::Shape(solid) => MeshSource::Shape(*solid),
+            MeshName::File(name) => {
+                MeshSource::File(named_from(&sketch.folder, name).map_err(|fault| fault.at(span.clone()))?)
+            }
+        };
+        Ok(Some(MeshUse { source, span }))
+    }
+
+    /// Returns whether nearer shapes hide farther ones, if the pass turns out to draw any.
+    pub fn wants_depth(&self) -> bool {
+        self.settings.depth.unwrap_or(self.has_mesh())
+    }
+
+    /// Returns whether the pass may have a further target called `name`.
+    pub fn may_output(&self, name: &str) -> bool {
+        name == names::DEPTH_OUTPUT && self.wants_depth()
+            || self.source.outline.outputs.iter().any(|output| output == name)
     }
 
     /// Adds the guessed host to an error in this pass, since a wrong guess may be its cause.

@@ -3,6 +3,7 @@
 //! A key that a host may also set is an `Option`, so that "not written" differs from "written with the default value".
 //! Each such table has an `over` method, which lays what the author wrote over what the host would do.
 
+mod camera;
 mod effects;
 mod input;
 mod keys;
@@ -21,10 +22,11 @@ use serde::Deserialize;
 use toml::Spanned;
 use toml_edit::DocumentMut;
 
+pub use camera::CameraSettings;
 pub use effects::{EffectSettings, effect_names};
 pub use input::{Filter, InputSettings, Inputs, Wrap};
 pub use keys::Keys;
-pub use pass::{Blend, Clear, Mode, PassSettings, Resize, StorageSettings};
+pub use pass::{Blend, Clear, Cull, MeshName, Mode, PassSettings, Resize, StorageSettings};
 pub use text::{Align, Slant, TextLine, TextSettings};
 pub use trail::{Ease, TrailSettings};
 pub use values::{Color, ControlName, Count, Positive, Within, numbers};
@@ -58,6 +60,7 @@ pub struct Settings {
     pub inputs: Inputs,
     pub text: BTreeMap<String, TextSettings>,
     pub trail: TrailSettings,
+    pub camera: CameraSettings,
     pub params: BTreeMap<String, Spanned<toml::Value>>,
     /// Each look has values that stand over those of `params`.
     pub looks: BTreeMap<String, BTreeMap<String, Spanned<toml::Value>>>,

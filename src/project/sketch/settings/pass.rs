@@ -3,6 +3,8 @@
 use serde::Deserialize;
 
 use super::{Color, Count, Format, Host, Inputs, Positive};
+use crate::base::files::extension;
+use crate::project::plan::Solid;
 use crate::shader::Entry;
 
 /// A `[pass.NAME]` table, or what a host sets for one of its passes.
@@ -17,6 +19,8 @@ pub struct PassSettings {
     pub start: Option<Color>,
     pub resize: Option<Resize>,
     pub inputs: Inputs,
+    pub mesh: Option<MeshName>,
+    pub cull: Option<Cull>,
     pub mode: Option<Mode>,
     pub count: Option<Count<16_777_216>>,
     pub instances: Option<Count<16_777_216>>,
@@ -49,6 +53,8 @@ impl PassSettings {
             start: self.start.or(under.start),
             resize: self.resize.or(under.resize),
             inputs: self.inputs.clone(),
+            mesh: self.mesh.clone().or_else(|| under.mesh.clone()),
+            cull: self.cull.or(under.cull),
             mode: self.mode.or(under.mode),
             count: self.count.or(under.count),
             instances: self.instances.or(under.instances),
@@ -115,6 +121,39 @@ pub enum Resize {
     #[default]
     Keep,
     Stretch,
+}
+
+/// The mesh that a pass draws, as `sketch.toml` names it.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum MeshName {
+    Shape(Solid),
+    /// The path starts at the sketch's folder.
+    File(String),
+}
+
+impl TryFrom<String> for MeshName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        if let Some((_, solid)) = Solid::NAMED.iter().find(|(known, _)| *known == name) {
+            return Ok(Self::Shape(*solid));
+        }
+        match extension(&name).as_str() {
+            "glb" | "gltf" | "obj" | "ply" => Ok(Self::File(name)),
+            _ => Err(r#"expected "sphere", "plane", "cube", "torus", or a .glb, .gltf, .obj or .ply file"#),
+        }
+    }
+}
+
+/// Which triangles are left out, by the side of them that is seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cull {
+    #[default]
+    None,
+    Back,
+    Front,
 }
 
 /// The shapes that a vertex pass's vertices make.

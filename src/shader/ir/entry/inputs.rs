@@ -10,11 +10,11 @@ use crate::base::diagnostic::Diagnostic;
 use crate::shader::ir::Role;
 use crate::shader::ir::builder::{FunctionBuilder, Value};
 use crate::shader::ir::instrument::Recorder;
-use crate::shader::ir::interface::Interface;
+use crate::shader::ir::interface::{Interface, surface};
 use crate::shader::ir::leaves::leaves;
 use crate::shader::ir::stage::HostGlobal;
 use crate::shader::ir::uniforms::UniformBuffer;
-use crate::shader::names::{self, Attribute};
+use crate::shader::names::{self, Attribute, SurfaceValue, VertexData};
 
 /// What a stage's inputs are computed from.
 pub struct Inputs<'a> {
@@ -34,6 +34,10 @@ impl Inputs<'_> {
         for global in globals.iter().filter(|global| global.is_used) {
             let variable = &global.variable;
             let value = match variable.role {
+                Role::Attribute if self.kind != ShaderStage::Vertex => {
+                    return Err(Diagnostic::error(format!("only a vertex shader can read `{}`", variable.name))
+                        .note("with no `@vertex` function, a fragment has `vPosition`, `vNormal` and `vUv`"));
+                }
                 Role::Attribute => self
                     .attribute(builder, &variable.name, global.ty)
                     .map_err(|fault| fault.at(variable.span.clone()))?,
@@ -55,6 +59,11 @@ impl Inputs<'_> {
             let uv = self.uv(builder);
             builder.store(input.global, &input.path, uv);
         }
+        for &(global, source) in &self.interface.surface_inputs {
+            let ty = builder.module.global_variables[global].ty;
+            let value = surface_value(builder, source, ty);
+            builder.store(global, &[], value);
+        }
         for (index, varying) in (0..).zip(&self.interface.varyings) {
             let ty = builder.vector_type(varying.scalar, varying.width);
             let value = builder.input(location(index, varying.interpolation), ty);
@@ -74,6 +83,13 @@ impl Inputs<'_> {
             ) => self.in_whole_dispatch(builder, *built_in),
             Binding::Location { .. } if self.kind == ShaderStage::Vertex => {
                 self.attribute(builder, parameter.name.as_deref().unwrap_or_default(), ty)?
+            }
+            Binding::Location { location, .. } if self.interface.has_stock_vertex => {
+                let name = parameter.name.as_deref().unwrap_or_default();
+                match surface::source_of(builder.module, name, ty, Some(*location)) {
+                    Some(source) => surface_value(builder, source, ty),
+                    None => builder.add(Expression::ZeroValue(ty)),
+                }
             }
             Binding::Location { .. } if !self.interface.has_vertex_stage => {
                 let uv = self.uv(builder);
@@ -140,8 +156,12 @@ impl Inputs<'_> {
     /// Computes the vertex input called `name`, in the type that the author gave it.
     fn attribute(&self, builder: &mut FunctionBuilder, name: &str, ty: Handle<Type>) -> Result<Value, Diagnostic> {
         let Some(attribute) = names::attribute(name) else {
-            return Err(Diagnostic::error(format!("nothing feeds the vertex input `{name}`"))
-                .note("a pass has no vertex data: compute positions from the vertex index"));
+            let advice = if self.interface.has_mesh {
+                "a mesh has `position`, `normal`, `uv`, `color` and `tangent`"
+            } else {
+                "a pass with no `mesh` has no vertex data: compute positions from the vertex index"
+            };
+            return Err(Diagnostic::error(format!("nothing feeds the vertex input `{name}`")).note(advice));
         };
         let vector = match attribute {
             Attribute::VertexIndex => {
@@ -152,9 +172,12 @@ impl Inputs<'_> {
                 let index = builder.built_in(BuiltIn::InstanceIndex, Scalar::U32, 1);
                 builder.splat(index, 4)
             }
-            Attribute::Normal => builder.constant_vector(&[0.0, 0.0, 1.0, 1.0]),
-            Attribute::Position => self.covering_corner(builder, -1.0, 1.0),
-            Attribute::Uv => self.covering_corner(builder, 0.0, 1.0),
+            Attribute::Data(data) if self.interface.has_mesh => located_floats(builder, data as u32, data.width()),
+            Attribute::Data(VertexData::Position) => self.covering_corner(builder, -1.0, 1.0),
+            Attribute::Data(VertexData::Uv) => self.covering_corner(builder, 0.0, 1.0),
+            Attribute::Data(VertexData::Normal) => builder.constant_vector(&[0.0, 0.0, 1.0, 1.0]),
+            Attribute::Data(VertexData::Color) => builder.constant_vector(&[1.0; 4]),
+            Attribute::Data(VertexData::Tangent) => builder.constant_vector(&[1.0, 0.0, 0.0, 1.0]),
         };
         Ok(fit(builder, vector, ty))
     }
@@ -166,6 +189,23 @@ impl Inputs<'_> {
         let point = builder.scale_and_offset(corner, 2, 2.0 * (high - low), low);
         builder.widen(point, 2)
     }
+}
+
+/// Reads `width` floats at a location of the real entry point, and makes four of them.
+fn located_floats(builder: &mut FunctionBuilder, index: u32, width: usize) -> Value {
+    let ty = builder.vector_type(Scalar::F32, width);
+    let mut binding = location(index, Interpolation::Perspective);
+    // wgpu compares the two stages' sampling as it is spelled, and WGSL spells out the default.
+    if let Binding::Location { sampling, .. } = &mut binding {
+        *sampling = Some(naga::Sampling::Center);
+    }
+    let value = builder.input(binding, ty);
+    builder.widen(value, width)
+}
+
+fn surface_value(builder: &mut FunctionBuilder, source: &SurfaceValue, ty: Handle<Type>) -> Value {
+    let value = located_floats(builder, source.location, source.width);
+    fit(builder, value, ty)
 }
 
 fn real_position(builder: &mut FunctionBuilder) -> Value {

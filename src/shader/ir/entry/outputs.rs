@@ -59,10 +59,13 @@ impl<'a> Outputs<'a> {
                 self.others.push(Output { binding, ty, value });
             }
             Some(Binding::Location { location, .. }) if self.kind == ShaderStage::Fragment => {
-                // A pass has one target, so a colour at any other location goes nowhere.
                 if location == 0 {
                     let width = leaves(builder.module, ty).first().map_or(4, |leaf| leaf.width);
                     self.set_color(builder, value, width);
+                } else if let Some(index) =
+                    self.interface.further_outputs.iter().position(|output| output.location == location)
+                {
+                    self.add_further_output(builder, index, value);
                 }
             }
             Some(binding) => self.others.push(Output { binding, ty, value }),
@@ -83,6 +86,23 @@ impl<'a> Outputs<'a> {
             ShaderStage::Fragment if self.color.is_none() => self.add_color_variable(builder),
             _ => {}
         }
+        if self.kind == ShaderStage::Fragment {
+            for (index, output) in self.interface.further_outputs.iter().enumerate() {
+                if let Some(place) = &output.place {
+                    let value = builder.load(place.global, &place.path);
+                    self.add_further_output(builder, index, value);
+                }
+            }
+        }
+    }
+
+    fn add_further_output(&mut self, builder: &mut FunctionBuilder, index: usize, value: Value) {
+        let floats = builder.convert(value, Scalar::F32);
+        self.others.push(Output {
+            binding: location(index as u32 + 1, Interpolation::Perspective),
+            ty: builder.vector_type(Scalar::F32, 4),
+            value: builder.widen(floats, self.interface.further_outputs[index].width),
+        });
     }
 
     fn add_varyings(&mut self, builder: &mut FunctionBuilder) {

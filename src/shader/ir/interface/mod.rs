@@ -1,4 +1,4 @@
-//! Decides what feeds each input of the fragment stage, and which of its outputs is the pass's target.
+//! Decides what feeds each input of the fragment stage, and which target each of its outputs has.
 //!
 //! GLSL's inputs and outputs are private variables, which [`variables`] pairs up. WGSL's are still in the entry points'
 //! signatures, where the driver pairs them by location, so [`signatures`] only checks them.
@@ -6,6 +6,8 @@
 //! An input that nothing feeds is a warning where the pass can be drawn, since other hosts run such shaders.
 
 mod signatures;
+pub mod surface;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod variables;
@@ -15,8 +17,9 @@ use naga::{GlobalVariable, Handle, Interpolation, Scalar, ShaderStage, TypeInner
 use super::Role;
 use super::stage::{CheckedStage, HostGlobal};
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::shader::names::{self, Attribute};
+use crate::shader::names::{self, Attribute, SurfaceValue, VertexData};
 use crate::shader::{Language, Options};
+pub use targets::FurtherOutput;
 
 /// The last location that every device has, which keeps it out of the way of the author's own.
 const USUAL_POINT_COORD_LOCATION: u32 = 14;
@@ -58,6 +61,10 @@ pub enum NearPlane {
 #[derive(Debug)]
 pub struct Interface {
     pub has_vertex_stage: bool,
+    /// The vertex stage is wetpaint's own, and [`surface`] says what it feeds.
+    pub has_stock_vertex: bool,
+    /// The vertex stage's inputs come from a vertex buffer.
+    pub has_mesh: bool,
     /// The vertex stage makes four corners for each point.
     pub sized_points: bool,
     /// The vertex stage reads the positions of one triangle that covers the target.
@@ -66,9 +73,13 @@ pub struct Interface {
     pub varyings: Vec<Varying>,
     /// The fragment stage's inputs that run from 0 to 1 across the target.
     pub uv_inputs: Vec<Place>,
+    /// The fragment stage's variables that the stock vertex stage feeds.
+    pub surface_inputs: Vec<(Handle<GlobalVariable>, &'static SurfaceValue)>,
     pub point_coord_location: u32,
     /// The variable that holds the colour, unless the entry point returns that or there is none.
     pub color: Option<Handle<GlobalVariable>>,
+    /// These are given locations 1, 2 and so on.
+    pub further_outputs: Vec<FurtherOutput>,
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -76,50 +87,53 @@ impl Interface {
     pub fn new(
         main: &CheckedStage,
         vertex: Option<&CheckedStage>,
+        is_stock: bool,
         language: Language,
         options: &Options,
     ) -> Result<Self, Diagnostic> {
         let mut interface = Self {
             has_vertex_stage: vertex.is_some(),
+            has_stock_vertex: is_stock,
+            has_mesh: options.has_mesh,
             sized_points: false,
             covers_target: false,
             near_plane: if language == Language::Glsl { NearPlane::MinusOne } else { NearPlane::Zero },
             varyings: Vec::new(),
             uv_inputs: Vec::new(),
             point_coord_location: USUAL_POINT_COORD_LOCATION,
+            surface_inputs: Vec::new(),
             color: None,
+            further_outputs: Vec::new(),
             warnings: Vec::new(),
         };
         if main.entry_point().stage != ShaderStage::Fragment {
             return Ok(interface);
         }
 
-        variables::connect(main, vertex, &mut interface)?;
-        interface.warnings.extend(signatures::check_inputs(main, vertex)?);
+        if is_stock {
+            surface::connect(main, &mut interface);
+            interface.warnings.extend(signatures::check_surface_inputs(main));
+        } else {
+            variables::connect(main, vertex, &mut interface)?;
+            interface.warnings.extend(signatures::check_inputs(main, vertex)?);
+        }
         interface.warnings.extend(signatures::check_outputs(main));
-        interface.choose_color(main);
+        targets::choose(main, &mut interface);
+        if options.instrument.is_some() {
+            // An instrumented copy is drawn aside, to one texture of its own.
+            interface.further_outputs.clear();
+        }
         if let Some(vertex) = vertex {
-            let is_position = |input: &HostGlobal| names::attribute(&input.variable.name) == Some(Attribute::Position);
-            interface.covers_target = vertex.used(Role::Attribute).any(is_position);
+            let is_position = |input: &HostGlobal| {
+                names::attribute(&input.variable.name) == Some(Attribute::Data(VertexData::Position))
+            };
+            interface.covers_target = !options.has_mesh && vertex.used(Role::Attribute).any(is_position);
             if options.points {
                 interface.size_points(vertex, main);
             }
         }
         interface.check_point_coord(main);
         Ok(interface)
-    }
-
-    /// Location 0 is the target. Among outputs with no location, it is the first that the shader uses.
-    fn choose_color(&mut self, fragment: &CheckedStage) {
-        let outputs: Vec<&HostGlobal> = fragment.used(Role::Color).collect();
-        let is_built_in = |output: &HostGlobal| output.variable.span.is_none();
-        let at_zero = outputs.iter().find(|output| output.variable.location == Some(0) || is_built_in(output));
-        let unplaced = outputs.iter().find(|output| output.variable.location.is_none());
-        if let Some(output) = at_zero.or(unplaced) {
-            self.color = Some(output.handle);
-        } else if let Some(other) = outputs.first() {
-            self.warnings.push(nothing_at_location_zero(other.variable.span.clone()));
-        }
     }
 
     fn size_points(&mut self, vertex: &CheckedStage, fragment: &CheckedStage) {

@@ -2,7 +2,7 @@
 
 use naga::{Binding, Handle, Interpolation, Module, Type, TypeInner};
 
-use super::{UV_TYPE, different_types, nothing_at_location_zero, nothing_feeds};
+use super::{FurtherOutput, UV_TYPE, different_types, nothing_at_location_zero, nothing_feeds, surface};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::shader::ir::leaves::leaves;
 use crate::shader::ir::locate;
@@ -56,6 +56,30 @@ fn outputs(stage: &CheckedStage) -> Vec<Located<'_>> {
 /// The locations of what the stage's entry point returns.
 pub fn output_locations(stage: &CheckedStage) -> Vec<u32> {
     outputs(stage).iter().map(|output| output.location).collect()
+}
+
+/// Lists what the fragment stage returns past location 0.
+pub fn further_outputs(fragment: &CheckedStage) -> Vec<FurtherOutput> {
+    let mut further = Vec::new();
+    for Located { name, ty, location, .. } in outputs(fragment) {
+        if location > 0 {
+            let name = if name.is_empty() { format!("location{location}") } else { name.into() };
+            let width = leaves(&fragment.module, ty).first().map_or(4, |leaf| leaf.width);
+            further.push(FurtherOutput { name, location, place: None, width });
+        }
+    }
+    further
+}
+
+/// Returns a warning for each input that the stock vertex stage does not feed.
+pub fn check_surface_inputs(fragment: &CheckedStage) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    for input in inputs(fragment) {
+        if surface::source_of(&fragment.module, input.name, input.ty, Some(input.location)).is_none() {
+            warnings.push(surface::unfed(input.name, input.span));
+        }
+    }
+    warnings
 }
 
 /// Returns a warning if the fragment stage returns colours, but none at location 0.
