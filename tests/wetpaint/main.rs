@@ -22,6 +22,7 @@ mod linking;
 mod loop_budget;
 mod media;
 mod mixed;
+mod motion;
 mod mutations;
 mod non_finite;
 mod params;
