@@ -1,11 +1,13 @@
 //! Sorts a file's text into the kinds that the source pane colours.
 //!
-//! It runs on every key press, so it goes by tokens alone and reads no other file.
+//! It runs on every key press, so it reads no other file. Only the comments are found in the whole text, and a line is
+//! split into tokens when it is asked for.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::text::{Token, TokenKind, lex, text_at};
+use super::text::{TokenKind, block_comment_length, first_token};
 use super::{Language, glsl, names};
 use crate::base::diagnostic::SourceFile;
 use crate::base::files::extension;
@@ -39,37 +41,138 @@ pub enum Syntax {
     Call,
     BuiltIn,
     Literal,
-    /// White space counts as a comment too.
     Comment,
 }
 
-/// Returns ranges that cover the whole text, in order.
-pub fn highlight(file: &Arc<SourceFile>) -> Vec<(Range<usize>, Syntax)> {
-    if extension(&file.path) == "toml" {
-        return (1..=file.line_count()).flat_map(|number| settings_line(file, number)).collect();
-    }
-    let Ok(tokens) = lex(file, 0, Language::of(&file.path)) else { return vec![(0..file.text.len(), Syntax::Plain)] };
-    let mut ranges = Vec::new();
-    let mut end = 0;
-    for (index, token) in tokens.iter().enumerate() {
-        let start = token.spelled_at.start as usize;
-        ranges.push((end..start, Syntax::Comment));
-        end = token.spelled_at.end as usize;
-        ranges.push((start..end, classify(&tokens, index)));
-    }
-    ranges.push((end..file.text.len(), Syntax::Comment));
-    ranges
+/// Some bytes of a text, and what they are.
+pub type SyntaxRun = (Range<usize>, Syntax);
+
+/// What a file is written in, as far as its comments and colours go.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    Shader(Language),
+    Settings,
 }
 
-fn classify(tokens: &[Token], index: usize) -> Syntax {
-    let token = &tokens[index];
-    let starts_directive_or_attribute = |token: &Token| token.is("#") || token.is("@");
-    let is_directive_or_attribute = tokens[index.saturating_sub(1)..=index].iter().any(starts_directive_or_attribute);
-    match token.kind {
+impl Notation {
+    pub fn of(path: &Path) -> Self {
+        if extension(path) == "toml" { Self::Settings } else { Self::Shader(Language::of(path)) }
+    }
+
+    /// Returns the mark that makes the rest of a line a comment.
+    pub fn line_comment(self) -> &'static str {
+        match self {
+            Self::Shader(_) => "//",
+            Self::Settings => "#",
+        }
+    }
+
+    /// Returns the bytes of each comment, in order. One that is never closed runs to the end of the text.
+    pub fn comments(self, text: &str) -> Vec<Range<usize>> {
+        let line_end = |start: usize| text[start..].find('\n').map_or(text.len(), |length| start + length);
+        let first_mark = if self == Self::Settings { '#' } else { '/' };
+        let mut comments = Vec::new();
+        let mut offset = 0;
+        while let Some(distance) = text[offset..].find(first_mark) {
+            let start = offset + distance;
+            let end = match self {
+                Self::Settings => (!is_in_quotes(text, start)).then(|| line_end(start)),
+                Self::Shader(_) if text[start..].starts_with("//") => Some(line_end(start)),
+                Self::Shader(language) if text[start..].starts_with("/*") => {
+                    Some(block_comment_length(&text[start..], language).map_or(text.len(), |length| start + length))
+                }
+                Self::Shader(_) => None,
+            };
+            comments.extend(end.map(|end| start..end));
+            offset = end.unwrap_or(start + 1);
+        }
+        comments
+    }
+}
+
+fn is_in_quotes(text: &str, byte: usize) -> bool {
+    let line = text[..byte].rsplit('\n').next().unwrap_or_default();
+    let mut open_quote = None;
+    for quote in line.chars().filter(|character| matches!(character, '"' | '\'')) {
+        match open_quote {
+            None => open_quote = Some(quote),
+            Some(open) if open == quote => open_quote = None,
+            Some(_) => {}
+        }
+    }
+    open_quote.is_some()
+}
+
+/// A file with its comments found, any line of which can then be coloured by itself.
+#[derive(Debug)]
+pub struct Highlighter {
+    pub file: Arc<SourceFile>,
+    pub notation: Notation,
+    pub comments: Vec<Range<usize>>,
+}
+
+impl Highlighter {
+    pub fn new(file: Arc<SourceFile>) -> Self {
+        let notation = Notation::of(&file.path);
+        Self { comments: notation.comments(&file.text), notation, file }
+    }
+
+    /// Returns runs that cover line `number` without its line end, in order.
+    pub fn line(&self, number: usize) -> Vec<SyntaxRun> {
+        let line = self.file.line_bytes(number);
+        let first = self.comments.partition_point(|comment| comment.end <= line.start);
+        let mut runs = Vec::new();
+        let mut offset = line.start;
+        for comment in self.comments[first..].iter().take_while(|comment| comment.start < line.end) {
+            let start = comment.start.max(offset);
+            self.add_code(offset..start, &mut runs);
+            offset = comment.end.min(line.end);
+            runs.push((start..offset, Syntax::Comment));
+        }
+        self.add_code(offset..line.end, &mut runs);
+        runs.retain(|(bytes, _)| !bytes.is_empty());
+        runs
+    }
+
+    fn add_code(&self, bytes: Range<usize>, runs: &mut Vec<SyntaxRun>) {
+        let text = &self.file.text[..bytes.end];
+        let mut offset = bytes.start;
+        if self.notation == Notation::Settings {
+            let code = &text[offset..];
+            let value = code.find('=').map_or(bytes.end, |equals| offset + equals + 1);
+            let is_heading = value == bytes.end && code.trim_start().starts_with('[');
+            runs.push((offset..value, if is_heading { Syntax::Keyword } else { Syntax::Plain }));
+            offset = value;
+        }
+        let mut previous = "";
+        while offset < bytes.end {
+            let start = bytes.end - text[offset..].trim_start().len();
+            runs.push((offset..start, Syntax::Plain));
+            if start == bytes.end {
+                break;
+            }
+            let (kind, length) = first_token(&text[start..]);
+            offset = start + length;
+            let token = &text[start..offset];
+            let syntax = match self.notation {
+                Notation::Settings if kind == TokenKind::Mark => Syntax::Plain,
+                Notation::Settings => Syntax::Literal,
+                Notation::Shader(_) => classify(kind, token, previous, &text[offset..]),
+            };
+            runs.push((start..offset, syntax));
+            previous = token;
+        }
+    }
+}
+
+fn classify(kind: TokenKind, token: &str, previous: &str, rest: &str) -> Syntax {
+    let is_directive_or_attribute = [previous, token].iter().any(|text| matches!(*text, "#" | "@"));
+    match kind {
         TokenKind::Number | TokenKind::Quoted => Syntax::Literal,
-        _ if is_directive_or_attribute || is_keyword(&token.text) => Syntax::Keyword,
-        TokenKind::Word if text_at(tokens, index + 1) == "(" => Syntax::Call,
-        TokenKind::Word if is_built_in(&token.text) => Syntax::BuiltIn,
+        _ if is_directive_or_attribute => Syntax::Keyword,
+        TokenKind::Word if is_keyword(token) => Syntax::Keyword,
+        TokenKind::Word if rest.trim_start().starts_with('(') => Syntax::Call,
+        TokenKind::Word if is_built_in(token) => Syntax::BuiltIn,
         _ => Syntax::Plain,
     }
 }
@@ -85,40 +188,33 @@ fn is_built_in(word: &str) -> bool {
     is_uniform || names::host_texture(word).is_some() || word.starts_with("gl_")
 }
 
-/// Splits a line of TOML into its key or heading, its value, and its comment with the line end.
-fn settings_line(file: &SourceFile, number: usize) -> [(Range<usize>, Syntax); 3] {
-    let Range { start, end } = file.line_bytes(number);
-    let line = &file.text[start..end];
-    let is_outside_quotes = |at: &usize| line[..*at].matches('"').count().is_multiple_of(2);
-    let comment = line.match_indices('#').map(|(at, _)| at).find(is_outside_quotes).unwrap_or(line.len());
-    let value = line[..comment].find('=').map_or(comment, |equals| equals + 1);
-    let key = if line.trim_start().starts_with('[') { Syntax::Keyword } else { Syntax::Plain };
-    [
-        (start..start + value, key),
-        (start + value..start + comment, Syntax::Literal),
-        (start + comment..file.text.len().min(end + 1), Syntax::Comment),
-    ]
-}
-
 #[cfg(test)]
 mod tests {
+    use super::Syntax::*;
     use super::*;
 
     /// Returns the stretches that are not blank, after checking that all of them together are the text.
     fn kinds(name: &str, text: &'static str) -> Vec<(&'static str, Syntax)> {
-        let ranges = highlight(&SourceFile::new(name, text.into()));
-        assert_eq!(ranges.iter().map(|(bytes, _)| &text[bytes.clone()]).collect::<String>(), text);
-        let stretches = ranges.into_iter().map(|(bytes, kind)| (text[bytes].trim(), kind));
+        let highlighter = Highlighter::new(SourceFile::new(name, text.into()));
+        let runs: Vec<_> = (1..=highlighter.file.line_count()).flat_map(|number| highlighter.line(number)).collect();
+        assert_eq!(runs.iter().map(|(bytes, _)| &text[bytes.clone()]).collect::<String>(), text.replace('\n', ""));
+        let stretches = runs.into_iter().map(|(bytes, kind)| (text[bytes].trim(), kind));
         stretches.filter(|(stretch, _)| !stretch.is_empty()).collect()
     }
 
     #[test]
     fn shaders_and_settings_are_covered_whole() {
-        use Syntax::*;
         let shader =
             [("let", Keyword), ("값", Plain), ("sin", Call), ("(", Plain), ("iTime", BuiltIn), ("// c", Comment)];
         assert_eq!(kinds("a.wgsl", "let 값 sin(iTime // c"), shader);
         let settings = [("[pass]", Keyword), ("a =", Plain), ("\"#1\"", Literal), ("# c", Comment)];
         assert_eq!(kinds("sketch.toml", "[pass]\na = \"#1\" # c\n"), settings);
+    }
+
+    #[test]
+    fn a_block_comment_spans_lines_and_one_left_open_spares_the_text_before_it() {
+        let runs = [("1", Literal), ("/* a", Comment), ("2 */", Comment), ("/", Plain), ("/* 3", Comment)];
+        assert_eq!(kinds("a.glsl", "1 /* a\n\n2 */ / /* 3"), runs);
+        assert_eq!(kinds("a.wgsl", "/* /* */ 1 */ 2"), [("/* /* */ 1 */", Comment), ("2", Literal)]);
     }
 }

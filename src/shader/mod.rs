@@ -34,7 +34,7 @@ pub use backends::{Backend, is_translation, translate, translate_for_all_backend
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
 pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
-pub use highlight::{Syntax, highlight};
+pub use highlight::{Highlighter, Notation, Syntax, SyntaxRun};
 pub use ir::LoopBudget;
 pub use outline::{DeclaredUniform, Global, GlobalKind};
 pub use source::{Entry, Language, SOUND_BLOCK_PX, Source};

@@ -105,7 +105,7 @@ fn blank_length(text: &str, language: Language) -> Option<usize> {
 }
 
 /// Block comments nest in WGSL, but not in GLSL.
-fn block_comment_length(text: &str, language: Language) -> Option<usize> {
+pub fn block_comment_length(text: &str, language: Language) -> Option<usize> {
     let mut depth = 1;
     let mut offset = 2;
     while depth > 0 {

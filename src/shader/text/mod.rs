@@ -24,7 +24,7 @@ pub use directives::ReadFile;
 pub use draft::Draft;
 pub use framing::{Dialect, Directive, Dispatching, Framing, Supplement};
 pub use generated::{GeneratedText, SourceMap};
-pub use lexer::lex;
+pub use lexer::{block_comment_length, first_token, lex};
 pub use preprocess::{TranslationUnit, preprocess, survey};
 pub use scopes::{Meaning, ScopeBuilder, Scopes, SymbolId, SymbolKind};
 pub use token::{

@@ -123,6 +123,21 @@ impl Documents {
         }
     }
 
+    /// Closes a file, with any unsaved text that it has.
+    pub fn close(&mut self, path: &Path) {
+        self.0.remove(path);
+    }
+
+    /// Follows a file that has been renamed on disk. Its unsaved text stays unsaved.
+    pub fn rename(&mut self, from: &Path, to: &Path) {
+        self.0.remove(to);
+        if let Some(mut document) = self.0.remove(from) {
+            document.text = SourceFile::new(to, document.text.text.clone());
+            document.base = SourceFile::new(to, document.base.text.clone());
+            self.0.insert(to.to_owned(), document);
+        }
+    }
+
     /// Closes the files that are inside a preset or a `.json`.
     pub fn close_embedded(&mut self) {
         self.0.retain(|_, document| document.is_on_disk());

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use super::toasts::Toasts;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::files::{stem, write_new_file};
+use crate::base::files::{stem, tidy, write_new_file};
 use crate::project::load::Request;
 use crate::project::params::Params;
 use crate::project::sketch::{Place, template};
 use crate::runtime::live::{Changes, Live};
 use crate::studio::control::Signal;
-use crate::studio::editor::open_in_own_editor;
+use crate::studio::editor::{Trash, open_in_own_editor, rename_file};
 use crate::studio::ui::{Edit, Gesture};
 use crate::studio::unsaved::journal::{Journal, JournalEntry, Record};
 use crate::studio::unsaved::{DroppedFile, UnsavedWork};
@@ -127,6 +127,19 @@ impl Editing {
                     path.display()
                 ));
             }
+            Edit::Rename { from, to } => self.rename(live, &from, &to)?,
+            Edit::Delete(path) => {
+                let unsaved = self.work.documents.get(&path).filter(|document| document.is_unsaved());
+                Trash(self.work.home().root()).put(&path, unsaved.map(|document| document.text.text.as_str()))?;
+                self.work.documents.close(&path);
+                self.work.look_at_disk();
+                toasts.say(format!("Deleted {}. Restore it under Files", path.display()));
+            }
+            Edit::Restore(deleted) => {
+                let path = Trash(self.work.home().root()).restore(&deleted)?;
+                self.open_file(&tidy(&path))?;
+                self.work.look_at_disk();
+            }
             Edit::Overwrite(path) => {
                 self.work.documents.overwrite(&path)?;
                 self.work.look_at_disk();
@@ -139,6 +152,25 @@ impl Editing {
         }
         self.compile_drafts(live);
         Ok(())
+    }
+
+    /// Renames a file. A request that names it, or its pass, follows it.
+    fn rename(&mut self, live: &mut Live, from: &Path, to: &Path) -> Result<(), Diagnostic> {
+        if self.work.documents.get(to).is_some_and(|document| document.is_unsaved()) {
+            return Err(Diagnostic::cannot("rename", from, "there is unsaved text under the new name"));
+        }
+        rename_file(from, to)?;
+        self.work.documents.rename(from, to);
+        let mut request = self.request(live);
+        if matches!(&request.place, Place::Path(path) if tidy(path) == from) {
+            request.place = Place::Path(to.to_owned());
+        }
+        if request.target == Some(stem(from)) {
+            request.target = Some(stem(to));
+        }
+        live.load_as_same_sketch(request);
+        self.work.look_at_disk();
+        self.open_file(to)
     }
 
     fn open_file(&mut self, path: &Path) -> Result<(), Diagnostic> {

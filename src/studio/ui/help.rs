@@ -4,11 +4,11 @@ use egui::{RichText, Ui};
 
 use super::model::Model;
 use super::shortcuts::GROUPS;
-use super::{keys, theme, widgets};
+use super::{keys, source, theme, widgets};
 
 const GESTURES: [(&str, &str); 8] = [
     ("Drag a number", "Change it, in the source"),
-    ("Tab, Shift+Tab", "Indent more or less, in the source"),
+    ("Ctrl+Wheel", "Zoom the source"),
     ("1 to 9, Up, Down", "View another target"),
     ("Wheel", "Zoom"),
     ("Drag", "Move iMouse, or pan when zoomed"),
@@ -37,6 +37,9 @@ fn topics(ui: &Ui) -> Vec<Topic> {
         let lines = with_keys.map(|row| (keys::written(ui, row.keys), row.description)).collect();
         topics.push(Topic { title: group.title, lines });
     }
+    let with_keys = source::action_rows().filter(|row| !row.keys.is_empty());
+    let lines = with_keys.map(|row| (keys::written(ui, row.first_key()), row.title)).collect();
+    topics.push(Topic { title: "In the source", lines });
     topics.push(Topic { title: "Pointer and more", lines: GESTURES.map(|(keys, text)| (keys.into(), text)).into() });
     topics
 }

@@ -9,9 +9,18 @@ pub fn written(ui: &Ui, keys: &[KeyboardShortcut]) -> String {
     let is_mac = ui.ctx().os() == egui::os::OperatingSystem::Mac;
     let write = |keys: &KeyboardShortcut| match keys.logical_key {
         Key::Questionmark => "?".into(),
+        key if is_mark(key) => {
+            keys.format(&egui::ModifierNames::NAMES, is_mac).replace(key.name(), key.symbol_or_name())
+        }
         _ => keys.format(&egui::ModifierNames::NAMES, is_mac),
     };
     keys.iter().map(write).collect::<Vec<_>>().join(", ")
+}
+
+/// Says whether a key is known by its mark and not by its name.
+pub fn is_mark(key: Key) -> bool {
+    use Key::{Backslash, CloseBracket, Equals, Minus, OpenBracket, Period, Plus, Slash};
+    matches!(key, Backslash | CloseBracket | Equals | Minus | OpenBracket | Period | Plus | Slash)
 }
 
 /// Who has first call on the keys. The shortcuts get only the keys that it could not want.

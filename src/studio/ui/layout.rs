@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::source::EditorPreferences;
+
 /// Where the source pane is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CodePlace {
@@ -22,6 +24,7 @@ pub struct PanelLayout {
     pub(super) source_share: Option<f32>,
     pub(super) hides_controls: bool,
     pub(super) shows_inspector: bool,
+    pub(super) editor: EditorPreferences,
 }
 
 impl PanelLayout {

@@ -216,9 +216,10 @@ impl Panels {
     fn show_source(&mut self, ui: &mut Ui, rect: Rect, floats: bool, model: &Model, output: &mut PanelOutput) {
         let mut ui =
             if floats { part(ui, "Source", rect) } else { card_part(ui, "Source", rect, false, vec2(8.0, 5.0)) };
-        if let Some(shortcut) = self.source.show(&mut ui, model, &mut self.focus, output) {
-            output.run(shortcut);
-        }
+        self.source.is_over_picture = floats;
+        self.source.preferences = self.layout.editor;
+        self.source.show(&mut ui, model, &mut self.focus, output);
+        self.layout.editor = self.source.preferences;
     }
 
     /// Returns where the sketch takes the pointer.

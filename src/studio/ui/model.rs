@@ -280,6 +280,15 @@ pub enum Edit {
     },
     Open(PathBuf),
     Create(PathBuf),
+    /// This fails if anything has the new name.
+    Rename {
+        from: PathBuf,
+        to: PathBuf,
+    },
+    /// This moves a file to where [`Edit::Restore`] can bring it back from.
+    Delete(PathBuf),
+    /// This takes the path that a deleted file has been moved to.
+    Restore(PathBuf),
     /// This saves over a change on disk.
     Overwrite(PathBuf),
     Revert(PathBuf),

@@ -49,7 +49,7 @@ impl CopyDialog {
                 Some(_) => "Its files go in this folder, and each save there shows here.",
                 None => "Its files go in this folder with your changes, and each save there shows here.",
             });
-            if widgets::ask_for_path(ui, &mut self.typed_folder, judge) {
+            if widgets::ask_for_path(ui, "Create", &mut self.typed_folder, judge) {
                 let folder = self.typed_folder.trim().into();
                 output.ask(match self.preset.clone() {
                     Some(preset) => Command::CopyPreset { preset, folder },

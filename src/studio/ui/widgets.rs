@@ -168,8 +168,8 @@ pub enum PathVerdict {
     Refused(&'static str),
 }
 
-/// Fills a dialog with one field and its Create and Cancel buttons. Returns whether to create what was typed.
-pub fn ask_for_path(ui: &mut Ui, typed: &mut String, judge: impl Fn(&str) -> PathVerdict) -> bool {
+/// Fills a dialog with one field and the buttons `verb` and Cancel. Returns whether what was typed is accepted.
+pub fn ask_for_path(ui: &mut Ui, verb: &str, typed: &mut String, judge: impl Fn(&str) -> PathVerdict) -> bool {
     let field =
         ui.add(egui::TextEdit::singleline(typed).desired_width(f32::INFINITY).margin(6)).accessible_name("Name");
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
@@ -179,14 +179,14 @@ pub fn ask_for_path(ui: &mut Ui, typed: &mut String, judge: impl Fn(&str) -> Pat
     let verdict = judge(typed.trim());
     let is_usable = matches!(verdict, PathVerdict::Usable);
     let row = ui.horizontal(|ui| {
-        let creates = ui.add_enabled(is_usable, main_button("Create")).clicked() || is_entered && is_usable;
-        if ui.button("Cancel").clicked() || creates {
+        let is_accepted = ui.add_enabled(is_usable, main_button(verb)).clicked() || is_entered && is_usable;
+        if ui.button("Cancel").clicked() || is_accepted {
             ui.close();
         }
         if let PathVerdict::Refused(reason) = verdict {
             ui.colored_label(theme::WARNING, reason);
         }
-        creates
+        is_accepted
     });
     row.inner
 }

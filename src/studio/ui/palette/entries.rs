@@ -6,7 +6,7 @@ use crate::project::sketch::{Place, presets};
 use crate::studio::ui::acting::Acting;
 use crate::studio::ui::model::{Command, Model, Recover};
 use crate::studio::ui::shortcuts::{GROUPS, Shortcut};
-use crate::studio::ui::{keys, sketch_menu};
+use crate::studio::ui::{keys, sketch_menu, source};
 
 /// One line of the palette.
 pub struct Entry {
@@ -33,6 +33,18 @@ pub fn all(ui: &Ui, model: &Model) -> Vec<Entry> {
             let action = entry(group.title, row.description, |on| on.run(row.shortcut));
             entries.push(Entry { keys: keys::written(ui, row.keys), ..action });
         }
+    }
+    for row in source::action_rows() {
+        let action = entry("Editor", row.title, |on| on.panels.open_source().perform(row.action));
+        entries.push(Entry { keys: keys::written(ui, row.first_key()), ..action });
+    }
+    for path in model.work.home().text_files() {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        entries.push(entry("File", name, |on| {
+            let pane = on.panels.open_source();
+            pane.turn_to(path);
+            pane.focus();
+        }));
     }
     if model.program.wants_camera {
         entries.push(asking("Sketch", "Camera on or off", Command::ToggleCamera));

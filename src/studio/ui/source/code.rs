@@ -1,164 +1,248 @@
-//! The editor of one file's text: egui's text field, with indentation and numbers that can be dragged.
+//! The editor of one file's text. It is a widget of our own, since egui's lays out the whole text for every key.
 
-use std::ops::Range;
-use std::sync::Arc;
+use egui::output::IMEOutput;
+use egui::{Event, EventFilter, Id, Key, Rect, Response, Sense, Ui};
+use serde::{Deserialize, Serialize};
 
-use egui::text::CCursorRange;
-use egui::{Event, Key, TextEdit, Ui};
+use super::keyboard::TextKeyboard;
+use super::page::{Surroundings, TextOnScreen, Typesetter};
+use super::paint::{self, Marks};
+use super::pointer::TextPointer;
+use super::reader;
+use super::scroll::{BAR_WIDTH, Reveal, TEXT_MARGIN, TextScroll, TextView};
+use crate::studio::editor::{EditBuffer, TextSelection};
+use crate::studio::ui::theme;
 
-use super::page::{Highlighted, Marks, TextOnScreen, selected_bytes, selection};
-use super::scrub::Scrubber;
-use crate::base::diagnostic::SourceFile;
-use crate::studio::editor::indent::Selected;
-use crate::studio::ui::model::Gesture;
+const FONT_SIZES: std::ops::RangeInclusive<f32> = 8.0..=48.0;
 
-const GUTTER: i8 = 40;
-/// Laying out more than this would stall the window. Generated files can be this long.
-const LARGEST_TEXT_BYTES: usize = 1 << 20;
+/// How the user likes the text to be shown. This is remembered between runs.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(default)]
+pub struct EditorPreferences {
+    font_size: f32,
+    pub wraps: bool,
+}
 
-/// A place that the editor is to scroll to.
-pub enum Jump {
-    Line(usize),
-    /// These bytes are selected, and the keyboard stays where it is.
-    Reveal(Range<usize>),
-    /// These bytes are selected, and the editor takes the keyboard.
-    Edit(Range<usize>),
+impl Default for EditorPreferences {
+    fn default() -> Self {
+        Self { font_size: 13.0, wraps: true }
+    }
+}
+
+impl EditorPreferences {
+    pub fn font_size(self) -> f32 {
+        self.font_size.round().max(*FONT_SIZES.start()).min(*FONT_SIZES.end())
+    }
+
+    pub fn zoom(&mut self, factor: f32) {
+        self.font_size = (self.font_size * factor).clamp(*FONT_SIZES.start(), *FONT_SIZES.end());
+    }
+
+    pub fn reset_zoom(&mut self) {
+        self.font_size = Self::default().font_size;
+    }
+}
+
+/// A file in the editor, with how far it is scrolled.
+pub struct OpenFile {
+    pub buffer: EditBuffer,
+    scroll: TextScroll,
+    pub reveal: Option<Reveal>,
+    /// This is the cursor's line and how far down it was last shown. It stays there when lines above it change height.
+    steady_line: Option<(usize, f32, TextScroll)>,
+}
+
+impl OpenFile {
+    pub fn new(buffer: EditBuffer) -> Self {
+        Self { buffer, scroll: TextScroll::default(), reveal: None, steady_line: None }
+    }
+
+    /// Selects some text that may be far away, and scrolls to it.
+    pub fn jump_to(&mut self, selection: TextSelection) {
+        self.buffer.select(selection);
+        self.reveal = Some(Reveal::Far(self.buffer.selection().cursor));
+    }
+
+    pub fn reveal_cursor(&mut self) {
+        self.reveal = Some(Reveal::Near(self.buffer.selection().cursor));
+    }
+
+    fn lay_out(&mut self, view: TextView) -> TextOnScreen {
+        if let Some((number, y, scroll)) = self.steady_line.take()
+            && scroll == self.scroll
+            && self.reveal.is_none()
+        {
+            self.scroll.place_line(number, y);
+        }
+        if let Some(reveal) = self.reveal.take() {
+            self.scroll.reveal(view, &self.buffer, reveal);
+        }
+        let page = self.scroll.lay_out(view, self.buffer.highlighter());
+        let cursor_line = page.line(self.buffer.line_of(self.buffer.selection().cursor));
+        self.steady_line = cursor_line.map(|line| (line.number, line.origin.y - view.rect.top(), self.scroll));
+        page
+    }
+}
+
+/// What the editor has drawn, for the pane to draw around.
+pub struct ShownText {
+    pub page: TextOnScreen,
+    /// This is the pointer's dealings with the text.
+    pub area: Response,
 }
 
 /// The editor of whichever file is shown.
 #[derive(Default)]
 pub struct CodeEditor {
-    /// This is what `text` started from.
-    shown: Option<Arc<SourceFile>>,
-    text: String,
-    highlighted: Option<Highlighted>,
-    lines_in_view: Range<usize>,
-    scrubber: Scrubber,
-    pub jump: Option<Jump>,
-    pub cursor_line: usize,
+    keyboard: TextKeyboard,
+    pointer: TextPointer,
+    pub wants_keyboard: bool,
+    /// The cursor blinks from this time, so that it shows while it moves.
+    last_touched: f64,
 }
 
 impl CodeEditor {
-    /// `annotate` fills the room under a line. Returns the new text if it was changed, and how that was done.
+    fn id() -> Id {
+        Id::unique("code")
+    }
+
+    pub fn has_focus(ui: &Ui) -> bool {
+        ui.memory(|memory| memory.has_focus(Self::id()))
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,
-        file: &Arc<SourceFile>,
+        file: &mut OpenFile,
+        preferences: &mut EditorPreferences,
+        around: &Surroundings,
         marks: &Marks,
-        annotate: impl FnMut(&mut Ui, usize),
-    ) -> Option<(String, Gesture)> {
-        if file.text.len() > LARGEST_TEXT_BYTES {
-            ui.weak("This file is over 1 MiB, which is too large to edit here.");
-            return None;
+    ) -> ShownText {
+        let (_, rect) = ui.allocate_space(ui.available_size().max(egui::Vec2::ZERO));
+        let mut typesetter = Typesetter::new(ui, preferences.font_size(), around);
+        let digits = file.buffer.file().line_count().ilog10().max(1) + 1;
+        let gutter = around.left + (digits as f32 + 2.0) * typesetter.character_width;
+        let text_rect = rect.with_min_x((rect.left() + gutter).min(rect.right()));
+        if preferences.wraps {
+            typesetter.wrap_width =
+                Some((text_rect.width() - TEXT_MARGIN - BAR_WIDTH).max(8.0 * typesetter.character_width));
         }
-        if !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, file)) {
-            self.shown = Some(file.clone());
-            self.text.clone_from(&file.text);
+        let view = TextView { typesetter: &typesetter, rect, text_rect };
+
+        // Over the picture, the pointer goes through wherever there is no text.
+        let is_over_picture = around.is_over_picture;
+        let sense = if is_over_picture { Sense::focusable_noninteractive() } else { Sense::click_and_drag() };
+        let mut area = ui.interact(rect, Self::id(), sense);
+        let text_before = file.buffer.file().clone();
+        let selection_before = file.buffer.selection();
+        self.take_keys(ui, view, file);
+        let mut page = file.lay_out(view);
+        if is_over_picture {
+            for line in &page.lines {
+                area |= ui.interact(
+                    page.backing(line).intersect(rect),
+                    Self::id().with(("line", line.number)),
+                    Sense::CLICK | Sense::DRAG,
+                );
+            }
         }
-        let id = egui::Id::unique(("code", &file.path));
-        let has_indented = ui.memory(|memory| memory.has_focus(id)) && self.take_indenting_keys(ui, id);
-        let room = ui.available_size();
-        let area = egui::ScrollArea::both().id_salt(&file.path).auto_shrink(false);
-        let gesture = area.show(ui, |ui| self.show_text(ui, id, file, room, marks, annotate)).inner;
-        let gesture = gesture.or(has_indented.then_some(Gesture::Typing))?;
-        Some((self.text.clone(), gesture))
+
+        let laid_out = (file.buffer.file().clone(), file.scroll);
+        self.take_pointer(ui, &area, &page, file, preferences);
+        if !std::sync::Arc::ptr_eq(&laid_out.0, file.buffer.file()) || laid_out.1 != file.scroll {
+            page = file.lay_out(view);
+        }
+        if !std::sync::Arc::ptr_eq(&text_before, file.buffer.file()) || selection_before != file.buffer.selection() {
+            self.last_touched = ui.input(|input| input.time);
+        }
+        let has_focus = self.keep_focus(ui, &mut file.buffer);
+
+        paint::paint_page(ui, &typesetter, &page, &file.buffer, marks, has_focus);
+        if let Some(number) = self.pointer.number(ui, &area, &page, file.buffer.text()) {
+            paint::paint_rule(ui, &page, &number, theme::ACCENT);
+        }
+        if has_focus {
+            self.show_cursor(ui, &page, &file.buffer);
+        }
+        let mut ticks = Vec::new();
+        for underline in &marks.underlines {
+            ticks.push((file.buffer.line_of(underline.bytes.start), underline.color));
+        }
+        file.scroll.show_bars(ui, &page, file.buffer.file().line_count(), &ticks);
+        ui.ctx().accesskit_node_builder(Self::id(), |node| node.add_action(egui::accesskit::Action::Focus));
+        reader::describe(ui, Self::id(), &file.buffer, &typesetter, &page);
+        ShownText { page, area }
     }
 
-    /// Does the work of Enter and Tab, and keeps them from egui, whose Tab deletes the selection.
-    ///
-    /// Each of those keys comes in a pass of its own, so no typing that came before it is still waiting.
-    fn take_indenting_keys(&mut self, ui: &Ui, id: egui::Id) -> bool {
-        let mut commands: Vec<fn(Selected) -> Selected> = Vec::new();
-        ui.input_mut(|input| {
-            input.events.retain(|event| {
-                let Event::Key { key, pressed: true, modifiers, .. } = event else { return true };
-                match key {
-                    Key::Enter if modifiers.is_none() => commands.push(Selected::new_line),
-                    Key::Tab if modifiers.is_none() => commands.push(Selected::indent),
-                    Key::Tab if modifiers.shift_only() => commands.push(Selected::outdent),
-                    Key::Tab => {}
-                    _ => return true,
-                }
-                false
-            });
-        });
-        if commands.is_empty() {
-            return false;
+    fn take_keys(&mut self, ui: &Ui, view: TextView, file: &mut OpenFile) {
+        if reader::obey(ui, Self::id(), &mut file.buffer) {
+            file.reveal_cursor();
         }
-        let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-        let bytes = selected_bytes(&self.text, state.cursor.char_range().unwrap_or_default());
-        let mut selected = Selected { text: std::mem::take(&mut self.text), bytes };
-        for command in commands {
-            selected = command(selected);
+        if !Self::has_focus(ui) {
+            return;
         }
-        state.cursor.set_char_range(Some(selection(&selected.text, &selected.bytes)));
-        state.store(ui.ctx(), id);
-        self.jump = Some(Jump::Reveal(selected.bytes));
-        self.text = selected.text;
-        true
+        for event in ui.input(|input| input.events.clone()) {
+            if matches!(event, Event::Key { key: Key::Escape, pressed: true, .. }) {
+                ui.memory_mut(|memory| memory.surrender_focus(Self::id()));
+            } else if self.keyboard.take(ui, &event, view, &mut file.buffer, &mut file.scroll) {
+                file.reveal_cursor();
+            }
+        }
     }
 
-    fn show_text(
+    fn take_pointer(
         &mut self,
-        ui: &mut Ui,
-        id: egui::Id,
-        file: &Arc<SourceFile>,
-        room: egui::Vec2,
-        marks: &Marks,
-        annotate: impl FnMut(&mut Ui, usize),
-    ) -> Option<Gesture> {
-        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
-            self.highlighted.take_if(|old| old.file.path != file.path || old.file.text != text.as_str());
-            let highlighted =
-                self.highlighted.get_or_insert_with(|| Highlighted::new(file.with_text(text.as_str().into())));
-            highlighted.lay_out(ui, &self.lines_in_view, &marks.annotated)
-        };
-        let under_text = ui.painter().add(egui::Shape::Noop);
-        let frame = egui::Frame::new().inner_margin(egui::Margin { left: GUTTER, right: 12, top: 2, bottom: 40 });
-        let field = TextEdit::multiline(&mut self.text).id(id).code_editor().frame(frame);
-        let mut field = field.desired_width(room.x).min_size(room).layouter(&mut layouter).show(ui);
-        let page = self.highlighted.as_ref()?.page(&field.galley, field.galley_pos);
+        ui: &Ui,
+        area: &Response,
+        page: &TextOnScreen,
+        file: &mut OpenFile,
+        preferences: &mut EditorPreferences,
+    ) {
+        self.wants_keyboard |= area.interact_pointer_pos().is_some() || self.pointer.is_held();
+        self.pointer.update(ui, area, page, &mut file.buffer, &mut file.scroll);
+        if ui.rect_contains_pointer(page.rect) {
+            let wheel = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta));
+            file.scroll.down -= wheel.y;
+            file.scroll.across -= wheel.x;
+            preferences.zoom(ui.input(|input| input.zoom_delta()));
+        }
+    }
 
-        let lines = page.line_at(ui.clip_rect().top())..page.line_at(ui.clip_rect().bottom()) + 1;
-        if self.lines_in_view != lines {
-            self.lines_in_view = lines.clone();
+    /// Takes the keyboard if that is wanted, and returns whether the editor has it.
+    fn keep_focus(&mut self, ui: &Ui, buffer: &mut EditBuffer) -> bool {
+        if std::mem::take(&mut self.wants_keyboard) && !Self::has_focus(ui) {
+            ui.memory_mut(|memory| memory.request_focus(Self::id()));
             ui.ctx().request_repaint();
         }
-        ui.painter().set(under_text, page.mark_shapes(ui, marks, &lines));
-        page.show_margins(ui, marks, lines, annotate);
-        if let Some(range) = field.cursor_range {
-            self.cursor_line = field.galley.layout_from_cursor(range.primary).row + 1;
+        let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: true };
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(Self::id(), filter));
+        // This is how egui knows that the keys are going to a text, and so are not shortcuts.
+        egui::text_edit::TextEditState::default().store(ui.ctx(), Self::id());
+        if !Self::has_focus(ui) {
+            buffer.stop_composing();
         }
-
-        let scrubbed = self.scrubber.show(ui, &page, &field.response);
-        if scrubbed.selection.is_some() || matches!(self.jump, Some(Jump::Edit(_))) {
-            field.response.request_focus();
-        }
-        let jumped_to = self.jump.take().and_then(|jump| follow(ui, &page, jump));
-        if let Some(range) = jumped_to.or(scrubbed.selection) {
-            field.state.cursor.set_char_range(Some(range));
-            field.state.store(ui.ctx(), id);
-        }
-        if let Some(text) = scrubbed.text {
-            self.text = text;
-            return Some(Gesture::Dragging);
-        }
-        field.response.changed().then_some(Gesture::Typing)
+        Self::has_focus(ui)
     }
-}
 
-/// Scrolls to where `jump` leads, and returns what is to be selected there.
-fn follow(ui: &Ui, page: &TextOnScreen, jump: Jump) -> Option<CCursorRange> {
-    match jump {
-        Jump::Line(line) => {
-            let gutter =
-                egui::Rect::from_x_y_ranges(egui::Rangef::point(ui.min_rect().left()), page.line_rect(line).y_range());
-            ui.scroll_to_rect(gutter, Some(egui::Align::Center));
-            None
+    fn show_cursor(&self, ui: &Ui, page: &TextOnScreen, buffer: &EditBuffer) {
+        if let Some(composing) = buffer.composing() {
+            paint::paint_rule(ui, page, &composing, theme::TEXT);
         }
-        Jump::Reveal(bytes) | Jump::Edit(bytes) => {
-            ui.scroll_to_rect(page.rect(bytes.clone()).expand(GUTTER.into()), None);
-            Some(selection(&page.file.text, &bytes))
+        let caret = page.caret(buffer.selection().cursor);
+        if let Some(caret) = caret
+            && ui.input(|input| input.focused)
+        {
+            let rested_secs = ui.input(|input| input.time) - self.last_touched;
+            egui::text_selection::visuals::paint_text_cursor(ui, &ui.painter_at(page.text_rect), caret, rested_secs);
         }
+        // An input method puts its own window beside this rectangle.
+        let rect = caret.unwrap_or(Rect::from_pos(page.text_rect.min));
+        let ime = IMEOutput {
+            purpose: egui::IMEPurpose::Normal,
+            rect,
+            cursor_rect: rect,
+            should_interrupt_composition: false,
+        };
+        ui.output_mut(|output| output.ime = Some(ime));
     }
 }

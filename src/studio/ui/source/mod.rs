@@ -1,63 +1,104 @@
-//! The source pane: an editor for the viewed pass, with its errors and the pinned pixel's values under each line.
+//! The source pane: an editor for the sketch's files, with their errors and the pinned pixel's values under each line.
 //!
-//! The pane keeps no text of its own. Each change goes to the session at once, and comes back in the next model.
+//! - Each change goes to the session at once, and comes back in the next model. The session's text is the true one.
+//! - Only the lines in view are laid out, so a key costs the same in any file.
+//! - What is drawn around the text asks for room first, and is then told where the lines are.
 
+mod actions;
 mod code;
+mod files;
 mod find;
+mod keyboard;
 mod page;
+mod paint;
+mod pointer;
+mod prompt;
+mod reader;
+mod scroll;
 mod scrub;
 mod tabs;
+mod values;
 mod variables;
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use egui::{RichText, Ui};
+use egui::{Button, RichText, Ui};
+
+pub use actions::{EditorAction, action_rows};
+pub use code::EditorPreferences;
 
 use super::focus::Focus;
-use super::model::{Command, Edit, Model, PanelOutput, ResourceInfo};
+use super::model::{Command, Edit, Gesture, Model, PanelOutput, ResourceInfo};
 use super::shortcuts::{Shortcut, hint};
-use super::{theme, widgets};
-use crate::base::diagnostic::{SourceFile, Span};
+use super::{keys, theme, widgets};
+use crate::base::diagnostic::{Severity, SourceFile, Span};
 use crate::runtime::inspect::Trace;
-use crate::shader::instrument::Instrument;
-use code::{CodeEditor, Jump};
-use page::Marks;
+use crate::studio::editor::{EditBuffer, Selected, Stroke, TextMap, TextSelection, lines, typing};
+use code::{CodeEditor, OpenFile};
+use files::NameDialog;
+use find::Towards;
+use page::Surroundings;
+use paint::{Marks, Underline};
+use prompt::PromptField;
+use scroll::Reveal;
 use tabs::Tabs;
+use values::TracedLines;
+
+/// Every key copies the text, and searches it for comments. Generated files can be longer than this.
+const LARGEST_TEXT_BYTES: usize = 4 << 20;
+const ZOOM_STEP: f32 = 1.1;
+
+/// A place to show as soon as its file is the one in the editor.
+enum Destination {
+    /// The text scrolls there, and the cursor stays where it is.
+    Look(Span),
+    Cursor(Span),
+}
 
 /// The source pane.
 #[derive(Default)]
 pub struct SourcePane {
+    pub preferences: EditorPreferences,
+    /// The pane has no background, and lies over the picture.
+    pub is_over_picture: bool,
+    pub find: find::FindBar,
     tabs: Tabs,
     editor: CodeEditor,
-    pub find: find::FindBar,
-    /// This is the resource whose file was last turned to.
-    followed_resource: Option<String>,
+    /// These are the files that have been shown, each with its selection and what can be undone.
+    files: HashMap<PathBuf, OpenFile>,
+    /// These have been asked for by a menu or the palette.
+    waiting: Vec<EditorAction>,
+    destination: Option<Destination>,
+    line_prompt: Option<PromptField>,
+    name_dialog: Option<NameDialog>,
     /// This is the fault that was last scrolled to.
     followed_fault: Option<Span>,
-}
-
-/// Says whether a line number in `old` still means the same line in `new`, as it does while one line is being changed.
-fn lines_agree(old: &SourceFile, new: &SourceFile) -> bool {
-    old.path == new.path && old.line_count() == new.line_count()
+    has_followed_trace: bool,
 }
 
 impl SourcePane {
     pub fn go_to(&mut self, span: &Span) {
-        self.tabs.chosen = Some(span.file.path.clone());
-        self.editor.jump = Some(Jump::Line(span.line()));
+        self.turn_to(span.file.path.clone());
+        self.destination = Some(Destination::Cursor(span.clone()));
     }
 
-    /// Returns the shortcut of any button that was clicked.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        model: &Model,
-        focus: &mut Focus,
-        output: &mut PanelOutput,
-    ) -> Option<Shortcut> {
-        // A panel shrinks to what it holds, which may be one line.
-        ui.take_available_width();
+    pub fn turn_to(&mut self, path: PathBuf) {
+        self.tabs.turn_to(path);
+    }
+
+    /// Has the text take the keyboard, as soon as there is one.
+    pub fn focus(&mut self) {
+        self.editor.wants_keyboard = true;
+    }
+
+    /// Does `action` when the pane is next shown.
+    pub fn perform(&mut self, action: EditorAction) {
+        self.waiting.push(action);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut PanelOutput) {
         let resource = focus.resource(model);
         let spot = resource.and_then(|resource| focus.spot(resource));
         output.queries.trace = spot;
@@ -67,97 +108,319 @@ impl SourcePane {
         };
         self.follow(ui, model, resource);
 
-        let mut clicked = None;
-        let top = ui.horizontal_wrapped(|ui| {
-            let file = self.tabs.show(ui, model, resource, self.editor.cursor_line, output);
-            let has_unsaved_text = model.work.documents.unsaved().next().is_some();
-            if has_unsaved_text
-                && ui.add(widgets::main_button("Save")).on_hover_text(hint(ui, Shortcut::Save)).clicked()
-            {
-                clicked = Some(Shortcut::Save);
+        let shown = self.tabs.chosen(model, output);
+        self.backed(ui, |pane, ui| pane.show_top(ui, model, resource, shown.as_deref(), output));
+        match shown {
+            Some(shown) if shown.text.len() > LARGEST_TEXT_BYTES => {
+                ui.weak("This file is over 4 MiB, which is too large to edit here.");
             }
-            file
-        });
-        let Some(file) = top.inner else {
-            ui.weak(match resource {
-                Some(_) => "An input has no shader. Choose a pass to see its source.",
-                None => "Start a shader with New.",
-            });
-            return clicked;
-        };
-        show_conflict(ui, model, &file, output);
-        egui::Panel::bottom("variables").resizable(false).frame(theme::foot()).show(ui, |ui| {
-            if let Some(place) = show_foot(ui, model, focus, trace, output) {
-                self.go_to(&place);
+            Some(shown) => {
+                let kept = self.files.remove(&shown.path);
+                let mut file = kept.unwrap_or_else(|| OpenFile::new(EditBuffer::new(shown.clone())));
+                file.buffer.follow(&shown);
+                self.show_file(ui, model, focus, &mut file, trace, output);
+                report_change(&mut file.buffer, output);
+                self.files.insert(shown.path.clone(), file);
             }
-        });
-        self.find.show(ui, &file, &mut self.editor);
-        self.show_code(ui, model, focus, &file, trace, output);
-        clicked
+            None if resource.is_some() => _ = ui.weak("An input has no shader. Choose a pass to see its source."),
+            None => _ = ui.weak("Start a shader with New file."),
+        }
+        if std::mem::take(&mut self.waiting).contains(&EditorAction::NewFile) {
+            self.ask_for_new_file(model);
+        }
+        self.show_name_dialog(ui, model, output);
     }
 
     /// Turns to a newly viewed pass, and to a new fault, unless that would pull the text from under the typist.
     fn follow(&mut self, ui: &Ui, model: &Model, resource: Option<&ResourceInfo>) {
-        let name = resource.map(|resource| &resource.name);
-        let fault = model.faults.iter().find_map(|fault| fault.place());
-        if !ui.ctx().text_edit_focused() {
-            let has_new_resource = self.followed_resource.is_some() && name != self.followed_resource.as_ref();
-            if has_new_resource && self.editor.jump.is_none() {
-                self.tabs.chosen = None;
-            }
-            if let Some(span) = fault
-                && fault != self.followed_fault.as_ref()
-            {
-                self.go_to(span);
-            }
+        if self.tabs.notice_sketch(model) {
+            self.files.retain(|path, _| model.work.documents.get(path).is_some());
         }
-        self.followed_resource = name.cloned();
+        let is_typing = ui.ctx().text_edit_focused();
+        self.tabs.follow(model, resource, is_typing || self.destination.is_some());
+        // The last sketch's faults stand until this one has been loaded.
+        let root = model.work.home().root();
+        let is_of_this_sketch = |span: &&Span| model.program.sketch.folder == root || span.file.path.starts_with(root);
+        let fault = model.faults.iter().filter_map(|fault| fault.place()).find(is_of_this_sketch);
+        if let Some(span) = fault
+            && fault != self.followed_fault.as_ref()
+            && !is_typing
+            && let Some(file) = model.work.editable(&span.file)
+        {
+            self.turn_to(file.path.clone());
+            self.destination = Some(Destination::Look(span.clone()));
+        }
         self.followed_fault = fault.cloned();
     }
 
-    fn show_code(
+    /// Returns `frame` with the fill that it needs to be read over the picture.
+    fn backing(&self, frame: egui::Frame) -> egui::Frame {
+        if self.is_over_picture { frame.fill(theme::BACKING).inner_margin(4).corner_radius(4) } else { frame }
+    }
+
+    fn backed<R>(&mut self, ui: &mut Ui, contents: impl FnOnce(&mut Self, &mut Ui) -> R) -> R {
+        self.backing(egui::Frame::NONE).show(ui, |ui| contents(self, ui)).inner
+    }
+
+    /// Shows the tabs and the menus.
+    fn show_top(
+        &mut self,
+        ui: &mut Ui,
+        model: &Model,
+        resource: Option<&ResourceInfo>,
+        shown: Option<&SourceFile>,
+        output: &mut PanelOutput,
+    ) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            self.editor.wants_keyboard |= self.tabs.show(ui, model, shown.map(|file| file.path.as_path()));
+            ui.add_space(6.0);
+            widgets::menu(ui, "Files", |ui| self.show_files_menu(ui, model, resource, shown, output));
+            if shown.is_some() {
+                widgets::menu(ui, "Edit", |ui| {
+                    ui.menu_button("Go", |ui| self.list_actions(ui, actions::GOING));
+                    ui.menu_button("View", |ui| self.list_actions(ui, actions::VIEWING));
+                    ui.separator();
+                    self.list_actions(ui, actions::EDITING);
+                });
+            }
+            if model.work.home().folder().is_some()
+                && ui.button("New file").on_hover_text("A new pass, or sketch.toml").clicked()
+            {
+                self.ask_for_new_file(model);
+            }
+            let has_unsaved_text = model.work.documents.unsaved().next().is_some();
+            if has_unsaved_text
+                && ui.add(widgets::main_button("Save")).on_hover_text(hint(ui, Shortcut::Save)).clicked()
+            {
+                output.run(Shortcut::Save);
+            }
+        });
+    }
+
+    fn list_actions(&mut self, ui: &mut Ui, rows: &[actions::ActionRow]) {
+        for row in rows {
+            let is_on = row.action == EditorAction::ToggleWrap && self.preferences.wraps;
+            let mut button = Button::new(row.title);
+            if !row.keys.is_empty() {
+                button = button.shortcut_text(keys::written(ui, row.first_key()));
+            }
+            if ui.add(if is_on { button.selected(true) } else { button }).clicked() {
+                self.perform(row.action);
+            }
+        }
+    }
+
+    fn show_files_menu(
+        &mut self,
+        ui: &mut Ui,
+        model: &Model,
+        resource: Option<&ResourceInfo>,
+        shown: Option<&SourceFile>,
+        output: &mut PanelOutput,
+    ) {
+        self.editor.wants_keyboard |= files::list_files(ui, model, resource, &mut self.tabs);
+        if let Some(file) = shown {
+            ui.separator();
+            let buffer = self.files.get(&file.path).map(|file| &file.buffer);
+            let line = buffer.map_or(1, |buffer| buffer.line_of(buffer.selection().cursor));
+            files::show_file_buttons(ui, model, file, line, output);
+            ui.add_enabled_ui(files::is_own(model, file), |ui| self.list_actions(ui, actions::OWN_FILE));
+        }
+        if let Some(folder) = model.work.home().folder() {
+            files::list_deleted(ui, folder, &mut self.tabs, output);
+        }
+    }
+
+    fn ask_for_new_file(&mut self, model: &Model) {
+        let typed = if model.work.home().text_files().is_empty() { "image.glsl" } else { "" };
+        self.name_dialog = Some(NameDialog { typed: typed.into(), renamed: None });
+    }
+
+    fn show_name_dialog(&mut self, ui: &Ui, model: &Model, output: &mut PanelOutput) {
+        let (Some(mut dialog), Some(folder)) = (self.name_dialog.take(), model.work.home().folder()) else { return };
+        let (stays_open, chosen) = dialog.show(ui, model, folder);
+        let Some(path) = chosen else {
+            self.name_dialog = stays_open.then_some(dialog);
+            return;
+        };
+        if let Some(from) = dialog.renamed {
+            self.tabs.rename(&from, &path);
+            if let Some(file) = self.files.remove(&from) {
+                self.files.insert(path.clone(), file);
+            }
+            output.ask(Command::Edit(Edit::Rename { from, to: path }));
+        } else {
+            self.turn_to(path.clone());
+            output.ask(Command::Edit(Edit::Create(path)));
+        }
+        self.focus();
+    }
+
+    fn show_file(
         &mut self,
         ui: &mut Ui,
         model: &Model,
         focus: &mut Focus,
-        file: &Arc<SourceFile>,
+        file: &mut OpenFile,
         trace: Option<&Trace>,
         output: &mut PanelOutput,
     ) {
-        let shown_hits = trace.map_or(0, |trace| variables::shown_hits(trace, focus));
-        let sites_by_line = trace.map(|trace| sites_by_line(trace, file, shown_hits)).unwrap_or_default();
-        let places = model.faults.iter().filter_map(|fault| fault.place());
-        let marks = Marks {
-            faults: places.filter(|span| lines_agree(&span.file, file)).collect(),
-            found: self.find.matches(),
-            annotated: sites_by_line.keys().copied().collect(),
+        let has_focus = CodeEditor::has_focus(ui);
+        let pressed =
+            actions::take_pressed(ui, |action| has_focus || action.is_of_search() && self.find.has_keyboard());
+        for action in std::mem::take(&mut self.waiting).into_iter().chain(pressed) {
+            self.obey(action, model, file, output);
+            ui.ctx().request_repaint();
+        }
+        self.arrive(file);
+
+        let shown = file.buffer.file().clone();
+        let traced = trace.map(|trace| TracedLines::new(trace, model, focus, &shown));
+        let is_new_trace = !std::mem::replace(&mut self.has_followed_trace, traced.is_some());
+        let mut place =
+            traced.as_ref().and_then(TracedLines::better_place).filter(|_| is_new_trace && !has_focus).cloned();
+        show_conflict(ui, model, &shown, output);
+        let foot = egui::Panel::bottom("variables").resizable(false).show_separator_line(!self.is_over_picture);
+        foot.frame(self.backing(theme::foot())).show(ui, |ui| {
+            place = show_foot(ui, model, focus, trace, output).or(place.take());
+            place = traced.as_ref().and_then(|traced| traced.show_links(ui)).or(place.take());
+        });
+        if let Some(place) = place {
+            self.go_to(&place);
+            ui.ctx().request_repaint();
+        }
+        if self.find.is_open() {
+            self.editor.wants_keyboard |= self.backed(ui, |pane, ui| pane.find.show(ui, file));
+        }
+        if self.line_prompt.is_some() {
+            self.backed(ui, |pane, ui| pane.ask_for_line(ui, file));
+        }
+
+        let mut around = Surroundings { is_over_picture: self.is_over_picture, ..Surroundings::default() };
+        if let Some(traced) = &traced {
+            traced.ask_for_room(&mut around);
+        }
+        let marks = Marks { underlines: underlines(model, file.buffer.file()), found: self.find.matches() };
+        let text = self.editor.show(ui, file, &mut self.preferences, &around, &marks);
+        if let Some(traced) = &traced {
+            traced.show_chips(ui, &text.page, focus);
+        }
+        text.area.context_menu(|ui| self.list_actions(ui, actions::EDITING));
+    }
+
+    /// Goes to the place that was asked for, if it is in this file.
+    fn arrive(&mut self, file: &mut OpenFile) {
+        let Some(Destination::Look(span) | Destination::Cursor(span)) = &self.destination else { return };
+        let text = file.buffer.file();
+        let Some(map) = TextMap::between(&span.file, text) else { return };
+        let byte = map.bytes_or_line(&span.bytes).unwrap_or_else(|| text.line_bytes(span.line())).start;
+        if let Some(Destination::Cursor(_)) = self.destination.take() {
+            file.buffer.select(TextSelection::at(byte));
+        }
+        file.reveal = Some(Reveal::Far(byte));
+    }
+
+    fn ask_for_line(&mut self, ui: &mut Ui, file: &mut OpenFile) {
+        let Some(field) = &mut self.line_prompt else { return };
+        let text = file.buffer.file().clone();
+        let row = ui.horizontal(|ui| {
+            let shown = field.show(ui, "Go to line", 110.0);
+            ui.weak(format!("1 to {}", text.line_count()));
+            shown
+        });
+        if let Some((line, column)) = prompt::parse_place(&field.typed)
+            && row.inner.response.changed()
+        {
+            let line = text.line_bytes(line.min(text.line_count()));
+            let offset = text.text[line.clone()].char_indices().nth(column.saturating_sub(1));
+            file.jump_to(TextSelection::at(offset.map_or(line.end, |(offset, _)| line.start + offset)));
+        }
+        if row.inner.is_entered || row.inner.response.lost_focus() {
+            self.line_prompt = None;
+            self.editor.wants_keyboard |= row.inner.is_entered || row.inner.is_escaped;
+        }
+    }
+
+    fn obey(&mut self, action: EditorAction, model: &Model, file: &mut OpenFile, output: &mut PanelOutput) {
+        let shown = file.buffer.file().clone();
+        let selection = file.buffer.selection();
+        let comment_mark = file.buffer.highlighter().notation.line_comment();
+        let mut edit = |command: &dyn Fn(Selected) -> Selected| {
+            file.buffer.apply(Stroke::Command, command);
+            file.reveal_cursor();
         };
-        let annotate = |ui: &mut Ui, line: usize| {
-            let Some(trace) = trace else { return };
-            for site in &sites_by_line[&line] {
-                if variables::show_chip(ui, trace, *site, shown_hits, focus).clicked() {
-                    focus.toggle_instrument(Instrument::Variable(trace.sites()[*site].variable()));
+        match action {
+            EditorAction::SelectLine => edit(&lines::select),
+            EditorAction::Indent => edit(&lines::indent),
+            EditorAction::Outdent => edit(&lines::outdent),
+            EditorAction::ToggleComment => edit(&|selected| lines::toggle_comment(selected, comment_mark)),
+            EditorAction::MoveUp => edit(&lines::move_up),
+            EditorAction::MoveDown => edit(&lines::move_down),
+            EditorAction::Duplicate => edit(&lines::duplicate),
+            EditorAction::DeleteLine => edit(&lines::delete),
+            EditorAction::NewLineBelow => edit(&typing::new_line_below),
+            EditorAction::SelectAll => file.buffer.select(TextSelection::of(0..shown.text.len())),
+            EditorAction::Undo => {
+                file.buffer.undo();
+                file.jump_to(file.buffer.selection());
+            }
+            EditorAction::Redo => {
+                file.buffer.redo();
+                file.jump_to(file.buffer.selection());
+            }
+            EditorAction::Replace => self.find.open_to_replace(),
+            EditorAction::FindNext => self.find.step(file, Towards::Next),
+            EditorAction::FindPrevious => self.find.step(file, Towards::Previous),
+            EditorAction::GoToLine => self.line_prompt.insert(PromptField::default()).focus(),
+            EditorAction::GoToBracket => {
+                if let Some([_, partner]) = file.buffer.brackets().matched(selection.cursor) {
+                    file.jump_to(TextSelection::at(partner));
                 }
             }
-        };
-        if let Some((text, gesture)) = self.editor.show(ui, file, &marks, annotate) {
-            // The file stays in view even if this edit takes it out of the pass, as a half-typed `#include` can.
-            self.tabs.chosen = Some(file.path.clone());
-            output.ask(Command::Edit(Edit::Change { shown: file.clone(), text, gesture }));
+            EditorAction::NextTab => self.tabs.step(model, 1),
+            EditorAction::PreviousTab => self.tabs.step(model, -1),
+            EditorAction::CloseTab if !tabs::is_unsaved(model, &shown.path) => self.tabs.close(&shown.path),
+            EditorAction::NewFile => self.ask_for_new_file(model),
+            EditorAction::RenameFile if files::is_own(model, &shown) => {
+                let typed = tabs::file_name(&shown.path);
+                self.name_dialog = Some(NameDialog { typed, renamed: Some(shown.path.clone()) });
+            }
+            EditorAction::DeleteFile if files::is_own(model, &shown) => {
+                self.tabs.close(&shown.path);
+                output.ask(Command::Edit(Edit::Delete(shown.path.clone())));
+            }
+            EditorAction::CloseTab | EditorAction::RenameFile | EditorAction::DeleteFile => {}
+            EditorAction::LargerText => self.preferences.zoom(ZOOM_STEP),
+            EditorAction::SmallerText => self.preferences.zoom(1.0 / ZOOM_STEP),
+            EditorAction::UsualText => self.preferences.reset_zoom(),
+            EditorAction::ToggleWrap => self.preferences.wraps = !self.preferences.wraps,
         }
+        // The keyboard comes back from a menu or the palette, unless a field has been opened for it.
+        let opens_field = action.is_of_search() || self.name_dialog.is_some();
+        self.editor.wants_keyboard |= !opens_field;
     }
 }
 
-/// Returns the sites of `file` that have run within the first `shown_hits` hits, by their line.
-fn sites_by_line(trace: &Trace, file: &SourceFile, shown_hits: usize) -> BTreeMap<usize, Vec<usize>> {
-    let mut lines: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for (index, site) in trace.sites().iter().enumerate() {
-        let has_run = trace.hits_by_site[index].first().is_some_and(|first| *first < shown_hits);
-        if has_run && lines_agree(&site.span.file, file) {
-            lines.entry(site.span.line()).or_default().push(index);
+fn report_change(buffer: &mut EditBuffer, output: &mut PanelOutput) {
+    if let Some((shown, stroke)) = buffer.take_change() {
+        let gesture = if stroke == Stroke::Dragging { Gesture::Dragging } else { Gesture::Typing };
+        output.ask(Command::Edit(Edit::Change { shown, text: buffer.text().to_owned(), gesture }));
+    }
+}
+
+/// Returns the places of the errors in `file`, and then of its warnings.
+fn underlines(model: &Model, file: &Arc<SourceFile>) -> Vec<Underline> {
+    let mut underlines = Vec::new();
+    for diagnostic in model.faults.iter().chain(model.remarks_of(Severity::Warning)) {
+        if let Some(span) = diagnostic.place()
+            && let Some(bytes) = TextMap::between(&span.file, file).and_then(|map| map.bytes_or_line(&span.bytes))
+        {
+            let color = if diagnostic.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
+            underlines.push(Underline { bytes, color });
         }
     }
-    lines
+    underlines
 }
 
 /// Shows the first fault, or else the pinned pixel. Returns a place to scroll to.

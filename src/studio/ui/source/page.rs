@@ -1,197 +1,248 @@
-//! A file's text laid out on screen: its colours, its line numbers and its marks.
+//! The lines of a file that are in view, laid out. No other line is ever measured, so a long file costs no more.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use egui::text::{CCursor, CCursorRange, CharIndex, LayoutJob, TextFormat};
-use egui::{Align2, Color32, Galley, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
+use egui::text::{CharIndex, LayoutJob, TextFormat};
+use egui::{Color32, FontId, Galley, Painter, Pos2, Rect, Ui, vec2};
 
-use crate::base::diagnostic::{SourceFile, Span};
-use crate::shader::{Syntax, highlight};
+use crate::base::diagnostic::SourceFile;
+use crate::shader::{Highlighter, Syntax, SyntaxRun};
+use crate::studio::editor::indentation;
 use crate::studio::ui::theme;
 
-const ROW_HEIGHT: f32 = 17.0;
-const ANNOTATION_HEIGHT: f32 = 19.0;
-/// Only the lines in view are coloured. They are rounded out to this many, so that scrolling seldom lays them out again.
-const COLORED_LINES: usize = 128;
+const ROW_HEIGHT_PER_FONT_SIZE: f32 = 1.42;
 
-/// Some bytes of a text, and what they are.
-pub type SyntaxRun = (Range<usize>, Syntax);
-
-/// What is drawn in and around the text.
-pub struct Marks<'a> {
-    pub faults: Vec<&'a Span>,
-    pub found: &'a [Range<usize>],
-    /// These lines have room under them. They are counted from 1, and in order.
-    pub annotated: Vec<usize>,
-}
-
-fn color(syntax: Syntax) -> Color32 {
+pub fn syntax_color(syntax: Syntax) -> Color32 {
     match syntax {
         Syntax::Plain => theme::TEXT,
         Syntax::Keyword => Color32::from_rgb(198, 150, 245),
         Syntax::Call => Color32::from_rgb(130, 185, 255),
         Syntax::BuiltIn => Color32::from_rgb(110, 210, 200),
         Syntax::Literal => Color32::from_rgb(235, 175, 120),
-        Syntax::Comment => Color32::from_rgb(125, 130, 142),
+        Syntax::Comment => Color32::from_rgb(135, 140, 152),
     }
 }
 
-/// Turns a range of bytes into egui's selection, which counts characters.
-pub fn selection(text: &str, bytes: &Range<usize>) -> CCursorRange {
-    let cursor = |byte: usize| CCursor::new(text[..text.floor_char_boundary(byte)].chars().count());
-    CCursorRange::two(cursor(bytes.start), cursor(bytes.end))
+/// What is around the text: the room that the pane wants for what it draws there, and what is behind.
+#[derive(Default)]
+pub struct Surroundings {
+    /// This is the height that is left free under a line, by its number.
+    pub under: BTreeMap<usize, f32>,
+    /// This is the width that is left free before the line numbers.
+    pub left: f32,
+    /// Nothing is painted behind the text but the picture, so each line needs a backing.
+    pub is_over_picture: bool,
 }
 
-/// Does the reverse of [`selection`].
-pub fn selected_bytes(text: &str, selection: CCursorRange) -> Range<usize> {
-    let byte = |cursor: CCursor| text.char_indices().nth(cursor.index.0).map_or(text.len(), |(byte, _)| byte);
-    let [start, end] = selection.sorted_cursors();
-    byte(start)..byte(end)
+/// Lays out any one line.
+pub struct Typesetter<'a> {
+    painter: Painter,
+    pub around: &'a Surroundings,
+    pub font: FontId,
+    pub row_height: f32,
+    pub character_width: f32,
+    pub wrap_width: Option<f32>,
 }
 
-/// Returns the runs that reach into `bytes`.
-fn runs_in(runs: &[SyntaxRun], bytes: Range<usize>) -> &[SyntaxRun] {
-    let rest = &runs[runs.partition_point(|(run, _)| run.end <= bytes.start)..];
-    &rest[..rest.partition_point(|(run, _)| run.start < bytes.end)]
-}
-
-/// A text with the kind of each of its parts.
-pub struct Highlighted {
-    pub file: Arc<SourceFile>,
-    runs: Vec<SyntaxRun>,
-}
-
-impl Highlighted {
-    pub fn new(file: Arc<SourceFile>) -> Self {
-        Self { runs: highlight(&file), file }
-    }
-
-    /// Lays the text out with colours around `lines_in_view`, and with room under each of `annotated`.
-    pub fn lay_out(&self, ui: &Ui, lines_in_view: &Range<usize>, annotated: &[usize]) -> Arc<Galley> {
-        let mut galley = ui.painter().layout_job(self.colored(lines_in_view));
-        if !annotated.is_empty() {
-            let Galley { rows, rect, mesh_bounds, .. } = Arc::make_mut(&mut galley);
-            for (index, row) in rows.iter_mut().enumerate() {
-                row.pos.y += ANNOTATION_HEIGHT * annotated.partition_point(|line| *line <= index) as f32;
-            }
-            let added_height = ANNOTATION_HEIGHT * annotated.len() as f32;
-            rect.max.y += added_height;
-            mesh_bounds.max.y += added_height;
+impl<'a> Typesetter<'a> {
+    pub fn new(ui: &Ui, font_size: f32, around: &'a Surroundings) -> Self {
+        let font = FontId::monospace(font_size);
+        Self {
+            painter: ui.painter().clone(),
+            around,
+            character_width: ui.fonts_mut(|fonts| fonts.glyph_width(&font, '0')),
+            row_height: (font_size * ROW_HEIGHT_PER_FONT_SIZE).round(),
+            font,
+            wrap_width: None,
         }
-        galley
     }
 
-    fn colored(&self, lines: &Range<usize>) -> LayoutJob {
-        let text = &self.file.text;
-        let start = self.file.line_bytes(lines.start / COLORED_LINES * COLORED_LINES).start;
-        let end = self.file.line_bytes((lines.end / COLORED_LINES + 1) * COLORED_LINES).start;
-        let mut job = LayoutJob::default();
-        let mut add = |bytes: Range<usize>, syntax| {
-            let mut format = TextFormat::simple(theme::MONO, color(syntax));
-            format.line_height = Some(ROW_HEIGHT);
-            format.valign = egui::Align::Center;
-            job.append(&text[bytes], 0.0, format);
+    pub fn pixels_per_point(&self) -> f32 {
+        self.painter.pixels_per_point()
+    }
+
+    /// Lays out line `number` with its top left corner at the origin.
+    pub fn line(&self, text: &Highlighter, number: usize) -> LaidLine {
+        let bytes = text.file.line_bytes(number);
+        let runs = text.line(number);
+        let format = |syntax| TextFormat {
+            line_height: Some(self.row_height),
+            valign: egui::Align::Center,
+            ..TextFormat::simple(self.font.clone(), syntax_color(syntax))
         };
-        add(0..start, Syntax::Plain);
-        for (bytes, syntax) in runs_in(&self.runs, start..end) {
-            add(bytes.start.max(start)..bytes.end.min(end), *syntax);
+        let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
+        for (run, syntax) in &runs {
+            job.append(&text.file.text[run.clone()], 0.0, format(*syntax));
         }
-        add(end..text.len(), Syntax::Plain);
-        job
-    }
-
-    /// `galley` must be of this text, and `origin` is where it was drawn.
-    pub fn page<'a>(&'a self, galley: &'a Galley, origin: Pos2) -> TextOnScreen<'a> {
-        TextOnScreen { file: &self.file, runs: &self.runs, galley, origin }
+        if runs.is_empty() {
+            job.append("", 0.0, format(Syntax::Plain));
+        }
+        if let Some(width) = self.wrap_width {
+            let columns = indentation(&job.text).replace('\t', "    ").len() + 2;
+            job.wrap.max_width = width;
+            job.sections[0].wrap_indent = (columns as f32 * self.character_width).min(width / 2.0);
+        }
+        let galley = self.painter.layout_job(job);
+        let room_under = self.around.under.get(&number).copied().unwrap_or(0.0);
+        LaidLine { file: text.file.clone(), number, bytes, runs, galley, origin: Pos2::ZERO, room_under }
     }
 }
 
-/// Where a file's text is on screen.
-pub struct TextOnScreen<'a> {
-    pub file: &'a Arc<SourceFile>,
-    runs: &'a [SyntaxRun],
-    galley: &'a Galley,
-    origin: Pos2,
-}
-
-impl TextOnScreen<'_> {
-    pub fn runs_in(&self, bytes: Range<usize>) -> &[SyntaxRun] {
-        runs_in(self.runs, bytes)
-    }
-
+/// One line of a file, which takes several rows if it wraps.
+pub struct LaidLine {
+    file: Arc<SourceFile>,
     /// Lines are counted from 1.
-    pub fn line_at(&self, y: f32) -> usize {
-        self.galley.rows.partition_point(|row| self.origin.y + row.pos.y <= y).max(1)
+    pub number: usize,
+    pub bytes: Range<usize>,
+    pub runs: Vec<SyntaxRun>,
+    pub galley: Arc<Galley>,
+    pub origin: Pos2,
+    pub room_under: f32,
+}
+
+impl LaidLine {
+    pub fn text(&self) -> &str {
+        &self.file.text[self.bytes.clone()]
     }
 
-    fn row(&self, line: usize) -> &egui::epaint::text::PlacedRow {
-        &self.galley.rows[line.clamp(1, self.galley.rows.len()) - 1]
+    /// This includes the room under the line.
+    pub fn height(&self) -> f32 {
+        self.galley.size().y + self.room_under
     }
 
-    pub fn line_rect(&self, line: usize) -> Rect {
-        self.row(line).rect().translate(self.origin.to_vec2())
+    pub fn rect(&self) -> Rect {
+        self.galley.rect.translate(self.origin.to_vec2())
     }
 
-    /// Returns where `bytes` are, as far as they are on their first line.
-    pub fn rect(&self, bytes: Range<usize>) -> Rect {
-        let span = Span::new(self.file, bytes);
-        let line = self.file.line_bytes(span.line());
-        let x = |byte: usize| {
-            let column = self.file.text[line.start..byte.min(line.end)].chars().count();
-            self.origin.x + self.row(span.line()).x_offset(CharIndex(column))
+    /// Returns the room under the line, from where its code starts as far as `right`.
+    pub fn rect_under(&self, right: f32) -> Rect {
+        let left = self.caret(self.bytes.start + indentation(self.text()).len()).left();
+        Rect::from_x_y_ranges(left..=right.max(left), self.rect().bottom()..=self.rect().bottom() + self.room_under)
+    }
+
+    fn column(&self, byte: usize) -> usize {
+        let length = self.text().floor_char_boundary(byte.saturating_sub(self.bytes.start));
+        self.text()[..length].chars().count()
+    }
+
+    /// Returns each row's place on screen, with the line's columns that are on it.
+    fn rows(&self) -> impl Iterator<Item = (&egui::epaint::text::Row, Rect, Range<usize>)> {
+        let mut end = 0;
+        self.galley.rows.iter().map(move |placed| {
+            let start = end;
+            end += placed.glyphs.len();
+            (&*placed.row, placed.rect().translate(self.origin.to_vec2()), start..end)
+        })
+    }
+
+    /// Returns where the cursor is drawn when it is at `byte`. Where a line wraps, that is on the later row.
+    pub fn caret(&self, byte: usize) -> Rect {
+        let column = self.column(byte);
+        let Some((row, rect, columns)) = self.rows().take_while(|(_, _, columns)| columns.start <= column).last()
+        else {
+            return self.rect();
         };
-        Rect::from_x_y_ranges(x(span.bytes.start)..=x(span.bytes.end), self.line_rect(span.line()).y_range())
+        let x = rect.left() + row.x_offset(CharIndex(column - columns.start));
+        Rect::from_x_y_ranges(x..=x, rect.y_range())
     }
 
-    pub fn cursor_at(&self, at: Pos2) -> CCursor {
-        self.galley.cursor_from_pos(at - self.origin)
-    }
-
-    /// Returns the shapes that go under the text: the matches among `lines`, and the faults.
-    pub fn mark_shapes(&self, ui: &Ui, marks: &Marks, lines: &Range<usize>) -> Vec<Shape> {
-        let bytes_in_view = self.file.line_bytes(lines.start).start..self.file.line_bytes(lines.end).start;
-        let mut shapes = Vec::new();
-        for bytes in marks.found.iter().filter(|bytes| bytes_in_view.contains(&bytes.start)) {
-            shapes.push(Shape::rect_filled(self.rect(bytes.clone()), 2, theme::WARNING.gamma_multiply(0.25)));
-        }
-        for span in &marks.faults {
-            let row = Rect::from_x_y_ranges(ui.clip_rect().x_range(), self.line_rect(span.line()).y_range());
-            shapes.push(Shape::rect_filled(row, 0, theme::ERROR.gamma_multiply(0.12)));
-            // After more typing the line is still right, but the columns may not be.
-            if span.file.text == self.file.text {
-                let rect = self.rect(span.bytes.clone());
-                let columns = rect.left()..=rect.right().max(rect.left() + 6.0);
-                shapes.push(Shape::hline(columns, rect.bottom() - 1.0, Stroke::new(1.5, theme::ERROR)));
+    /// Returns a rectangle for each row of this line that has some of `bytes`.
+    pub fn rects(&self, bytes: &Range<usize>) -> Vec<Rect> {
+        let first = self.column(bytes.start);
+        let last = self.column(bytes.end);
+        let mut rects = Vec::new();
+        for (row, rect, columns) in self.rows() {
+            let glyphs = row
+                .glyphs
+                .get(first.saturating_sub(columns.start)..last.clamp(columns.start, columns.end) - columns.start);
+            if let Some((first, last)) = glyphs.and_then(|glyphs| glyphs.first().zip(glyphs.last())) {
+                rects.push(Rect::from_x_y_ranges(
+                    rect.left() + first.pos.x..=rect.left() + last.max_x(),
+                    rect.y_range(),
+                ));
             }
         }
-        shapes
+        rects
     }
 
-    /// Numbers `lines`, and has `annotate` fill the room under those that have it.
-    pub fn show_margins(
-        &self,
-        ui: &mut Ui,
-        marks: &Marks,
-        lines: Range<usize>,
-        mut annotate: impl FnMut(&mut Ui, usize),
-    ) {
-        for line in lines {
-            let number_at = pos2(self.origin.x - 10.0, self.line_rect(line).center().y);
-            ui.painter().text(number_at, Align2::RIGHT_CENTER, line, theme::MONO, color(Syntax::Comment));
-            if marks.annotated.binary_search(&line).is_err() {
-                continue;
+    pub fn covers(&self, bytes: &Range<usize>, at: Pos2) -> bool {
+        self.rects(bytes).iter().any(|rect| rect.contains(at))
+    }
+
+    /// Returns the place between two characters that is nearest to `at`.
+    pub fn byte_at(&self, at: Pos2) -> usize {
+        let above = self.rows().skip(1).take_while(|(_, rect, _)| rect.top() <= at.y).count();
+        let Some((row, rect, columns)) = self.rows().nth(above) else { return self.bytes.start };
+        // The end of a row that wraps is the start of the next.
+        let is_wrapped = above + 1 < self.galley.rows.len();
+        let column = row.char_at(at.x - rect.left()).0.min(columns.len().saturating_sub(is_wrapped.into()));
+        let offset = self.text().char_indices().nth(columns.start + column).map(|(offset, _)| offset);
+        offset.map_or(self.bytes.end, |offset| self.bytes.start + offset)
+    }
+}
+
+/// The lines that are in view, where they are on screen.
+pub struct TextOnScreen {
+    /// There is always at least one line, and they follow each other.
+    pub lines: Vec<LaidLine>,
+    /// This is the whole editor.
+    pub rect: Rect,
+    /// This is the part of it after the line numbers.
+    pub text_rect: Rect,
+}
+
+impl TextOnScreen {
+    /// Lays out lines from number `first`, which has its corner at `origin`, until `rect` is full.
+    pub fn new(typesetter: &Typesetter, text: &Highlighter, first: usize, mut origin: Pos2, rects: [Rect; 2]) -> Self {
+        let [rect, text_rect] = rects;
+        let mut lines = Vec::new();
+        for number in first..=text.file.line_count() {
+            let line = LaidLine { origin, ..typesetter.line(text, number) };
+            origin += vec2(0.0, line.height());
+            lines.push(line);
+            if origin.y >= rect.bottom() {
+                break;
             }
-            let bytes = self.file.line_bytes(line);
-            let code_length = self.file.text[bytes.clone()].trim_start().len();
-            let code = self.rect(bytes.end - code_length..bytes.end);
-            let room = Rect::from_min_size(code.left_bottom(), vec2(4000.0, ANNOTATION_HEIGHT));
-            let layout = egui::Layout::left_to_right(egui::Align::Center);
-            let mut under = ui.new_child(egui::UiBuilder::new().id_salt(line).max_rect(room).layout(layout));
-            under.spacing_mut().item_spacing.x = 4.0;
-            under.spacing_mut().interact_size.y = ANNOTATION_HEIGHT - 2.0;
-            annotate(&mut under, line);
-            ui.expand_to_include_rect(under.min_rect());
         }
+        Self { lines, rect, text_rect }
+    }
+
+    pub fn line(&self, number: usize) -> Option<&LaidLine> {
+        self.lines.get(number.checked_sub(self.lines[0].number)?)
+    }
+
+    /// Returns the line at this height, or the nearest.
+    pub fn line_at(&self, y: f32) -> &LaidLine {
+        &self.lines[self.lines.partition_point(|line| line.origin.y <= y).saturating_sub(1)]
+    }
+
+    /// Returns where the cursor is drawn when it is at `byte`, if that line is in view.
+    pub fn caret(&self, byte: usize) -> Option<Rect> {
+        let line = self.lines.iter().find(|line| (line.bytes.start..=line.bytes.end).contains(&byte))?;
+        Some(line.caret(byte))
+    }
+
+    /// Returns the rectangles of as much of `bytes` as is in view.
+    pub fn rects(&self, bytes: &Range<usize>) -> Vec<Rect> {
+        let touched = self.lines.iter().filter(|line| line.bytes.start < bytes.end && bytes.start < line.bytes.end);
+        touched.flat_map(|line| line.rects(bytes)).collect()
+    }
+
+    pub fn bytes(&self) -> Range<usize> {
+        self.lines[0].bytes.start..self.line_at(f32::INFINITY).bytes.end
+    }
+
+    pub fn bottom(&self) -> f32 {
+        let last = self.line_at(f32::INFINITY);
+        last.origin.y + last.height()
+    }
+
+    /// Returns what is filled behind a line over the picture: its number and its text.
+    pub fn backing(&self, line: &LaidLine) -> Rect {
+        let right = if line.bytes.is_empty() { self.text_rect.left() } else { line.rect().right() + 6.0 };
+        let columns = self.rect.left()..=right.clamp(self.text_rect.left(), self.rect.right());
+        Rect::from_x_y_ranges(columns, line.rect().y_range())
     }
 }

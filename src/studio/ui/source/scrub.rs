@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use egui::text::CCursorRange;
-use egui::{CursorIcon, Pos2, Response, Sense, Ui};
+use egui::Pos2;
 
-use super::page::{TextOnScreen, selection};
+use super::page::LaidLine;
 use crate::shader::Syntax;
-use crate::studio::ui::theme;
+use crate::studio::editor::Selected;
 
 /// A drag of this many points doubles a number.
 const POINTS_TO_DOUBLE: f64 = 150.0;
@@ -65,79 +64,36 @@ fn with_sign(text: &str, bytes: Range<usize>) -> Range<usize> {
 }
 
 /// A number in the text, and how far it has been dragged.
-struct Handle {
+pub struct NumberHandle {
     /// These are the number's bytes now, which change with its length.
-    bytes: Range<usize>,
+    pub bytes: Range<usize>,
+    written: String,
     original: Literal,
     points: f64,
 }
 
-impl Handle {
-    fn under(page: &TextOnScreen, at: Pos2) -> Option<Self> {
-        let line = page.file.line_bytes(page.line_at(at.y));
-        let is_under = |(bytes, syntax): &&_| *syntax == Syntax::Literal && page.rect(Range::clone(bytes)).contains(at);
-        let (bytes, _) = page.runs_in(line).iter().find(is_under)?;
-        let bytes = with_sign(&page.file.text, bytes.clone());
-        Some(Self { original: Literal::parse(&page.file.text[bytes.clone()])?, bytes, points: 0.0 })
+impl NumberHandle {
+    pub fn under(line: &LaidLine, text: &str, at: Pos2) -> Option<Self> {
+        let (bytes, _) =
+            line.runs.iter().find(|(bytes, syntax)| *syntax == Syntax::Literal && line.covers(bytes, at))?;
+        let bytes = with_sign(text, bytes.clone());
+        let written = text[bytes.clone()].to_owned();
+        Some(Self { original: Literal::parse(&written)?, written, bytes, points: 0.0 })
     }
 
-    /// Returns `text` with the number as the drag has left it.
-    fn rewrite(&mut self, text: &str) -> Option<String> {
-        let before = text.get(..self.bytes.start)?;
-        let after = text.get(self.bytes.end..)?;
-        let number = self.original.dragged(self.points);
-        // Two minus signs in a row would be a decrement.
-        let space = if number.starts_with('-') && before.ends_with('-') { " " } else { "" };
-        let start = before.len() + space.len();
-        self.bytes = start..start + number.len();
-        Some([before, space, &number, after].concat())
-    }
-}
-
-/// Lets the pointer drag the numbers of a text.
-#[derive(Default)]
-pub struct Scrubber {
-    dragged: Option<Handle>,
-}
-
-/// What the pointer did to a number.
-#[derive(Default)]
-pub struct Scrubbed {
-    pub text: Option<String>,
-    /// A number's handle takes clicks from the text, so it places the cursor in the text's stead.
-    pub selection: Option<CCursorRange>,
-}
-
-impl Scrubber {
-    /// `editor` is the text's own response. A selection that it is dragging out is left alone.
-    pub fn show(&mut self, ui: &Ui, page: &TextOnScreen, editor: &Response) -> Scrubbed {
-        let is_shifted = ui.input(|input| input.modifiers.shift);
-        let hovered = || {
-            let at = ui.input(|input| input.pointer.press_origin().or(input.pointer.hover_pos()))?;
-            let is_free = !editor.dragged() && !is_shifted && ui.clip_rect().contains(at);
-            if is_free { Handle::under(page, at) } else { None }
-        };
-        let Some(mut handle) = self.dragged.take().or_else(hovered) else { return Scrubbed::default() };
-
-        let rect = page.rect(handle.bytes.clone());
-        let response = ui.interact(rect, editor.id.with("scrub"), Sense::CLICK | Sense::DRAG);
-        let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-        ui.painter().hline(rect.x_range(), rect.bottom() - 1.0, egui::Stroke::new(1.0, theme::ACCENT));
-
-        let mut scrubbed = Scrubbed::default();
-        if response.dragged() {
-            handle.points += f64::from(response.drag_delta().x) * if is_shifted { 0.1 } else { 1.0 };
-            if let Some(text) = handle.rewrite(&page.file.text) {
-                scrubbed.selection = Some(selection(&text, &(handle.bytes.end..handle.bytes.end)));
-                scrubbed.text = (text != page.file.text).then_some(text);
-            }
-            self.dragged = Some(handle);
-        } else if response.double_clicked() {
-            scrubbed.selection = Some(selection(&page.file.text, &handle.bytes));
-        } else if response.clicked() {
-            scrubbed.selection = response.interact_pointer_pos().map(|at| CCursorRange::one(page.cursor_at(at)));
+    /// Drags the number `points` further. If something else has changed the text under it, nothing happens.
+    pub fn drag(&mut self, selected: Selected, points: f64) -> Selected {
+        if selected.text.get(self.bytes.clone()) != Some(&self.written) {
+            return selected;
         }
-        scrubbed
+        self.points += points;
+        self.written = self.original.dragged(self.points);
+        // Two minus signs in a row would be a decrement.
+        let follows_minus = selected.text[..self.bytes.start].ends_with('-');
+        let space = if self.written.starts_with('-') && follows_minus { " " } else { "" };
+        let selected = selected.replace(self.bytes.clone(), &[space, &self.written].concat());
+        self.bytes = selected.selection.cursor - self.written.len()..selected.selection.cursor;
+        selected
     }
 }
 
