@@ -99,6 +99,8 @@ impl Files {
                 .map_err(|cause| Diagnostic::cannot("open", &folder, cause))?;
             paths = entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
         }
+        // A draft may be of a file that has yet to be saved for the first time.
+        paths.extend(self.drafts.keys().filter(|path| path.parent() == Some(&folder)).cloned());
         let mut names = Vec::new();
         for path in &paths {
             if let Some(name) = path.file_name().and_then(|name| name.to_str())
@@ -108,6 +110,7 @@ impl Files {
             }
         }
         names.sort();
+        names.dedup();
         Ok(names)
     }
 

@@ -17,7 +17,7 @@ use crate::runtime::input::recording::{self, Recorder};
 use crate::runtime::live::{Live, RecordingOutput};
 use crate::runtime::player::Playback;
 use crate::runtime::render::Plane;
-use crate::studio::ui::{ExportProgress, Performance};
+use crate::studio::ui::{ExportProgress, ExportSource, Performance};
 
 /// A file that a thread is writing.
 struct Writing {
@@ -144,20 +144,42 @@ impl Capture {
         self.performance = Some(performance);
     }
 
+    fn start_snapshot(&mut self, playback: &Playback, job: &ExportJob) -> Result<(), Diagnostic> {
+        let write = export::snapshot_as(playback, job)?;
+        let thread = std::thread::spawn(|| {
+            write()?;
+            Ok(Vec::new())
+        });
+        let writing = Writing { path: job.destination.path(0), thread };
+        self.export = Some(RunningExport { writing, status: Arc::default(), began: Instant::now() });
+        Ok(())
+    }
+
     /// The export loads `request` for itself, so that it is compiled in full and has videos of its own to play.
     pub fn start_export(
         &mut self,
-        playback: &Playback,
+        live: &Live,
         mut request: Request,
         mut job: ExportJob,
-        performance: Option<&Path>,
+        source: ExportSource,
     ) -> Result<(), Diagnostic> {
         if self.export.is_some() {
             return Err(Diagnostic::error("another export is still running"));
         }
-        if let Some(path) = performance {
-            job.script.recording = recording::parse(&Files::default().text(path)?)?;
-            job.recording_path = Some(path.into());
+        let playback = live.playback();
+        match source {
+            ExportSource::Afresh => {}
+            ExportSource::Screen => return self.start_snapshot(playback, &job),
+            ExportSource::Recording(path) => {
+                job.script.play_from_start(recording::parse(&Files::default().text(&path)?)?);
+                job.recording_path = Some(path);
+            }
+            ExportSource::Replay { start_secs } => {
+                let start_secs = start_secs.unwrap_or(f64::INFINITY);
+                let last = playback.moment().map_or(0, |moment| moment.frame);
+                let script = live.take().script(last, &playback.params, start_secs, job.script.fps);
+                job.script = script.ok_or_else(|| Diagnostic::error("the sketch has run too long to replay"))?;
+            }
         }
         request.microphone = false;
         request.camera = None;

@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use toml_edit::DocumentMut;
+
+use super::motion::settle_keys;
 use super::toasts::Toasts;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::{stem, tidy, write_new_file};
@@ -25,6 +28,8 @@ pub struct Editing {
     pub journal: Journal,
     /// These are the names and values of `--set`, which wait for a version of the sketch to apply them to.
     assignments: Vec<(String, String)>,
+    /// This is the name that `--look` gave, which likewise waits to be checked.
+    unchecked_look: Option<String>,
     /// The unsaved text is to be compiled at this time.
     drafts_due: Option<Instant>,
     /// Another sketch has been asked for, so the running controls are not those of `work`.
@@ -33,7 +38,14 @@ pub struct Editing {
 
 impl Editing {
     pub fn new(request: &Request, journal: Journal, assignments: Vec<(String, String)>) -> Self {
-        Self { work: UnsavedWork::new(request), journal, assignments, drafts_due: None, is_switching: false }
+        Self {
+            work: UnsavedWork::new(request),
+            journal,
+            assignments,
+            unchecked_look: request.look.clone(),
+            drafts_due: None,
+            is_switching: false,
+        }
     }
 
     /// Hands the work to the journal. This follows every change, before anything that could freeze the window.
@@ -64,7 +76,7 @@ impl Editing {
         }
     }
 
-    fn compile_drafts(&mut self, live: &mut Live) {
+    pub fn compile_drafts(&mut self, live: &mut Live) {
         self.drafts_due = None;
         if self.work.documents.drafts() != live.request().drafts {
             self.reload(live, |_| {});
@@ -90,6 +102,11 @@ impl Editing {
 
     /// The command line has these values, so they do not become unsaved work.
     fn apply_assignments(&mut self, live: &mut Live, toasts: &mut Toasts) {
+        if let Some(look) = self.unchecked_look.take()
+            && let Err(fault) = live.player_mut().set_look(Some(&look))
+        {
+            toasts.complain(fault.diagnostics()[0].clone());
+        }
         let params = &mut live.playback_mut().params;
         for (name, text) in self.assignments.drain(..) {
             if let Err(fault) = params.set_from_text(&name, &text) {
@@ -181,34 +198,45 @@ impl Editing {
         Ok(())
     }
 
+    /// Changes `sketch.toml` as unsaved text, and runs the sketch with that.
+    pub fn change_settings(
+        &mut self,
+        live: &mut Live,
+        change: impl FnOnce(&mut DocumentMut) -> Result<(), &'static str>,
+    ) -> Result<(), Diagnostic> {
+        self.work.change_settings(change)?;
+        self.compile_drafts(live);
+        Ok(())
+    }
+
     pub fn set_param(&mut self, live: &mut Live, name: &str, value: Vec<f64>) {
-        let params = &mut live.playback_mut().params;
-        params.set(name, value);
-        self.note_moved(params, name);
+        live.playback_mut().params.set(name, value);
+        self.note_moved(live, name);
     }
 
     /// Returns whether the signal changed anything.
     pub fn take_signal(&mut self, live: &mut Live, signal: &Signal) -> bool {
-        let params = &mut live.playback_mut().params;
-        let moved = self.work.bindings.apply(signal, params);
+        let moved = self.work.bindings.apply(signal, &mut live.playback_mut().params);
         for name in &moved {
-            self.note_moved(params, name);
+            self.note_moved(live, name);
         }
         !moved.is_empty()
     }
 
-    fn note_moved(&mut self, params: &Params, name: &str) {
+    fn note_moved(&mut self, live: &Live, name: &str) {
+        let params = &live.playback().params;
         if !self.is_switching
             && let Some(param) = params.find(name)
         {
-            self.work.values.note_moved(param, params.value(param));
+            self.work.values.note_moved(param, params.value(param), live.playback().time_secs());
         }
     }
 
     /// Saves the text and the controls, as far as they have files to go to. Returns whether nothing went wrong.
     pub fn save(&mut self, live: &mut Live, toasts: &mut Toasts) -> bool {
         let had_controls = self.work.has_unsaved_controls();
-        let faults = self.work.save();
+        let mut faults = Vec::from_iter(settle_keys(self, live).err());
+        faults.extend(self.work.save());
         if had_controls && !self.work.has_unsaved_controls() {
             toasts.say(format!("Saved the controls to {}", self.work.home().settings_path().display()));
         }
@@ -240,6 +268,7 @@ impl Editing {
 
     /// Writes a preset or a `.json` to `folder` with the unsaved work, and carries on there with the same picture.
     pub fn move_to(&mut self, live: &mut Live, folder: PathBuf) -> Result<(), Diagnostic> {
+        settle_keys(self, live)?;
         self.work.move_to(&folder, live.request())?;
         let saved = self.work.save_controls();
         let mut request = live.request().clone();

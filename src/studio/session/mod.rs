@@ -8,6 +8,7 @@ mod capture;
 mod departure;
 mod editing;
 mod leftovers;
+mod motion;
 mod news;
 mod reports;
 mod scaler;
@@ -150,8 +151,7 @@ impl Session {
             has_sound: !playback.program().voices.is_empty(),
             moment: playback.moment(),
             frames_per_sec: self.live.frames_per_sec(),
-            past: self.live.player().past(),
-            seeking: self.live.seeking(),
+            time: motion::time_state(&self.live),
             long_compile: news::long_compile(&self.live),
             reload_took: self.live.reload_took(),
             size_px: playback.picture_px(),
@@ -259,6 +259,7 @@ impl Session {
     /// Draws the sketch's next frame if one is due, or more of a slow one. Returns how soon to call again.
     pub fn advance(&mut self, now: Instant) -> Option<Duration> {
         self.editing.compile_drafts_if_due(&mut self.live, now);
+        self.scaler.canvas_px = self.live.playback().program().sketch.settings.canvas_px();
         self.live.resize(self.scaler.picture_px());
         let sketch_wait = self.tick(now);
 
@@ -292,7 +293,7 @@ impl Session {
             && Some(moment.frame) > last_frame
             && !self.live.is_paused()
         {
-            self.scaler.note_frame(moment.delta_secs, self.live.max_fps());
+            self.scaler.note_frame(moment.delta_secs / self.live.speed(), self.live.max_fps());
         }
         wait
     }
@@ -331,8 +332,14 @@ impl Session {
     fn try_to_obey(&mut self, command: Command) -> Result<(), Diagnostic> {
         let Self { live, editing, capture, toasts, .. } = self;
         // A recording is of time that only runs forward.
-        if matches!(command, Command::Seek(_) | Command::StepBack | Command::Restart) {
+        if motion::jumps(&command) {
             capture.stop_recording(live, toasts);
+        }
+        // A key that cannot be written yet stays as a moved control, and must not hold up the transport.
+        if motion::leaves_the_moment(&command, live)
+            && let Err(fault) = motion::settle_keys(editing, live)
+        {
+            toasts.complain(fault);
         }
         match command {
             Command::TogglePause => live.set_paused(!live.is_paused()),
@@ -340,6 +347,7 @@ impl Session {
             Command::StepBack => live.step_back(),
             Command::Seek(frame) => live.seek(frame),
             Command::Restart => live.restart(),
+            Command::Time(command) => motion::obey_time(command, editing, live)?,
             Command::SetScale(scale) => self.scaler.set_scale(scale),
             Command::SetMaxFps(max_fps) => live.set_max_fps(max_fps),
             Command::ToggleMute => live.set_muted(!live.is_muted()),
@@ -370,6 +378,7 @@ impl Session {
 
             Command::Edit(edit) => editing.edit(live, edit, toasts)?,
             Command::SetParam { name, value } => editing.set_param(live, &name, value),
+            Command::Motion(command) => motion::obey(command, editing, live)?,
             Command::Learn(slot) => self.learn(slot)?,
             Command::StopLearning => editing.work.bindings.learning = None,
             Command::Unbind(slot) => editing.work.bindings.bind(slot, None),
@@ -395,8 +404,8 @@ impl Session {
                 let title = self.title();
                 self.capture.start_recording(&mut self.live, &title, &mut self.toasts)?;
             }
-            Command::Export { job, performance } => {
-                capture.start_export(live.playback(), editing.request(live), *job, performance.as_deref())?;
+            Command::Export { job, source } => {
+                capture.start_export(live, editing.request(live), *job, source)?;
             }
             Command::CancelExport => capture.cancel_export(),
         }

@@ -1,4 +1,4 @@
-//! The picture's size, which follows the window's size and the render scale and nothing else.
+//! The picture's size, which follows the canvas or else the window's size, and the render scale, and nothing else.
 
 use crate::project::plan::Extent;
 use crate::studio::ui::Scale;
@@ -17,6 +17,7 @@ const COLLAPSED_PX: u32 = 16;
 pub struct Scaler {
     scale: Scale,
     window_px: [u32; 2],
+    pub canvas_px: Option<[u32; 2]>,
     /// This is an index into [`AUTOMATIC_SHARES`].
     level: usize,
     frames_since_verdict: u32,
@@ -26,7 +27,15 @@ pub struct Scaler {
 
 impl Scaler {
     pub fn new(scale: Scale, window_px: [u32; 2]) -> Self {
-        Self { scale, window_px, level: 0, frames_since_verdict: 0, secs_since_verdict: 0.0, good_verdicts: 0 }
+        Self {
+            scale,
+            window_px,
+            canvas_px: None,
+            level: 0,
+            frames_since_verdict: 0,
+            secs_since_verdict: 0.0,
+            good_verdicts: 0,
+        }
     }
 
     pub fn scale(&self) -> Scale {
@@ -34,7 +43,7 @@ impl Scaler {
     }
 
     pub fn set_scale(&mut self, scale: Scale) {
-        *self = Self::new(scale, self.window_px);
+        *self = Self { canvas_px: self.canvas_px, ..Self::new(scale, self.window_px) };
     }
 
     pub fn set_window_size(&mut self, window_px: [u32; 2]) {
@@ -48,7 +57,7 @@ impl Scaler {
             Scale::Fixed(share) => share,
             Scale::Automatic => AUTOMATIC_SHARES[self.level],
         };
-        Extent::Scaled(share).size_px(self.window_px)
+        Extent::Scaled(share).size_px(self.canvas_px.unwrap_or(self.window_px))
     }
 
     /// Counts a frame that came `secs` after the last.

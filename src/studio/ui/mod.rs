@@ -41,12 +41,15 @@ mod widgets;
 
 use egui::{Rect, Ui, vec2};
 
+pub use controls::MotionCommand;
+pub use export::ExportSource;
 pub use layout::PanelLayout;
 pub use model::{
     Answer, Command, Desktop, Edit, ExportProgress, Gesture, Model, PanelOutput, Performance, PlayState, Recover,
     Scale, SessionState, Toast,
 };
 pub use theme::{CANVAS, install as install_theme};
+pub use transport::{TimeCommand, TimeState};
 
 use crate::project::plan::TextureSource;
 use crate::project::sketch::Place;
@@ -169,7 +172,7 @@ impl Panels {
     fn show_panels(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> ShownView {
         output.queries.badges = true;
         let window = ui.max_rect();
-        let [header, room, transport] = arrangement::bars(window, header::HEIGHT, transport::HEIGHT);
+        let [header, room, transport] = arrangement::bars(window, header::HEIGHT, transport::height(model));
         let sections = Section::offered(self, model);
         let picture_size = widgets::size_of(model.playback.size_px);
         let contents = Contents {

@@ -1,12 +1,12 @@
 //! What the panels are shown, and what they ask for.
 
 use std::net::SocketAddr;
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::shortcuts::Shortcut;
+use super::{ExportSource, MotionCommand, TimeCommand, TimeState};
 use crate::base::diagnostic::{Diagnostic, Severity, SourceFile};
 use crate::export::ExportJob;
 use crate::project::load::{Program, Request};
@@ -122,9 +122,7 @@ pub struct PlayState {
     pub has_sound: bool,
     pub moment: Option<Moment>,
     pub frames_per_sec: f64,
-    /// These frames can be gone back to.
-    pub past: Option<RangeInclusive<u32>>,
-    pub seeking: Option<u32>,
+    pub time: TimeState,
     /// A compile has been running for this long, which is long enough to mention.
     pub long_compile: Option<Duration>,
     pub reload_took: Option<Duration>,
@@ -221,6 +219,7 @@ pub enum Command {
     StepBack,
     Seek(u32),
     Restart,
+    Time(TimeCommand),
     SetScale(Scale),
     SetMaxFps(Option<f64>),
     ToggleMute,
@@ -248,6 +247,7 @@ pub enum Command {
         name: String,
         value: Vec<f64>,
     },
+    Motion(MotionCommand),
     /// This binds the next control that moves to a slot.
     Learn(String),
     StopLearning,
@@ -264,7 +264,7 @@ pub enum Command {
     ToggleRecording,
     Export {
         job: Box<ExportJob>,
-        performance: Option<PathBuf>,
+        source: ExportSource,
     },
     CancelExport,
 }

@@ -7,11 +7,15 @@
 mod dropped;
 mod home;
 pub mod journal;
+pub mod motion;
 mod settings;
 mod values;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+use toml_edit::DocumentMut;
 
 pub use dropped::DroppedFile;
 pub use home::Home;
@@ -20,12 +24,13 @@ pub use values::{ControlValue, ControlValues};
 use crate::base::diagnostic::{Diagnostic, FileOrigin, SourceFile};
 use crate::base::files::{tidy, write_new_folder};
 use crate::project::load::Request;
+use crate::project::params::{Curve, Param};
 use crate::project::sketch::settings::update as update_settings;
 use crate::studio::control::Bindings;
 use crate::studio::editor::Documents;
 use home::is_settings_file;
 use journal::{Record, RecordedDraft, RecordedSketch};
-use settings::Stated;
+use settings::{Refusal, Stated};
 
 /// The unsaved work on one sketch.
 pub struct UnsavedWork {
@@ -37,6 +42,9 @@ pub struct UnsavedWork {
     pub bindings: Bindings,
     /// These are the dropped files that the user has neither kept nor turned down.
     pub dropped: Vec<DroppedFile>,
+    /// These two are from the newest text of `sketch.toml`.
+    look_names: Vec<String>,
+    stated_keys: BTreeMap<String, toml::Value>,
 }
 
 impl UnsavedWork {
@@ -49,7 +57,10 @@ impl UnsavedWork {
             values: ControlValues::default(),
             bindings: Bindings::default(),
             dropped: Vec::new(),
+            look_names: Vec::new(),
+            stated_keys: BTreeMap::new(),
         };
+        work.values.look.clone_from(&request.look);
         work.read_settings();
         work
     }
@@ -60,6 +71,7 @@ impl UnsavedWork {
         for draft in record.drafts {
             work.documents.edit(draft.base_in(&work.home), draft.text);
         }
+        work.values.look = record.look;
         work.read_settings();
         for (name, moved) in record.values {
             work.values.track(name, moved);
@@ -81,6 +93,7 @@ impl UnsavedWork {
             sketch: RecordedSketch::of(request),
             drafts: self.documents.unsaved().map(|document| RecordedDraft::of(document, &self.home)).collect(),
             values: self.values.unsaved().map(|(name, moved)| (name.clone(), moved.clone())).collect(),
+            look: self.values.look.clone(),
             bindings: self.bindings.changes().clone(),
             dropped: self.dropped.clone(),
         })
@@ -145,10 +158,66 @@ impl UnsavedWork {
             _ => self.home.read(&path).ok(),
         };
         let text = file.as_ref().map_or("", |file| &file.text);
-        if let Some(stated) = Stated::parse(text) {
+        if let Some(mut stated) = Stated::parse(text) {
+            self.look_names = stated.looks.keys().cloned().collect();
+            self.stated_keys = stated.animate;
+            self.values.look.take_if(|look| !stated.looks.contains_key(look));
+            if let Some(look) = self.values.look.as_ref().and_then(|look| stated.looks.remove(look)) {
+                stated.values.extend(look);
+            }
             self.values.set_stated(stated.values);
             self.bindings.set_saved(stated.bindings);
         }
+    }
+
+    pub fn has_unsaved_settings_text(&self) -> bool {
+        self.documents.unsaved().any(|document| is_settings_file(document.path()))
+    }
+
+    /// Changes the text of `sketch.toml` as typing would, so that the change is unsaved work. There need be no file yet.
+    pub fn change_settings(
+        &mut self,
+        change: impl FnOnce(&mut DocumentMut) -> Result<(), Refusal>,
+    ) -> Result<(), Diagnostic> {
+        let path = self.home.settings_path();
+        let shown = match (self.documents.get(&path), &self.home) {
+            (Some(document), _) if document.is_unsaved() => document.text.clone(),
+            _ if self.home.text_files().contains(&path) => self.home.read(&path)?,
+            (_, Home::Folder(_)) => SourceFile::new(&path, String::new()),
+            (_, Home::Embedded { container, .. }) => {
+                SourceFile::with_origin(&path, String::new(), FileOrigin::Embedded { container: container.clone() })
+            }
+        };
+        let mut parsed: DocumentMut = shown.text.parse().map_err(|cause| Diagnostic::cannot("read", &path, cause))?;
+        change(&mut parsed).map_err(|cause| Diagnostic::cannot("update", &path, cause))?;
+        self.edit(shown, parsed.to_string());
+        Ok(())
+    }
+
+    /// Moves the controls' unsaved values into the unsaved text of `sketch.toml`.
+    pub fn write_values_into_text(&mut self) -> Result<(), Diagnostic> {
+        if self.values.unsaved().next().is_none() {
+            return Ok(());
+        }
+        let values = self.values.clone();
+        self.change_settings(|document| settings::write_values(document, &values))
+    }
+
+    pub fn look_names(&self) -> &[String] {
+        &self.look_names
+    }
+
+    /// Chooses the look that controls are saved in. Those that were moved are forgotten, and their names are returned.
+    pub fn switch_look(&mut self, look: Option<String>) -> Vec<String> {
+        let moved = self.values.forget_all();
+        self.values.look = look;
+        self.read_settings();
+        moved
+    }
+
+    /// Reads the keys of `param` from the newest text.
+    pub fn stated_curve(&self, param: &Param) -> Result<Option<Curve>, Diagnostic> {
+        self.stated_keys.get(&param.name).map_or(Ok(None), |keys| Curve::read(param, keys))
     }
 
     /// Saves the text and the controls, as far as they have files to go to. Returns what could not be saved.

@@ -5,16 +5,20 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 use toml_edit::{DocumentMut, Item, RawString, TableLike, Value};
 
+use super::motion;
 use super::values::{ControlValues, StatedValues};
+use crate::project::camera;
 use crate::project::sketch::settings::{ControlName, numbers};
 use crate::studio::control::BindingChanges;
 
 /// The reason why a file cannot be updated.
-type Refusal = &'static str;
+pub type Refusal = &'static str;
 
-/// What `[params]` and `[controls]` say.
+/// What the tables about parameters say.
 pub struct Stated {
     pub values: StatedValues,
+    pub looks: BTreeMap<String, StatedValues>,
+    pub animate: BTreeMap<String, toml::Value>,
     /// This maps slots to controls.
     pub bindings: BTreeMap<String, String>,
 }
@@ -26,24 +30,37 @@ impl Stated {
         #[serde(default)]
         struct ControlTables {
             params: BTreeMap<String, toml::Value>,
+            looks: BTreeMap<String, BTreeMap<String, toml::Value>>,
+            animate: BTreeMap<String, toml::Value>,
+            camera: BTreeMap<String, toml::Value>,
             controls: BTreeMap<String, ControlName>,
         }
 
-        let ControlTables { params, controls } = toml::from_str(text).ok()?;
+        let ControlTables { mut params, looks, animate, mut camera, controls } = toml::from_str(text).ok()?;
+        for parameter in camera::PARAMETERS {
+            if let Some(value) = camera.remove(parameter.key) {
+                params.entry(parameter.name.into()).or_insert(value);
+            }
+        }
+        let numbers_in = |table: BTreeMap<String, toml::Value>| -> StatedValues {
+            table.into_iter().map(|(name, value)| (name, numbers(&value).unwrap_or_default())).collect()
+        };
         Some(Self {
-            values: params.into_iter().map(|(name, value)| (name, numbers(&value).unwrap_or_default())).collect(),
+            values: numbers_in(params),
+            looks: looks.into_iter().map(|(name, table)| (name, numbers_in(table))).collect(),
+            animate,
             bindings: controls.into_iter().map(|(slot, control)| (slot, control.0)).collect(),
         })
     }
 }
 
 /// Returns a top-level table, which is made if it is not there.
-fn table<'a>(document: &'a mut DocumentMut, name: &str) -> Option<&'a mut dyn TableLike> {
+pub fn table<'a>(document: &'a mut DocumentMut, name: &str) -> Option<&'a mut dyn TableLike> {
     document.entry(name).or_insert_with(toml_edit::table).as_table_like_mut()
 }
 
 /// Sets `key`, and keeps the comments around its old value.
-fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
+pub fn set(table: &mut dyn TableLike, key: &str, mut value: Value) {
     match table.get_mut(key).and_then(Item::as_value_mut) {
         Some(old) => {
             *value.decor_mut() = old.decor().clone();
@@ -60,14 +77,32 @@ fn has_comment(table: &dyn TableLike, key: &str) -> bool {
     [before, after].into_iter().flatten().filter_map(RawString::as_str).any(|text| text.contains('#'))
 }
 
-/// Writes the unsaved values under `[params]`. A default needs no line, unless that line has a comment.
+/// Writes each unsaved value where it will be seen again: as a key, in the chosen look, or else under `[params]` or
+/// `[camera]`.
+///
+/// A default needs no line in `[params]`, unless that line has a comment.
 pub fn write_values(document: &mut DocumentMut, values: &ControlValues) -> Result<(), Refusal> {
     for (name, moved) in values.unsaved() {
+        if let Some(secs) = moved.key_secs {
+            motion::write_key(document, name, secs, moved.to_toml()?)?;
+            continue;
+        }
+        if let Some(look) = &values.look {
+            set(motion::look_table(document, look)?, name, moved.to_toml()?);
+            continue;
+        }
+        let is_in_params = document.get("params").is_some_and(|params| params.get(name).is_some());
+        if let Some(key) = camera::key_of(name)
+            && !is_in_params
+        {
+            set(table(document, "camera").ok_or("`camera` is not a table")?, key, moved.to_toml()?);
+            continue;
+        }
         let params = table(document, "params").ok_or("`params` is not a table")?;
         if values.is_default(name, moved) && !has_comment(params, name) {
             params.remove(name);
         } else {
-            set(params, name, moved.toml.parse().map_err(|_| "a value cannot be written as TOML")?);
+            set(params, name, moved.to_toml()?);
         }
     }
     Ok(())

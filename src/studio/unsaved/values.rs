@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::project::params::{Param, Params, Style};
 
-/// The numbers of each parameter that `[params]` names.
+/// The numbers of each parameter that `[params]` or the chosen look names.
 pub type StatedValues = BTreeMap<String, Vec<f64>>;
 
 /// A moved control, with all that is needed to save it while no version of the sketch runs.
@@ -20,9 +20,18 @@ pub struct ControlValue {
     pub toml: String,
     /// This is what the shader's source said when the control was moved.
     default: Vec<f64>,
+    /// The parameter has keys, so the value is saved as a key at this time.
+    #[serde(default)]
+    pub key_secs: Option<f64>,
 }
 
-#[derive(Debug)]
+impl ControlValue {
+    pub fn to_toml(&self) -> Result<toml_edit::Value, &'static str> {
+        self.toml.parse().map_err(|_| "a value cannot be written as TOML")
+    }
+}
+
+#[derive(Clone, Debug)]
 struct Tracked {
     moved: ControlValue,
     /// This is what `[params]` said at the move. While it says anything else, the user has typed something newer.
@@ -32,8 +41,10 @@ struct Tracked {
 }
 
 /// Every control that has been moved since the sketch was opened, saved or not.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct ControlValues {
+    /// This look is chosen, and the values are saved in it.
+    pub look: Option<String>,
     tracked: BTreeMap<String, Tracked>,
     stated: StatedValues,
     /// These are the defaults of the running version's parameters.
@@ -66,13 +77,14 @@ impl ControlValues {
         self.stated = stated;
     }
 
-    /// Notes that the user has given `param` this value. A trigger is an event, and is not kept.
-    pub fn note_moved(&mut self, param: &Param, value: &[f64]) {
+    /// Notes that the user has given `param` this value, when `iTime` was `time_secs`. A trigger is an event, and is not kept.
+    pub fn note_moved(&mut self, param: &Param, value: &[f64], time_secs: f64) {
         if param.style != Style::Trigger && value.iter().all(|number| number.is_finite()) {
             let toml = param.to_toml(value).to_string();
+            let key_secs = param.curve.is_some().then_some(time_secs);
             self.track(
                 param.name.clone(),
-                ControlValue { value: value.to_vec(), toml, default: param.default.clone() },
+                ControlValue { value: value.to_vec(), toml, default: param.default.clone(), key_secs },
             );
         }
     }
@@ -80,6 +92,20 @@ impl ControlValues {
     pub fn track(&mut self, name: String, moved: ControlValue) {
         let stated = self.stated.get(&name).cloned();
         self.tracked.insert(name, Tracked { moved, stated, is_dropped: false });
+    }
+
+    pub fn forget(&mut self, name: &str) {
+        self.tracked.remove(name);
+    }
+
+    /// Forgets every moved control, and returns their names.
+    pub fn forget_all(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.tracked).into_keys().collect()
+    }
+
+    /// Lists the moved controls that stand for keys, each with its key's time.
+    pub fn pending_keys(&self) -> Vec<(String, f64, ControlValue)> {
+        self.in_force().filter_map(|(name, moved)| Some((name.clone(), moved.key_secs?, moved.clone()))).collect()
     }
 
     /// Takes a new version's parameters. A value gives way if the source or `sketch.toml` now says something new.
@@ -109,6 +135,7 @@ impl ControlValues {
 
     /// Sets each moved value in `params`, which forgets one whenever a save comes back to it as a reload.
     pub fn apply(&self, params: &mut Params) {
+        params.look.clone_from(&self.look);
         for (name, moved) in self.in_force() {
             params.set(name, moved.value.clone());
         }
@@ -116,6 +143,7 @@ impl ControlValues {
 
     pub fn unsaved(&self) -> impl Iterator<Item = (&String, &ControlValue)> {
         self.in_force().filter(|(name, moved)| match self.stated.get(*name) {
+            _ if moved.key_secs.is_some() => true,
             Some(stated) => !is_same(&moved.value, stated),
             None => !self.is_default(name, moved),
         })

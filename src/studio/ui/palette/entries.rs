@@ -6,6 +6,7 @@ use crate::project::sketch::{Place, presets};
 use crate::studio::ui::acting::Acting;
 use crate::studio::ui::model::{Command, Model, Recover};
 use crate::studio::ui::shortcuts::{GROUPS, Shortcut};
+use crate::studio::ui::{MotionCommand, TimeCommand, transport};
 use crate::studio::ui::{keys, sketch_menu, source};
 
 /// One line of the palette.
@@ -54,6 +55,19 @@ pub fn all(ui: &Ui, model: &Model) -> Vec<Entry> {
     }
     if !model.activity.leftovers.is_empty() {
         entries.push(asking("Sketch", "Restore unsaved work", Command::Recover(Recover::Offer)));
+    }
+    for (name, size_px) in transport::SHAPES {
+        entries.push(asking("Canvas", name, Command::Time(TimeCommand::SetCanvas(Some(size_px)))));
+    }
+    entries.push(asking("Canvas", "The window's size", Command::Time(TimeCommand::SetCanvas(None))));
+    for speed in transport::SPEEDS {
+        entries.push(asking("Speed", format!("{speed}×"), Command::Time(TimeCommand::SetSpeed(speed))));
+    }
+    for name in model.work.look_names() {
+        entries.push(asking("Look", name, Command::Motion(MotionCommand::ChooseLook(Some(name.clone())))));
+    }
+    if model.work.values.look.is_some() {
+        entries.push(asking("Look", "Base", Command::Motion(MotionCommand::ChooseLook(None))));
     }
     for (index, resource) in model.resources.iter().enumerate() {
         entries.push(entry("View", &resource.name, move |on| on.run(Shortcut::Select(index))));

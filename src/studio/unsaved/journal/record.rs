@@ -178,6 +178,9 @@ pub struct Record {
     pub sketch: RecordedSketch,
     pub drafts: Vec<RecordedDraft>,
     pub values: BTreeMap<String, ControlValue>,
+    /// The values belong to this look.
+    #[serde(default)]
+    pub look: Option<String>,
     pub bindings: BindingChanges,
     pub dropped: Vec<DroppedFile>,
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod editing;
+mod motion;
 mod panels;
 mod random_use;
 mod recovery;

@@ -44,7 +44,10 @@ fn the_transport_the_controls_and_the_gallery_work_the_sketch() {
     assert_eq!(frames_drawn(&bench), 2.0);
     bench.press(CTRL, Key::ArrowRight);
     assert_eq!(frames_drawn(&bench), 3.0);
-    bench.click("Timeline");
+    let timeline = bench.root().get_by_label("Timeline").rect();
+    bench.frame(click_at(timeline.left_center() + egui::vec2(2.0, 0.0), PointerButton::Primary));
+    assert_eq!(frames_drawn(&bench), 1.0);
+    bench.click("Step");
     assert_eq!(frames_drawn(&bench), 2.0);
     bench.click("Restart");
     assert_eq!(frames_drawn(&bench), 1.0);
@@ -190,9 +193,9 @@ fn a_guessed_host_is_named_at_the_top_and_opens_nothing_by_itself() {
 
 #[test]
 fn the_export_dialog_writes_what_it_shows() {
-    let folder = Folder::new(&[("image.glsl", &glsl("iTime / 10.0, 0, 1, 1"))]);
+    let folder = Folder::new(&[("image.glsl", &glsl("iTime + 0.5, 0, 1, 1"))]);
     let mut bench = Bench::open(&folder, "");
-    for label in ["Export", "PNG", "16 bits", "Window", "3×"] {
+    for label in ["Export", "PNG", "16 bits", "Screen", "3×"] {
         bench.click(label);
     }
     bench.root().get_by_role(Role::TextInput).set_text_value_accesskit(folder.path("out.png").to_str().unwrap());

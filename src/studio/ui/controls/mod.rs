@@ -1,6 +1,12 @@
-//! A control for each parameter.
+//! A control for each parameter, with the looks above them.
+
+mod command;
+mod keying;
+mod looks;
 
 use egui::{Button, DragValue, RichText, Slider, Ui};
+
+pub use command::MotionCommand;
 
 use super::model::{Command, Model, PanelOutput};
 use super::shortcuts::{Shortcut, hint};
@@ -8,8 +14,11 @@ use super::{theme, widgets};
 use crate::project::params::{MenuItem, Param, Style};
 use crate::shader::Number;
 use crate::studio::control::slot_name;
+use looks::LookChooser;
 
-const VALUE_WIDTH: f32 = 62.0;
+const VALUE_WIDTH: f32 = 58.0;
+/// A name beside its control has this share of the line.
+const NAME_SHARE: f32 = 0.29;
 /// A longer array gets buttons to bind only this many of its numbers.
 const MOST_SLOTS: usize = 16;
 
@@ -17,25 +26,27 @@ const MOST_SLOTS: usize = 16;
 #[derive(Default)]
 pub struct ControlsPanel {
     shows_bindings: bool,
+    looks: LookChooser,
 }
 
 impl ControlsPanel {
     /// Returns whether Save was clicked.
     pub fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> bool {
-        let foot = egui::Panel::bottom("parameter actions").resizable(false).frame(theme::foot());
-        let saves = foot.show(ui, |ui| ui.horizontal(|ui| self.show_actions(ui, model, output)).inner).inner;
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        let saves = ui.horizontal(|ui| self.show_actions(ui, model, output)).inner;
+        self.looks.show(ui, model, output);
+        ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for param in model.params.list() {
-                let mut value = model.params.value(param).to_vec();
-                ui.push_id(&param.name, |ui| show_control(ui, param, &mut value));
-                if value != model.params.value(param) {
+                let shown = model.params.value_at(param, model.playback.time.now_secs);
+                let mut value = shown.to_vec();
+                ui.push_id(&param.name, |ui| show_control(ui, model, param, &mut value, output));
+                if *value != *shown {
                     output.ask(Command::SetParam { name: param.name.clone(), value });
                 }
                 if self.shows_bindings {
                     show_slots(ui, model, param, output);
                 }
-                ui.add_space(7.0);
+                ui.add_space(2.0);
             }
         });
         saves
@@ -44,8 +55,9 @@ impl ControlsPanel {
     fn show_actions(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) -> bool {
         let params = model.params;
         let set_elsewhere = model.work.values.set_elsewhere(params);
-        let save = if model.work.has_unsaved_controls() { widgets::main_button("Save") } else { Button::new("Save") };
-        let save = ui.add_enabled(model.work.has_unsaved_controls() || !set_elsewhere.is_empty(), save);
+        let is_unsaved = model.work.has_unsaved_controls() || model.work.has_unsaved_settings_text();
+        let save = if is_unsaved { widgets::main_button("Save") } else { Button::new("Save") };
+        let save = ui.add_enabled(is_unsaved || !set_elsewhere.is_empty(), save);
         let saves =
             save.on_hover_text(hint(ui, Shortcut::Save)).on_disabled_hover_text("Nothing has changed").clicked();
         if saves {
@@ -55,7 +67,11 @@ impl ControlsPanel {
             }
         }
 
-        let moved: Vec<&Param> = params.list().iter().filter(|param| params.value(param) != param.default).collect();
+        let moved: Vec<&Param> = params
+            .list()
+            .iter()
+            .filter(|param| param.curve.is_none() && params.value(param) != param.default)
+            .collect();
         if ui.add_enabled(!moved.is_empty(), Button::new("Reset all")).clicked() {
             for param in moved {
                 output.ask(Command::SetParam { name: param.name.clone(), value: param.default.clone() });
@@ -94,23 +110,25 @@ fn show_slots(ui: &mut Ui, model: &Model, param: &Param, output: &mut PanelOutpu
     });
 }
 
-fn show_control(ui: &mut Ui, param: &Param, value: &mut Vec<f64>) {
+/// A control that is one number, colour or menu fits on the line of its name. Any other has lines under that.
+fn show_control(ui: &mut Ui, model: &Model, param: &Param, value: &mut Vec<f64>, output: &mut PanelOutput) {
     let is_list = param.shape.vectors() > 1;
-    let fits_beside_name = !is_list && (param.style != Style::Plain || param.shape.number == Number::Bool);
+    let is_compact = param.style != Style::Plain || param.shape.number == Number::Bool || param.shape.width == 1;
+    let fits_beside_name = !is_list && is_compact;
     let first_line = ui.horizontal(|ui| {
-        let mut name = ui.label(&param.name);
-        if !param.help.is_empty() {
-            name = name.on_hover_text(&param.help);
-        }
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let name_width = ui.available_width() * if fits_beside_name { NAME_SHARE } else { 0.8 };
+        keying::show_key_button(ui, model, param, output);
+        let label = show_name(ui, param, name_width);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            show_reset(ui, model, param, value, output);
             if fits_beside_name {
-                edit_vector(ui, param, value, name.id);
-            }
-            if *value != param.default && widgets::toggle(ui, false, RichText::new("reset").small().weak()).clicked() {
-                value.clone_from(&param.default);
+                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                    edit_vector(ui, param, value, label)
+                });
             }
         });
-        name.id
+        label
     });
     let label = first_line.inner;
     if is_list {
@@ -121,6 +139,42 @@ fn show_control(ui: &mut Ui, param: &Param, value: &mut Vec<f64>) {
         });
     } else if !fits_beside_name {
         edit_vector(ui, param, value, label);
+    }
+}
+
+/// Returns the id by which a screen reader finds the control's name.
+fn show_name(ui: &mut Ui, param: &Param, width: f32) -> egui::Id {
+    let size = egui::vec2(width, ui.spacing().interact_size.y);
+    let name = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.set_min_width(width);
+        ui.add(egui::Label::new(&param.name).truncate())
+    });
+    let name = name.inner;
+    if param.help.is_empty() { name.id } else { name.on_hover_text(&param.help).id }
+}
+
+/// Shows a dot where the value is not the one in the code. A saved value hides any later change to that.
+fn show_reset(ui: &mut Ui, model: &Model, param: &Param, value: &mut Vec<f64>, output: &mut PanelOutput) {
+    let size = egui::vec2(12.0, 20.0);
+    let is_held = keying::is_held(model, param);
+    if !is_held && (param.curve.is_some() || *value == param.default) {
+        ui.allocate_space(size);
+        return;
+    }
+    let default = param.to_toml(&param.default);
+    let (color, help) = if is_held {
+        (theme::WARNING, "Click to follow the keys again, and set none".into())
+    } else if *value == param.resting_value(model.params.look.as_deref()) {
+        (theme::MUTED, format!("This value is saved in sketch.toml. The code says {default}; click to use that"))
+    } else {
+        (theme::WARNING, format!("Moved. The code says {default}; click to use that"))
+    };
+    let button = widgets::custom_button(ui, size, &format!("Reset {}", param.name)).on_hover_text(help);
+    ui.painter().circle_filled(button.rect.center(), if button.hovered() { 4.0 } else { 2.5 }, color);
+    if button.clicked() && is_held {
+        output.ask(Command::Motion(MotionCommand::Release(param.name.clone())));
+    } else if button.clicked() {
+        value.clone_from(&param.default);
     }
 }
 
@@ -152,12 +206,12 @@ fn edit_flags(ui: &mut Ui, numbers: &mut [f64], label: egui::Id) {
 fn edit_by_sliders(ui: &mut Ui, param: &Param, numbers: &mut [f64], label: egui::Id) {
     let [low, high] = param.span();
     ui.spacing_mut().interact_size.x = VALUE_WIDTH;
-    ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - 10.0;
+    ui.spacing_mut().slider_width = ui.available_width() - VALUE_WIDTH - ui.spacing().item_spacing.x - 2.0;
     for number in numbers {
         // A typed value may leave the range, and one that is only shown must not be rounded.
         let mut slider = Slider::new(number, low..=high)
             .clamping(egui::SliderClamping::Never)
-            .custom_formatter(|value, _| widgets::number(value, 7));
+            .custom_formatter(|value, _| widgets::number(value, 6));
         if param.shape.number != Number::Float {
             slider = slider.step_by(1.0);
         }

@@ -1,16 +1,21 @@
 //! The export dialog.
 
+mod stretch;
+
 use std::path::Path;
 
 use egui::{DragValue, Ui};
+
+pub use stretch::ExportSource;
 
 use super::model::{Command, ExportProgress, Model, PanelOutput};
 use super::{theme, widgets};
 use crate::base::files::{name_for, unused_path};
 use crate::export::{DEFAULT_QUALITY, Destination, ExportJob, FileType};
+use stretch::Stretch;
 
-const SIZES: [(&str, [u32; 2]); 4] =
-    [("720p", [1280, 720]), ("1080p", [1920, 1080]), ("4K", [3840, 2160]), ("Square", [1080, 1080])];
+/// Each of these is the picture's shape with a shorter side of this length.
+const SIZES: [(&str, u32); 3] = [("720p", 720), ("1080p", 1080), ("4K", 2160)];
 /// This is the name of each picture of a sequence.
 const FRAME_NUMBER: &str = "%05d";
 
@@ -52,6 +57,9 @@ impl ExportDialog {
         let stays_open = is_filling && widgets::dialog(ui, TITLE, WIDTH, |ui| self.form.show(ui, model, output));
         if !stays_open {
             self.stage = DialogStage::Closed;
+        } else if output.commands.iter().any(|command| matches!(command, Command::Export { .. })) {
+            // A quick export can be over before its progress has been shown.
+            self.stage = DialogStage::Exporting;
         }
     }
 }
@@ -74,31 +82,30 @@ fn show_progress(ui: &mut Ui, ExportProgress { done_share, spent }: ExportProgre
 /// What the user has filled in.
 struct ExportForm {
     path: String,
-    size_px: [u32; 2],
-    fps: f64,
-    /// This is a clip's length, or a still's moment.
-    secs: f64,
+    /// Until the user has chosen a format, it follows whether the sketch is paused.
+    has_chosen_format: bool,
+    /// With none, the size is that of the canvas, or else of the picture on screen.
+    size_px: Option<[u32; 2]>,
+    stretch: Stretch,
     supersample: u32,
     motion_blur: u32,
     quality: u8,
     is_16_bit: bool,
     has_alpha: bool,
-    plays_performance: bool,
 }
 
 impl Default for ExportForm {
     fn default() -> Self {
         Self {
             path: String::new(),
-            size_px: [1280, 720],
-            fps: 60.0,
-            secs: 5.0,
+            has_chosen_format: false,
+            size_px: None,
+            stretch: Stretch::default(),
             supersample: 1,
             motion_blur: 1,
             quality: DEFAULT_QUALITY,
             is_16_bit: false,
             has_alpha: false,
-            plays_performance: false,
         }
     }
 }
@@ -118,15 +125,14 @@ fn choose_count(ui: &mut Ui, count: &mut u32, choices: [u32; 4], unit: &str) {
 }
 
 impl ExportForm {
-    /// Names the file after the sketch, and takes the length of its last performance.
+    /// Names the file after the sketch, and goes back to the picture on screen.
     fn suggest_for(&mut self, model: &Model) {
         let last = Path::new(&self.path);
-        let extension = last.extension().unwrap_or("mp4".as_ref());
+        let usual = if model.playback.is_paused || model.playback.is_still { "png" } else { "mp4" };
+        let extension = last.extension().filter(|_| self.has_chosen_format).unwrap_or(usual.as_ref());
         self.suggest_path(&last.with_file_name(name_for(&model.title)).with_added_extension(extension));
-        if let Some(performance) = model.activity.performance {
-            self.plays_performance = true;
-            self.secs = (performance.length_secs * 100.0).round() / 100.0;
-        }
+        self.size_px = None;
+        self.stretch.forget_place();
     }
 
     fn suggest_path(&mut self, path: &Path) {
@@ -148,30 +154,39 @@ impl ExportForm {
         self.suggest_path(&base.with_added_extension(extension));
     }
 
-    fn job(&self) -> Result<ExportJob, String> {
-        let mut job = ExportJob::new(Destination::parse(self.path.trim())?, self.size_px);
+    fn size_px(&self, model: &Model) -> [u32; 2] {
+        let usual_px = model.program.sketch.settings.canvas_px().unwrap_or(model.playback.size_px);
+        self.size_px.unwrap_or(self.suited(usual_px))
+    }
+
+    /// An MP4 needs even sides.
+    fn suited(&self, size_px: [u32; 2]) -> [u32; 2] {
+        let is_mp4 = FileType::of(self.path.trim()) == Some(FileType::Mp4);
+        if is_mp4 { size_px.map(|side| side.next_multiple_of(2)) } else { size_px }
+    }
+
+    fn job(&self, model: &Model) -> Result<(ExportJob, ExportSource), String> {
+        let mut job = ExportJob::new(Destination::parse(self.path.trim())?, self.size_px(model));
         let file_type = job.destination.file_type;
-        job.script.fps = self.fps;
-        job.frames.end = if job.destination.takes_every_frame() {
-            job.script.frames_in(self.secs)
-        } else {
-            (self.secs * self.fps).round() as u32 + 1
-        };
         job.supersample = self.supersample;
         job.motion_blur = self.motion_blur;
         job.quality = self.quality;
         job.is_16_bit = self.is_16_bit && file_type == FileType::Png;
         job.has_alpha = self.has_alpha && file_type.holds_alpha();
+        let source = self.stretch.apply(&mut job, model)?;
         job.check().map_err(|conflict| conflict.message)?;
-        Ok(job)
+        Ok((job, source))
     }
 
     fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
-        egui::Grid::new("export").min_col_width(90.0).spacing([8.0, 8.0]).show(ui, |ui| self.show_fields(ui, model));
+        let grid = egui::Grid::new("export").min_col_width(90.0).spacing([8.0, 8.0]);
+        let fields = egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 150.0);
+        fields.show(ui, |ui| grid.show(ui, |ui| self.show_fields(ui, model)));
         ui.add_space(6.0);
-        let job = self.job();
-        let is_there =
-            |job: &ExportJob| [0, job.frames.end - 1].iter().any(|frame| job.destination.path(*frame).exists());
+        let job = self.job(model);
+        let is_there = |(job, _): &(ExportJob, _)| {
+            [0, job.frames.end - 1].iter().any(|frame| job.destination.path(*frame).exists())
+        };
         let replaces = job.as_ref().is_ok_and(is_there);
         let has_devices = model.request.microphone || model.request.camera.is_some();
         ui.horizontal_wrapped(|ui| {
@@ -182,17 +197,19 @@ impl ExportForm {
             match &job {
                 Err(conflict) => ui.colored_label(theme::WARNING, conflict),
                 Ok(_) if replaces => ui.colored_label(theme::WARNING, "That file is there already."),
+                Ok((_, ExportSource::Screen)) => ui.weak("It is the picture on screen."),
                 Ok(_) if has_devices => {
                     ui.colored_label(theme::WARNING, "The microphone and the camera are not exported.")
                 }
-                Ok(_) => ui.weak("It is drawn afresh from time 0."),
+                Ok((_, ExportSource::Replay { .. })) => {
+                    ui.weak("What you did is replayed, with the code as it is now.")
+                }
+                Ok(_) => ui.weak("It is drawn afresh."),
             };
             if start.clicked()
-                && let Ok(job) = job
+                && let Ok((job, source)) = job
             {
-                let performance = if self.plays_performance { model.activity.performance } else { None };
-                let performance = performance.map(|performance| performance.path.clone());
-                output.ask(Command::Export { job: Box::new(job), performance });
+                output.ask(Command::Export { job: Box::new(job), source });
             }
         });
     }
@@ -209,27 +226,18 @@ impl ExportForm {
                 if widgets::toggle(ui, file_type == Some(choice), choice.name()).clicked() {
                     self.path = Path::new(&self.path).with_extension(choice.extension()).display().to_string();
                     self.set_sequence(is_sequence && choice.is_picture());
+                    self.has_chosen_format = true;
                 }
             }
         });
         row(ui, "File", |ui| {
-            ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(410.0).margin(4));
-        });
-        row(ui, if is_still { "At" } else { "Length" }, |ui| {
-            ui.add(DragValue::new(&mut self.secs).range(0.0..=86_400.0).speed(0.05).suffix(" s"));
-            ui.add(DragValue::new(&mut self.fps).range(1.0..=240.0).speed(0.2).max_decimals(3).suffix(" fps"));
+            let width = if is_picture { 300.0 } else { 410.0 };
+            ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(width).margin(4)).accessible_name("Path");
             if is_picture && ui.checkbox(&mut is_sequence, "Every frame").changed() {
                 self.set_sequence(is_sequence);
             }
         });
-        row(ui, "Performance", |ui| {
-            let Some(performance) = model.activity.performance else {
-                ui.weak("F9 records the pointer, the keys and the controls.");
-                return;
-            };
-            let label = format!("Play {} ({:.1} s)", performance.path.display(), performance.length_secs);
-            ui.checkbox(&mut self.plays_performance, label);
-        });
+        self.stretch.show(ui, model, is_still);
         if file_type != Some(FileType::Wav) {
             row(ui, "Size", |ui| self.choose_size(ui, model));
             row(ui, "Supersample", |ui| choose_count(ui, &mut self.supersample, [1, 2, 3, 4], "×"));
@@ -239,15 +247,26 @@ impl ExportForm {
     }
 
     fn choose_size(&mut self, ui: &mut Ui, model: &Model) {
-        for side in &mut self.size_px {
-            ui.add(DragValue::new(side).range(1..=65_535));
+        let shown_px = self.size_px(model);
+        let mut size_px = shown_px;
+        for (side, name) in size_px.iter_mut().zip(["Width", "Height"]) {
+            ui.add(DragValue::new(side).range(1..=65_535)).accessible_name(name);
         }
-        for (name, size_px) in SIZES {
-            ui.selectable_value(&mut self.size_px, size_px, name);
+        let canvas_px = model.program.sketch.settings.canvas_px();
+        let shape = canvas_px.unwrap_or(model.playback.size_px).map(f64::from);
+        if let Some(canvas_px) = canvas_px {
+            ui.selectable_value(&mut size_px, self.suited(canvas_px), "Canvas");
         }
-        // Video needs even sides.
-        let window_px = model.playback.size_px.map(|side| side.next_multiple_of(2));
-        ui.selectable_value(&mut self.size_px, window_px, "Window");
+        if canvas_px != Some(model.playback.size_px) {
+            ui.selectable_value(&mut size_px, self.suited(model.playback.size_px), "Screen");
+        }
+        for (name, shorter_px) in SIZES {
+            let scale = f64::from(shorter_px) / shape[0].min(shape[1]);
+            ui.selectable_value(&mut size_px, shape.map(|side| 2 * (side * scale / 2.0).round() as u32), name);
+        }
+        if size_px != shown_px {
+            self.size_px = Some(size_px);
+        }
     }
 
     fn choose_encoding(&mut self, ui: &mut Ui, file_type: Option<FileType>) {

@@ -1,24 +1,28 @@
-//! The bar under the picture: the transport's buttons, the timeline and the readings.
+//! The bar under the picture: the timeline, and under that the transport's buttons and the readings.
 
-use egui::{Color32, Rect, Response, RichText, Shape, Stroke, Ui, Vec2, vec2};
+mod canvas;
+mod clock;
+mod command;
+mod lane;
+mod timeline;
 
-use super::model::{Command, Model, PanelOutput, PlayState, Scale};
+use egui::{Color32, Popup, PopupCloseBehavior, Rect, Response, RichText, Shape, Stroke, Ui, Vec2, vec2};
+
+pub use canvas::SHAPES;
+pub use clock::{SPEEDS, seconds_field};
+pub use command::{TimeCommand, TimeState};
+pub use lane::paint_key;
+
+use super::model::{Command, Model, PanelOutput, PlayState};
 use super::shortcuts::{Shortcut, hint};
 use super::viewport::Viewport;
 use super::{theme, widgets};
 
-pub const HEIGHT: f32 = 34.0;
+const BUTTON_ROW_HEIGHT: f32 = 32.0;
 const BUTTON: Vec2 = vec2(26.0, 24.0);
-/// A reading is left out when less room than this remains, so that the timeline keeps some.
-const ROOM_FOR_READING: f32 = 170.0;
+/// A lesser reading is left out when less room than this remains.
+const ROOM_FOR_READING: f32 = 110.0;
 
-const SCALES: [(&str, Scale); 5] = [
-    ("Automatic", Scale::Automatic),
-    ("200%", Scale::Fixed(2.0)),
-    ("100%", Scale::Fixed(1.0)),
-    ("50%", Scale::Fixed(0.5)),
-    ("25%", Scale::Fixed(0.25)),
-];
 const CAPS: [(&str, Option<f64>); 4] =
     [("None", None), ("60 fps", Some(60.0)), ("30 fps", Some(30.0)), ("15 fps", Some(15.0))];
 
@@ -30,24 +34,28 @@ enum IconPart {
     Forward(f32),
 }
 
+pub fn height(model: &Model) -> f32 {
+    timeline::height(model) + BUTTON_ROW_HEIGHT
+}
+
 /// Returns the shortcut of any button that was clicked.
 pub fn show(ui: &mut Ui, model: &Model, viewport: &Viewport, output: &mut PanelOutput) -> Option<Shortcut> {
-    let playback = &model.playback;
-    let row = ui.horizontal_centered(|ui| {
+    let room = ui.max_rect();
+    let (above, below) = room.split_top_bottom_at_y(room.bottom() - BUTTON_ROW_HEIGHT);
+    timeline::show(&mut widgets::part(ui, "timeline and keys", above), model, output);
+
+    let row = widgets::part(ui, "transport buttons", below).horizontal_centered(|ui| {
         let mut clicked = show_buttons(ui, model);
-        ui.spacing_mut().item_spacing.x = 14.0;
-        let time_secs = playback.moment.map_or(0.0, |moment| moment.time_secs);
-        let frame = playback.moment.map_or(0, |moment| moment.frame);
-        ui.monospace(format!("{time_secs:>8.2} s"));
-        ui.label(RichText::new(format!("frame {frame:<5}")).monospace().weak());
+        ui.add_space(6.0);
+        clock::show(ui, model, output);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
-            show_settings(ui, model, output);
+            canvas::show(ui, model, output);
+            show_frame_rate(ui, model, output);
             warn_of_software(ui, model);
+            show_frame_number(ui, &model.playback);
             clicked = show_magnification(ui, viewport).or(clicked);
-            ui.spacing_mut().item_spacing.x = 14.0;
-            show_reload_time(ui, playback);
-            show_timeline(ui, playback, frame, output);
+            show_reload_time(ui, &model.playback);
         });
         clicked
     });
@@ -106,39 +114,19 @@ fn paint_icon(ui: &Ui, button: &Response, icon: &[IconPart]) {
     }
 }
 
-/// Adds a reading that can be clicked, if there is room for it.
-fn reading(ui: &mut Ui, text: String) -> Option<Response> {
+/// Adds a reading that can be clicked.
+fn reading(ui: &mut Ui, text: String) -> Response {
     let button = egui::Button::new(RichText::new(text).monospace().weak()).frame_when_inactive(false);
-    (ui.available_width() >= ROOM_FOR_READING).then(|| ui.add(button.sense(egui::Sense::CLICK)))
+    ui.add(button.sense(egui::Sense::CLICK))
 }
 
-/// Adds a reading that opens a menu of the settings behind it, and returns any that is chosen.
-fn reading_with_menu<T: PartialEq + Copy>(
-    ui: &mut Ui,
-    text: String,
-    title: &str,
-    choices: &[(&str, T)],
-    current: T,
-) -> Option<T> {
-    let button = reading(ui, text)?.on_hover_text(title);
-    let mut chosen = None;
-    egui::Popup::menu(&button).show(|ui| {
-        ui.weak(title);
-        for (label, value) in choices {
-            if ui.selectable_label(*value == current, *label).clicked() {
-                chosen = Some(*value);
-            }
-        }
-    });
-    chosen
+/// Returns the menu behind a reading. It stays open while its fields are used.
+fn settings_menu(button: &Response) -> Popup<'_> {
+    Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
 }
 
-fn show_settings(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
+fn show_frame_rate(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
     let playback = &model.playback;
-    let [width, height] = playback.size_px;
-    if let Some(scale) = reading_with_menu(ui, format!("{width}×{height}"), "Render scale", &SCALES, playback.scale) {
-        output.ask(Command::SetScale(scale));
-    }
     let rate = match playback.frames_per_sec {
         _ if playback.is_paused => " paused".into(),
         _ if playback.is_still => "  still".into(),
@@ -146,15 +134,30 @@ fn show_settings(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
         fps => format!("{fps:>3.0} fps"),
     };
     let title = format!("Frame-rate cap, on {}", model.desktop.adapter);
-    if let Some(max_fps) = reading_with_menu(ui, rate, &title, &CAPS, playback.max_fps) {
-        output.ask(Command::SetMaxFps(max_fps));
+    Popup::menu(&reading(ui, rate).on_hover_text(&title)).show(|ui| {
+        ui.weak(title);
+        for (label, max_fps) in CAPS {
+            if ui.selectable_label(max_fps == playback.max_fps, label).clicked() {
+                output.ask(Command::SetMaxFps(max_fps));
+            }
+        }
+    });
+}
+
+fn show_frame_number(ui: &mut Ui, playback: &PlayState) {
+    if ui.available_width() >= ROOM_FOR_READING {
+        let frame = playback.moment.map_or(0, |moment| moment.frame);
+        ui.label(RichText::new(format!("frame {frame:<5}")).monospace().weak());
     }
 }
 
 /// Says how large the view shows the texels. A click goes to one texel a pixel, or back to the whole picture.
 fn show_magnification(ui: &mut Ui, viewport: &Viewport) -> Option<Shortcut> {
     let shortcut = if viewport.pan_zoom.is_fitted() { Shortcut::ActualSize } else { Shortcut::Fit };
-    let button = reading(ui, format!("view {:.0}%", 100.0 * viewport.magnification?))?;
+    if ui.available_width() < ROOM_FOR_READING {
+        return None;
+    }
+    let button = reading(ui, format!("view {:.0}%", 100.0 * viewport.magnification?));
     button.on_hover_text(hint(ui, shortcut)).clicked().then_some(shortcut)
 }
 
@@ -174,20 +177,5 @@ fn show_reload_time(ui: &mut Ui, playback: &PlayState) {
     {
         ui.add_space(8.0);
         ui.label(RichText::new(format!("reload {:.0} ms", took.as_secs_f64() * 1e3)).monospace().weak());
-    }
-}
-
-fn show_timeline(ui: &mut Ui, playback: &PlayState, frame: u32, output: &mut PanelOutput) {
-    let Some(past) = playback.past.clone() else { return };
-    if ui.available_width() < 60.0 {
-        return;
-    }
-    ui.spacing_mut().slider_width = ui.available_width() - 4.0;
-    let mut wanted = playback.seeking.unwrap_or(frame).clamp(*past.start(), *past.end());
-    let help = format!("Frames {} to {} can be gone back to", past.start(), past.end());
-    let timeline = ui.add(egui::Slider::new(&mut wanted, past).show_value(false).smart_aim(false)).on_hover_text(help);
-    timeline.widget_info(|| egui::WidgetInfo::slider(true, wanted.into(), "Timeline"));
-    if timeline.changed() {
-        output.ask(Command::Seek(wanted));
     }
 }

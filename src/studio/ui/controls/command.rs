@@ -1,0 +1,26 @@
+//! What the controls and the timeline ask of looks and keys.
+
+use crate::studio::unsaved::motion::KeyChange;
+
+/// Something to do to a look, or to a parameter's keys.
+#[derive(Clone, Debug, PartialEq)]
+pub enum MotionCommand {
+    /// With `None`, the values are those of `[params]`.
+    ChooseLook(Option<String>),
+    /// This makes a look of the values on screen, and chooses it.
+    NewLook(String),
+    RemoveLook(String),
+    /// This keys the value that the parameter has at that time.
+    SetKey {
+        name: String,
+        secs: f64,
+    },
+    ChangeKey {
+        name: String,
+        secs: f64,
+        change: KeyChange,
+    },
+    RemoveKeys(String),
+    /// A moved control goes back to following its keys, and sets none.
+    Release(String),
+}
