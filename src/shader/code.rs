@@ -2,7 +2,7 @@
 
 mod stock_vertex;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use naga::ShaderStage;
@@ -25,6 +25,10 @@ pub struct Options {
     pub points: bool,
     /// The vertices come from a mesh, and three.js's uniforms from the camera.
     pub has_mesh: bool,
+    /// The pass has a depth buffer if it also has a vertex stage.
+    pub wants_depth: bool,
+    /// These numbers stand over the defaults of [`Outline::constants`](super::outline::Outline::constants).
+    pub constants: BTreeMap<String, String>,
     /// One pixel or vertex may take this many loop iterations.
     pub loop_budget: u32,
     pub instrument: Option<instrument::Instrument>,

@@ -104,6 +104,8 @@ pub struct Shader {
     pub sized_points: bool,
     /// The vertex stage reads the positions of one triangle that covers the target.
     pub covers_target: bool,
+    /// A `flat` varying of GLSL comes from a primitive's last vertex, and wgpu's from the first. So that one must lead.
+    pub leads_with_last_vertex: bool,
     /// These name the outputs past location 0, which the fragment stage has at locations 1, 2 and so on.
     pub further_outputs: Vec<String>,
     /// The places that an instrumented shader records.

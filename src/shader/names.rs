@@ -288,6 +288,8 @@ pub enum Attribute {
     VertexIndex,
     InstanceIndex,
     Data(VertexData),
+    /// This is one column of an instance's matrix, which leaves the instance where it is.
+    IdentityColumn(usize),
 }
 
 /// What a mesh has for each vertex, in the order of their locations. With no mesh, one triangle covers the target.
@@ -362,6 +364,9 @@ pub const VERTEX_INPUTS: &[VertexInput] = &[
 
 /// Returns what the vertex input `name` holds.
 pub fn attribute(name: &str) -> Option<Attribute> {
+    if let Some((_, column @ ("0" | "1" | "2" | "3"))) = name.rsplit_once("_matrix_") {
+        return column.parse().ok().map(Attribute::IdentityColumn);
+    }
     let found = VERTEX_INPUTS.iter().find(|input| input.names.contains(&name) || input.aliases.contains(&name))?;
     Some(found.holds)
 }

@@ -12,6 +12,8 @@ pub struct Outline {
     pub entries: BTreeSet<Entry>,
     /// The names of a WGSL file's compute functions, in order. They are not among the entries.
     pub kernels: Vec<String>,
+    /// The overrides that size a workgroup or its memory. They are not controls, since their values are compiled in.
+    pub constants: Vec<String>,
     /// The textures that the shader declares, and then the built-in ones that it uses.
     pub textures: Vec<(String, Span)>,
     /// The buffers and storage textures that the shader declares and uses.

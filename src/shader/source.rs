@@ -88,9 +88,10 @@ impl Source {
         let mut unit = text::preprocess(file, common, framing, read)?;
         let syntax = LanguageSyntax::of(&mut unit, framing.dialect().supplements)?;
         let mut outline = Outline::of_globals(syntax.globals(&unit), &unit, syntax.scopes());
-        match syntax {
+        match &syntax {
             LanguageSyntax::Glsl(_) => outline.entries = glsl::entries(&unit.tokens),
-            LanguageSyntax::Wgsl(_) => {
+            LanguageSyntax::Wgsl(syntax) => {
+                outline.constants = wgsl::sizing_overrides(&unit.tokens, syntax);
                 outline.entries = wgsl::entries(&unit.tokens);
                 outline.outputs = wgsl_outputs(&unit.tokens);
                 outline.kernels = wgsl::kernels(&unit.tokens);

@@ -30,6 +30,8 @@ pub fn options(entry: Entry) -> Options {
         channels: Default::default(),
         points: true,
         has_mesh: false,
+        wants_depth: false,
+        constants: Default::default(),
         loop_budget: 1_000_000,
         instrument: None,
         controls: BTreeSet::new(),

@@ -57,8 +57,17 @@ impl Words {
 
     /// Returns the first place where these tokens occur in a row.
     pub fn find_run(&self, run: &[&str]) -> Option<Span> {
-        let start = self.starts_of(run).next()?;
-        Some(self.span(&self.tokens[start], &self.tokens[start + run.len() - 1]))
+        self.find_runs(run).next()
+    }
+
+    /// Returns every place where these tokens occur in a row.
+    pub fn find_runs(&self, run: &[&str]) -> impl Iterator<Item = Span> {
+        self.starts_of(run).map(|start| self.span(&self.tokens[start], &self.tokens[start + run.len() - 1]))
+    }
+
+    /// Returns the token that comes before each occurrence of `run`.
+    pub fn before<'a>(&'a self, run: &[&str]) -> impl Iterator<Item = &'a str> {
+        self.starts_of(run).filter_map(|start| Some(text_at(&self.tokens, start.checked_sub(1)?)))
     }
 
     /// Returns the token that follows each occurrence of `run`.

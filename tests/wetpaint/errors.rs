@@ -20,7 +20,7 @@ fn glsl_errors() {
                 ("lib/b.glsl", "\n\nfloat f() { return /* 값 */ nope; }"),
             ],
             &[
-                ("image.vert", "attribute vec3 color;\nvoid main() { gl_Position = vec4(color, 1); }"),
+                ("image.vert", "attribute vec3 speed;\nvoid main() { gl_Position = vec4(speed, 1); }"),
                 ("image.frag", "void main() {}"),
             ],
         ],

@@ -26,6 +26,7 @@ mod motion;
 mod mutations;
 mod non_finite;
 mod params;
+mod pasted;
 mod presets;
 mod reloads;
 #[cfg(target_os = "linux")]
@@ -36,5 +37,6 @@ mod textures;
 mod timeline;
 mod translate;
 mod vertices;
+mod webgpu;
 #[cfg(target_os = "linux")]
 mod window;

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::{AdaptedPass, HostInputs, StageText, json};
 use crate::base::diagnostic::{Diagnostic, SourceFile};
 use crate::base::files::{Files, named_from};
-use crate::project::sketch::settings::{Count, Format, PassSettings};
+use crate::project::plan::Solid;
+use crate::project::sketch::settings::{Count, Format, MeshName, PassSettings};
 use crate::project::sketch::{PassName, Sketch, StoreName};
-use crate::shader::{Framing, Language};
+use crate::shader::{Framing, Language, Words};
 
 /// One shader file, with the sketch around it.
 pub struct Context<'a> {
@@ -93,6 +94,39 @@ impl Context<'_> {
             return Ok(serde_json::Value::Null);
         }
         json::parse(&self.files.text(&path)?)
+    }
+
+    /// Returns whether the text of another shader or of a `common` file suggests a storage texture called `name`.
+    pub fn may_be_store(&mut self, name: &str) -> bool {
+        let others = self.sketch.shaders.values().flatten().chain(&self.sketch.common);
+        others.filter(|path| **path != self.file.path).filter_map(|path| self.files.text(path).ok()).any(|file| {
+            let is_store = |ty: &str| ty.starts_with("texture_storage") || ty.starts_with("image");
+            file.text.contains(name) && Words::of(&file).uniforms().any(|it| it.name == name && is_store(&it.type_name))
+        })
+    }
+
+    /// Returns the mesh that the file's own pass draws, which is `usual` unless `sketch.toml` says what it draws.
+    pub(super) fn mesh_or(&self, usual: Solid) -> Option<MeshName> {
+        match self.sketch.pass_settings(&self.own_name()) {
+            Some(written) if written.mesh.is_some() || written.count.is_some() || written.mode.is_some() => {
+                written.mesh.clone()
+            }
+            _ => Some(MeshName::Shape(usual)),
+        }
+    }
+
+    /// Reads a GLSL shader's own `.vert` file, or else the only one in the sketch that is named after no shader.
+    pub fn own_or_spare_vertex_file(&mut self) -> Result<Option<Arc<SourceFile>>, Diagnostic> {
+        if let Some(own) = self.vertex_file()? {
+            return Ok(Some(own));
+        }
+        let sketch = self.sketch;
+        let mut spare = sketch.vertex_shaders.iter().filter(|(stem, _)| !sketch.shaders.contains_key(*stem));
+        let has_own_main = || Words::of(self.file).has_run(&["void", "main"]);
+        match (spare.next(), spare.next()) {
+            (Some((_, path)), None) if has_own_main() => self.files.text(path).map(Some),
+            _ => Ok(None),
+        }
     }
 
     /// Reads the `.vert` file that goes with a GLSL shader.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Host, OTHER_HOSTS};
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::project::params::starts_with_hint;
-use crate::shader::{Global, Language, Words};
+use crate::shader::{Global, GlobalKind, Language, Words};
 
 /// Something in a file that only another host explains.
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub enum Premise {
     NotAParameter(String),
     /// No pass has this texture's name.
     NotAPass(String),
+    /// No other file seems to write a storage texture of this name.
+    NotAStore(String),
 }
 
 impl Evidence {
@@ -44,6 +46,16 @@ impl Evidence {
             return None;
         }
         let evidence = Self::new(words.free_use(name)?, format!("it uses `{name}` without declaring it"));
+        Some(evidence.provided(Premise::Undeclared(name.into())))
+    }
+
+    /// Looks for a varying of this type and name that no vertex shader of the author's feeds.
+    pub fn of_varying(words: &Words, type_name: &str, name: &str) -> Option<Self> {
+        if !words.has_run(&[type_name, name]) {
+            return None;
+        }
+        let varying = words.globals().iter().find(|global| global.kind == GlobalKind::Input && global.name == name)?;
+        let evidence = Self::new(varying.span.clone(), format!("it declares the varying `{name}`"));
         Some(evidence.provided(Premise::Undeclared(name.into())))
     }
 
@@ -116,4 +128,11 @@ pub fn guesses(file: &Arc<SourceFile>) -> Vec<Guess> {
         }
     }
     guesses
+}
+
+/// As [`guesses`], for a `.vert` file. Only p5.js is told by its vertex shaders.
+pub fn vertex_guesses(file: &Arc<SourceFile>) -> Vec<Guess> {
+    let rules = &super::p5::RULES;
+    let evidence = (rules.evidence)(&Words::of(file)).into_iter();
+    evidence.map(|evidence| Guess { host: rules.host, evidence, effects: rules.effects }).collect()
 }

@@ -10,21 +10,28 @@
 //!
 //! In a prelude, a function called `wetpaint_feed_NAME` gives the value of any uniform or varying that is declared as
 //! `NAME`. The built-in uniforms also go by `wetpaint_iTime` and so on, which no author's macro or variable can hide.
+//! A WGSL prelude that declares the constant `wetpaint_top_left` has pixels and texels counted from the top.
 
 mod adapted;
 mod bonzomatic;
 mod compute_toys;
 mod context;
+mod foreign;
 mod glsl_viewer;
 mod guess;
 mod isf;
 pub mod json;
+mod kodelife;
+mod p5;
+mod processing;
 mod sandbox;
 mod shadertoy;
 #[cfg(test)]
 mod tests;
 mod twigl;
 mod vertex_art;
+mod vscode;
+mod webgpu;
 mod wgpu_shadertoy;
 
 use std::fmt;
@@ -35,15 +42,17 @@ use serde::de::value::{Error, StrDeserializer};
 
 pub use adapted::{AdaptedFile, AdaptedPass, Fallback, HostInput, HostInputs, HostSource, HostStore, StageText};
 pub use context::Context;
-pub use guess::{Guess, Premise, guesses};
+pub use guess::{Guess, Premise, guesses, vertex_guesses};
 pub use shadertoy::stock;
+pub use vscode::FACE_NAMES;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::shader::{Language, Words};
 use guess::Evidence;
 
 /// Each host has one of these names for the picture that a filter works on.
-pub const PICTURE_INPUTS: [&str; 5] = ["iChannel0", "u_tex0", "inputImage", "startImage", "channel0"];
+pub const PICTURE_INPUTS: [&str; 8] =
+    ["iChannel0", "u_tex0", "inputImage", "startImage", "channel0", "tex0", "texture", "texture0"];
 
 /// The program that a shader was written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -62,6 +71,11 @@ pub enum Host {
     ComputeToys,
     #[serde(rename = "wgpu-shadertoy")]
     WgpuShadertoy,
+    P5,
+    Processing,
+    KodeLife,
+    VsCode,
+    WebGpu,
 }
 
 /// How one other host's files are recognised and adapted.
@@ -76,8 +90,12 @@ struct Rules {
 }
 
 /// A file goes to the first of these that has evidence.
-const OTHER_HOSTS: [&Rules; 9] = [
+const OTHER_HOSTS: [&Rules; 14] = [
     &isf::RULES,
+    &vscode::RULES,
+    &processing::RULES,
+    &kodelife::RULES,
+    &p5::RULES,
     &bonzomatic::RULES,
     &glsl_viewer::VIEWER_RULES,
     &glsl_viewer::CANVAS_RULES,
@@ -86,16 +104,19 @@ const OTHER_HOSTS: [&Rules; 9] = [
     &vertex_art::RULES,
     &compute_toys::RULES,
     &wgpu_shadertoy::RULES,
+    &webgpu::RULES,
 ];
 
 impl Host {
     /// Returns whether `common.glsl` or `common.wgsl` comes first. It does where shaders can be ordinary passes too.
     pub fn has_common_file(self) -> bool {
-        matches!(self, Self::Wetpaint | Self::GlslViewer | Self::GlslSandbox)
+        use Host::*;
+        matches!(self, Wetpaint | GlslViewer | GlslSandbox | P5 | Processing | KodeLife | WebGpu)
     }
 
     /// Turns the context's file into passes. A file in another language than this host's is an ordinary pass.
     pub fn adapt(self, context: &mut Context) -> Result<AdaptedFile, Diagnostic> {
+        foreign::refuse(context.file)?;
         let language = Language::of(&context.file.path);
         let mut adapted = match OTHER_HOSTS.iter().find(|rules| rules.host == self && rules.language == language) {
             Some(rules) => {
@@ -106,7 +127,7 @@ impl Host {
         };
         for text in adapted.passes.iter_mut().flat_map(AdaptedPass::texts_mut) {
             if Language::of(&text.file.path) == Language::Glsl {
-                text.framing.dialect = Some(&shadertoy::DIALECT);
+                text.framing.dialect.get_or_insert(&shadertoy::DIALECT);
             }
         }
         Ok(adapted)
@@ -137,6 +158,11 @@ impl fmt::Display for Host {
             Self::VertexShaderArt => "vertexshaderart",
             Self::ComputeToys => "compute.toys",
             Self::WgpuShadertoy => "wgpu-shadertoy",
+            Self::P5 => "p5",
+            Self::Processing => "processing",
+            Self::KodeLife => "kodelife",
+            Self::VsCode => "vscode",
+            Self::WebGpu => "webgpu",
         })
     }
 }

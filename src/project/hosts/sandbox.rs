@@ -5,7 +5,7 @@ use super::{AdaptedFile, Context, Evidence, Host, HostInput, Premise, Rules, Sta
 use crate::base::diagnostic::Diagnostic;
 use crate::project::sketch::settings::{Filter, Format, InputSettings};
 use crate::shader::names::{self, HostTexture};
-use crate::shader::{GlobalKind, Language, Words};
+use crate::shader::{Language, Words};
 
 pub const RULES: Rules = Rules {
     host: Host::GlslSandbox,
@@ -21,20 +21,10 @@ const TEMPLATE_UNIFORMS: [&str; 11] =
 
 fn evidence(words: &Words) -> Vec<Evidence> {
     let mut found = Vec::new();
-    found.extend(surface_position(words));
+    found.extend(Evidence::of_varying(words, "vec2", "surfacePosition"));
     found.extend(Evidence::of_uniform(words, "vec2", "surfaceSize"));
     found.extend(template(words));
     found
-}
-
-fn surface_position(words: &Words) -> Option<Evidence> {
-    const NAME: &str = "surfacePosition";
-    if !words.has_run(&["vec2", NAME]) {
-        return None;
-    }
-    let varying = words.globals().iter().find(|global| global.kind == GlobalKind::Input && global.name == NAME)?;
-    let evidence = Evidence::new(varying.span.clone(), format!("it declares the varying `{NAME}`"));
-    Some(evidence.provided(Premise::Undeclared(NAME.into())))
 }
 
 /// Looks for the whole of the site's template, in a shader that would draw differently without the site's rules.

@@ -111,11 +111,26 @@ fn code_of(pass: &ResolvedPass, sketch: &Sketch, request: &Request) -> Code {
         channels: names::CHANNELS.map(dimension_of),
         points: scanned.settings.mode.map_or(!scanned.has_mesh(), |mode| mode == Mode::Points),
         has_mesh: scanned.has_mesh(),
+        wants_depth: scanned.wants_depth(),
+        constants: given_constants(scanned, sketch, request),
         loop_budget: sketch.settings.loop_budget.map_or(DEFAULT_LOOP_BUDGET, |budget| budget.0),
         instrument: None,
         controls: own_controls(scanned, sketch, request),
     };
     Code { source: scanned.source.clone(), vertex: scanned.vertex.clone(), options }
+}
+
+/// Returns the numbers that the request or `[params]` gives to the overrides that are compiled in.
+fn given_constants(pass: &ScannedPass, sketch: &Sketch, request: &Request) -> BTreeMap<String, String> {
+    let mut constants = BTreeMap::new();
+    for name in &pass.source.outline.constants {
+        let saved = sketch.settings.params.get(name).map(|value| value.get_ref().to_string());
+        let text = request.assignments.get(name).cloned().or(saved);
+        if let Some(number) = text.and_then(|text| text.parse::<f64>().ok()).filter(|number| number.is_finite()) {
+            constants.insert(name.clone(), number.to_string());
+        }
+    }
+    constants
 }
 
 /// Returns the uniforms that the author means as parameters, although an alias or the host might feed them.

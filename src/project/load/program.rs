@@ -35,6 +35,11 @@ pub struct Program {
 }
 
 impl Program {
+    /// Returns whether `name` is an override whose given value is part of some pass's code, and so is no parameter.
+    pub fn compiles_in(&self, name: &str) -> bool {
+        self.plan.passes.iter().any(|pass| pass.code.options.constants.contains_key(name))
+    }
+
     /// Returns the sketch that describes `asset`: this program's own, or an effect's.
     pub fn sketch_of(&self, asset: AssetId) -> &Sketch {
         self.plan.effect_with_asset(asset).map_or(&self.sketch, |effect| &self.effect_sketches[effect])

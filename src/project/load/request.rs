@@ -52,6 +52,8 @@ pub struct Request {
     pub outside_textures: BTreeSet<String>,
     /// The caller will set the uniforms of these names, so they are parameters even if one is an alias.
     pub parameters: BTreeSet<String>,
+    /// These are the values that the command line gives, for the parameters that are compiled in.
+    pub assignments: BTreeMap<String, String>,
     /// The caller starts the sketch in this look. Loading reads every look, and chooses none.
     pub look: Option<String>,
     /// Every file is taken as this host's, and none is guessed.
@@ -84,6 +86,7 @@ impl Request {
             textures: BTreeMap::new(),
             outside_textures: BTreeSet::new(),
             parameters: BTreeSet::new(),
+            assignments: BTreeMap::new(),
             look: None,
             host: None,
             includes: Vec::new(),

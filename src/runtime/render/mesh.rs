@@ -23,6 +23,8 @@ pub const VERTEX_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Form {
     Triangles,
+    /// Each triangle is listed from its last vertex, for the sake of `flat` varyings.
+    TrianglesFromLast,
     /// Each edge of a triangle is a line.
     Edges,
     Points,
@@ -36,6 +38,7 @@ impl Form {
             Some(Mode::Points) if pass.shader.sized_points => Self::SizedPoints,
             Some(Mode::Points) => Self::Points,
             Some(Mode::Lines) => Self::Edges,
+            _ if pass.shader.leads_with_last_vertex => Self::TrianglesFromLast,
             _ => Self::Triangles,
         }
     }
@@ -71,6 +74,7 @@ impl GpuMesh {
             let triangles = &mesh.triangles[section.triangles.start as usize..section.triangles.end as usize];
             match form {
                 Form::Triangles => indices.extend(triangles.as_flattened()),
+                Form::TrianglesFromLast => indices.extend(triangles.iter().flat_map(|&[a, b, last]| [last, a, b])),
                 Form::Edges => indices.extend(edges(triangles).as_flattened()),
                 Form::Points => indices.extend(section.vertices.clone()),
                 Form::SizedPoints => indices.extend(section.vertices.clone().flat_map(super::pipeline::point_corners)),

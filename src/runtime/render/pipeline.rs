@@ -32,6 +32,7 @@ struct Raster {
     format: Format,
     draw: Draw,
     has_sized_points: bool,
+    leads_with_last_vertex: bool,
     has_mesh: bool,
     further_outputs: usize,
 }
@@ -44,6 +45,7 @@ impl PipelineKey {
                 // The background is the render pass's business, so a change to it needs no new pipeline.
                 draw: Draw { background: Background::Untouched, ..draw },
                 has_sized_points: shader.sized_points,
+                leads_with_last_vertex: shader.leads_with_last_vertex,
                 has_mesh: pass.mesh.is_some(),
                 further_outputs: shader.further_outputs.len(),
             }),
@@ -121,6 +123,24 @@ fn check_outputs(gpu: &Gpu, name: &str, raster: &Raster) -> Result<(), Diagnosti
     } else {
         fault
     })
+}
+
+/// Lists each primitive from its last vertex, with its winding kept. Points, and a draw with no primitives, need no list.
+fn last_vertex_first(draw: &Draw) -> Option<(wgpu::PrimitiveTopology, Vec<u32>)> {
+    use wgpu::PrimitiveTopology::{LineList, TriangleList};
+    let count = draw.count;
+    let (topology, indices): (_, Vec<u32>) = match draw.mode {
+        Mode::Points => return None,
+        Mode::Lines => (LineList, (1..count).step_by(2).flat_map(|last| [last, last - 1]).collect()),
+        Mode::LineStrip => (LineList, (1..count).flat_map(|last| [last, last - 1]).collect()),
+        Mode::LineLoop => (LineList, (0..count).flat_map(|first| [(first + 1) % count, first]).collect()),
+        Mode::Triangles => (TriangleList, (2..count).step_by(3).flat_map(|last| [last, last - 2, last - 1]).collect()),
+        Mode::TriangleFan => (TriangleList, (2..count).flat_map(|last| [last, 0, last - 1]).collect()),
+        Mode::TriangleStrip => {
+            (TriangleList, (2..count).flat_map(|last| [last, last - 2 + last % 2, last - 1 - last % 2]).collect())
+        }
+    };
+    (!indices.is_empty()).then_some((topology, indices))
 }
 
 /// Returns the topology, and the indices for what wgpu cannot draw as it is: sized points, loops and fans.
@@ -226,7 +246,11 @@ impl Pipeline {
         });
         let raw = match key.raster {
             Some(raster) => {
-                let (topology, indices) = primitives(&raster.draw, raster.has_sized_points);
+                let (topology, indices) =
+                    match raster.leads_with_last_vertex.then(|| last_vertex_first(&raster.draw)).flatten() {
+                        Some((topology, indices)) => (topology, Some(indices)),
+                        None => primitives(&raster.draw, raster.has_sized_points),
+                    };
                 let upload = |indices: Vec<u32>| {
                     gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX)
                 };
@@ -347,7 +371,9 @@ fn elements_of(draw: &Draw, index_count: Option<u32>, Range { start, end }: Rang
         Mode::Points => list(1),
         Mode::Lines | Mode::LineLoop => list(2),
         Mode::Triangles | Mode::TriangleFan => list(3),
+        Mode::LineStrip if index_count.is_some() => list(2),
         Mode::LineStrip => start..end + 1,
+        Mode::TriangleStrip if let Some(count) = index_count => 6 * start..(6 * end).min(count),
         Mode::TriangleStrip => 2 * start..(2 * end + 2).min(draw.count),
     }
 }

@@ -146,6 +146,8 @@ pub fn link(
         vertex,
         sized_points: interface.sized_points,
         covers_target: interface.covers_target,
+        // Only GLSL's varyings are variables.
+        leads_with_last_vertex: interface.varyings.iter().any(|it| it.interpolation == naga::Interpolation::Flat),
         further_outputs: interface.further_outputs.into_iter().map(|output| output.name).collect(),
         sites,
         warnings: interface.warnings,

@@ -35,9 +35,12 @@ pub struct CheckedStage {
 
 impl CheckedStage {
     pub fn new(Parsed { mut module, map, variables }: Parsed) -> Result<Self, Diagnostic> {
+        workarounds::endless_loops::complete_returns(&mut module);
+        workarounds::pointers::specialise(&mut module, &map)?;
         resources::assign_bindings(&mut module, MAIN_GROUP);
         let info = validate(&module, &map)?;
         limits::check(&module, &map)?;
+        resources::check_workgroup_memory(&module, &info, &map)?;
 
         let mut globals = Vec::new();
         for variable in variables {
@@ -85,6 +88,7 @@ impl CheckedStage {
         workarounds::pass_whole_variables(&mut self.module);
         let guarded = guard::apply(&mut self.module, &self.map, LoopBudget::new(options.loop_budget));
         non_finite::test_by_bits(&mut self.module);
+        resources::textures::adapt(&mut self.module);
         let uniforms = entry::wrap(&mut self, interface, guarded.guard, options)?;
         let Sealed { info, bindings } = seal(&mut self.module, &self.map, group)?;
         Ok(Stage {

@@ -246,6 +246,9 @@ impl<'a> FileReader<'a> {
             return Err(self.files.error(name, format!("unknown directive `#{}`", name.text)));
         };
         let Some((subject, rest)) = operands.split_first() else {
+            if matches!(directive, Directive::Ignore) {
+                return Ok(());
+            }
             return Err(self.files.error(name, format!("a name must follow `#{}`", name.text)));
         };
         let dispatching = match directive {
@@ -270,6 +273,7 @@ impl<'a> FileReader<'a> {
             }
             Directive::Repeat => Dispatching::Repeat(self.count(macros, name, rest)?),
             Directive::Once => Dispatching::Once,
+            Directive::Ignore => return Ok(()),
         };
         self.dispatch_notes.push((subject.text.to_string(), dispatching));
         Ok(())

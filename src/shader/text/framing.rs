@@ -73,6 +73,8 @@ pub enum Directive {
     Repeat,
     /// It says that the function runs in the first frame only.
     Once,
+    /// It does nothing here, since the host has read it already. It needs no subject.
+    Ignore,
 }
 
 /// What a directive said of how a compute function is run.

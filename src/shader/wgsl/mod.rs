@@ -25,6 +25,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use naga::front::wgsl::ParseError;
 use naga::{Module, ShaderStage};
 
+pub use controls::sizing_overrides;
 pub use outline::{entries, globals, kernels};
 pub use syntax::{WgslSyntax, parse as analyse};
 
@@ -33,6 +34,8 @@ use super::text::{Draft, GeneratedText, Token, TranslationUnit};
 use super::{Entry, Options};
 use crate::base::diagnostic::Diagnostic;
 use syntax::ItemKind;
+use workarounds::constant_calls::{self, Overrides, ResultStructs};
+use workarounds::extensions;
 
 /// Text that wetpaint adds to the author's.
 struct Addition {
@@ -51,6 +54,7 @@ struct WgslRewrite<'a> {
     /// These come after all of the author's code. The order of declarations does not matter in WGSL.
     appendix: Vec<Addition>,
     variables: Vec<HostVariable>,
+    result_structs: ResultStructs,
 }
 
 /// The text that naga is given.
@@ -113,11 +117,15 @@ fn rewrite(
         insertions: BTreeMap::new(),
         appendix: Vec::new(),
         variables: Vec::new(),
+        result_structs: ResultStructs::new(),
     };
-    workarounds::drop_enable_subgroups(&mut rewrite);
-    workarounds::constant_calls::expand(&mut rewrite);
+    extensions::drop_requests(&mut rewrite);
+    extensions::drop_hints(&mut rewrite);
+    workarounds::grammar::respell(&mut rewrite);
+    constant_calls::fold(&mut rewrite, Overrides::AreVariables);
+    extensions::complete_subgroups(&mut rewrite);
     workarounds::swizzles::split_assignments(&mut rewrite, refused_swizzles);
-    controls::make_private(&mut rewrite)?;
+    controls::make_private(&mut rewrite, options)?;
     built_ins::declare(&mut rewrite, options);
     if options.instrument.is_some() {
         copies::copy_locals(&mut rewrite);
@@ -159,6 +167,9 @@ impl WgslRewrite<'_> {
             generated.end_token();
         }
         add(&mut generated, &self.appendix);
+        for declaration in &self.result_structs {
+            generated.push_line(declaration, None);
+        }
         NagaInput { generated, variables: self.variables }
     }
 }

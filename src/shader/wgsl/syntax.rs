@@ -61,9 +61,15 @@ pub struct Local {
 
 impl Item {
     /// Returns the `uniform` of `var<uniform>`, and so on. It is empty if there is none.
+    ///
+    /// Immediate data is a uniform too, since a script would set it.
     pub fn address_space<'a>(&self, tokens: &'a [Token]) -> &'a str {
         let is_stated = self.kind == ItemKind::Variable && self.name > self.keyword + 2;
-        if is_stated { text_at(tokens, self.keyword + 2) } else { "" }
+        match text_at(tokens, self.keyword + 2) {
+            _ if !is_stated => "",
+            "immediate" => "uniform",
+            space => space,
+        }
     }
 
     /// Returns the arguments of the attribute `@name(...)`.

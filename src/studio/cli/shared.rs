@@ -90,6 +90,7 @@ impl SketchOptions {
             audio: self.audio.clone(),
             effects: self.effects.clone(),
             parameters: self.assignments.iter().map(|(name, _)| name.clone()).collect(),
+            assignments: self.assignments.iter().cloned().collect(),
             textures: self.textures.iter().map(|(name, file)| (name.clone(), file.into())).collect(),
             ..self.reading.request(place)
         }
@@ -195,7 +196,7 @@ impl RunOptions {
         params
             .choose_look(request.look.as_deref(), &sketch.program().sketch.settings)
             .map_err(CommandFailure::CommandLine)?;
-        for (name, text) in &self.sketch.assignments {
+        for (name, text) in self.sketch.assignments.iter().filter(|(name, _)| !sketch.program().compiles_in(name)) {
             params.set_from_text(name, text).map_err(CommandFailure::CommandLine)?;
             warnings.extend(params.find(name).and_then(|param| param.doubt(params.value(param))));
         }

@@ -107,6 +107,7 @@ impl Editing {
         {
             toasts.complain(fault.diagnostics()[0].clone());
         }
+        self.assignments.retain(|(name, _)| !live.playback().program().compiles_in(name));
         let params = &mut live.playback_mut().params;
         for (name, text) in self.assignments.drain(..) {
             if let Err(fault) = params.set_from_text(&name, &text) {

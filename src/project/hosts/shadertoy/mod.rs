@@ -19,12 +19,17 @@ void wetpaint_finish(inout vec4 wetpaint_shown) {
 }";
 
 /// Every GLSL pass gets these additions, since pasted code may be in any of them.
-pub static DIALECT: Dialect = Dialect {
+pub static DIALECT: Dialect = ADDITIONS;
+
+/// A host that has a dialect of its own starts from these.
+pub const ADDITIONS: Dialect = Dialect {
     macros: &[("HW_PERFORMANCE", 1)],
     supplements: &[
         Supplement { name: "st_assert", text: ASSERT },
-        // This was the name of `iTime` in the site's early years.
+        // These were the names of `iTime`, `iTimeDelta` and `iFrame` in the site's early years.
         Supplement { name: "iGlobalTime", text: "float iGlobalTime = wetpaint_iTime;" },
+        Supplement { name: "iGlobalDelta", text: "float iGlobalDelta = wetpaint_iTimeDelta;" },
+        Supplement { name: "iGlobalFrame", text: "int iGlobalFrame = wetpaint_iFrame;" },
     ],
     ..Dialect::PLAIN
 };

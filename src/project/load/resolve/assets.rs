@@ -7,6 +7,7 @@ use super::{ResolvedTexture, Supplier};
 use crate::base::diagnostic::{Diagnostic, Severity, Span};
 use crate::base::files::stem;
 use crate::base::medium::{Medium, preferred};
+use crate::project::hosts::FACE_NAMES;
 use crate::project::hosts::stock::StockFile;
 use crate::project::load::Role;
 use crate::project::load::scan::Catalog;
@@ -269,9 +270,15 @@ fn only_sound_file(sketch: &Sketch) -> Option<&PathBuf> {
     }
 }
 
-/// A cube map's faces after the first add `_1` to `_5` to its name.
+/// A cube map's faces are named after their sides, such as `sky_px`, or else add `_1` to `_5` to the first's name.
 fn cube_faces(first: &Path) -> Vec<PathBuf> {
     let extension = first.extension().unwrap_or_default().to_string_lossy();
+    let name = stem(first);
+    let side = name.rsplit(['_', '-', '.', ' ']).next().unwrap_or_default();
+    if let Some(sides) = FACE_NAMES.iter().find(|sides| sides[0] == side) {
+        let shared = &name[..name.len() - side.len()];
+        return sides.map(|side| first.with_file_name(format!("{shared}{side}.{extension}"))).into();
+    }
     let mut faces = vec![first.to_owned()];
     for number in 1..6 {
         faces.push(first.with_file_name(format!("{}_{number}.{extension}", stem(first))));

@@ -19,7 +19,11 @@ impl GuessCache {
     /// Returns the best guess that nothing else in the sketch explains away.
     pub fn guess(&mut self, context: &mut Context, request: &Request) -> Option<Guess> {
         let file = context.file;
-        let guesses = self.0.get_or_insert(file.path.clone(), Same(file.clone()), || hosts::guesses(file));
+        let mut guesses = self.0.get_or_insert(file.path.clone(), Same(file.clone()), || hosts::guesses(file));
+        if let Ok(Some(vertex)) = context.own_or_spare_vertex_file() {
+            let find = || hosts::vertex_guesses(&vertex);
+            guesses.splice(0..0, self.0.get_or_insert(vertex.path.clone(), Same(vertex.clone()), find));
+        }
         guesses.into_iter().find(|guess| guess.premises().iter().all(|premise| holds(premise, context, request)))
     }
 
@@ -31,6 +35,7 @@ impl GuessCache {
 fn holds(premise: &Premise, context: &mut Context, request: &Request) -> bool {
     match premise {
         Premise::NotAPass(name) => !context.sketch.shaders.contains_key(name),
+        Premise::NotAStore(name) => !context.may_be_store(name),
         Premise::NotAParameter(name) => {
             !request.parameters.contains(name) && context.sketch.settings.parameter_names().all(|known| known != name)
         }

@@ -172,6 +172,7 @@ impl Inputs<'_> {
                 let index = builder.built_in(BuiltIn::InstanceIndex, Scalar::U32, 1);
                 builder.splat(index, 4)
             }
+            Attribute::IdentityColumn(column) => builder.constant_vector(&glam::Mat4::IDENTITY.col(column).to_array()),
             Attribute::Data(data) if self.interface.has_mesh => located_floats(builder, data as u32, data.width()),
             Attribute::Data(VertexData::Position) => self.covering_corner(builder, -1.0, 1.0),
             Attribute::Data(VertexData::Uv) => self.covering_corner(builder, 0.0, 1.0),

@@ -3,6 +3,7 @@
 //! The new entry point reads the uniforms and the [`inputs`], calls the author's, and returns the [`outputs`].
 
 mod inputs;
+mod origin;
 mod outputs;
 
 use naga::BinaryOperator::{And, ShiftRight};
@@ -11,12 +12,14 @@ use naga::{Binding, Function, Handle, Interpolation, Module, Scalar, Span};
 use super::builder::{FunctionBuilder, Value};
 use super::guard::Guard;
 use super::interface::Interface;
+use super::resources::textures::RowOrigin;
 use super::stage::CheckedStage;
 use super::uniforms::UniformBuffer;
 use super::{DERIVE_FUNCTION, Role};
 use crate::base::diagnostic::Diagnostic;
 use crate::shader::{Options, Uniform};
 use inputs::Inputs;
+use origin::FromTop;
 use outputs::Outputs;
 
 /// Gives `stage` its real entry point, and returns what that reads from the uniform buffer.
@@ -52,7 +55,11 @@ pub fn wrap(
     inputs.fill_variables(&mut builder, &stage.globals)?;
     let mut arguments = Vec::new();
     for (parameter, span) in parameters.iter().zip(parameter_spans) {
-        let argument = inputs.argument(&mut builder, parameter).map_err(|fault| fault.at(span))?;
+        let mut argument = inputs.argument(&mut builder, parameter).map_err(|fault| fault.at(span))?;
+        if RowOrigin::of(builder.module) == RowOrigin::TopLeft {
+            let from_top = FromTop { kind, interface, buffer: &buffer };
+            argument = from_top.convert(&mut builder, argument, parameter);
+        }
         arguments.push(argument);
     }
     let returned = builder.call(authors_function, arguments);

@@ -68,6 +68,8 @@ impl<'a> Outputs<'a> {
                     self.add_further_output(builder, index, value);
                 }
             }
+            // A device refuses a depth that has nowhere to go.
+            Some(Binding::BuiltIn(BuiltIn::FragDepth)) if !self.interface.has_depth => {}
             Some(binding) => self.others.push(Output { binding, ty, value }),
             None => {
                 let TypeInner::Struct { members, .. } = builder.module.types[ty].inner.clone() else { return };

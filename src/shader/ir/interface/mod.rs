@@ -65,6 +65,7 @@ pub struct Interface {
     pub has_stock_vertex: bool,
     /// The vertex stage's inputs come from a vertex buffer.
     pub has_mesh: bool,
+    pub has_depth: bool,
     /// The vertex stage makes four corners for each point.
     pub sized_points: bool,
     /// The vertex stage reads the positions of one triangle that covers the target.
@@ -95,6 +96,7 @@ impl Interface {
             has_vertex_stage: vertex.is_some(),
             has_stock_vertex: is_stock,
             has_mesh: options.has_mesh,
+            has_depth: options.wants_depth && vertex.is_some(),
             sized_points: false,
             covers_target: false,
             near_plane: if language == Language::Glsl { NearPlane::MinusOne } else { NearPlane::Zero },

@@ -1,5 +1,7 @@
 //! Each test asserts that naga alone still refuses something, and that it compiles here.
 
+use naga::valid::{Capabilities, ValidationFlags, Validator};
+
 use crate::shader::testing::compile;
 
 /// `statements` can use the vector `v`.
@@ -14,6 +16,50 @@ fn assert_still_needed(globals: &str, statements: &str) {
 #[test]
 fn naga_still_refuses_to_be_asked_for_subgroups() {
     assert_still_needed("enable subgroups;", "");
+}
+
+#[test]
+fn naga_still_refuses_to_be_asked_for_newer_features() {
+    for feature in super::extensions::UNASKED.iter().filter(|feature| **feature != "subgroups") {
+        assert_still_needed(&format!("requires {feature};"), "");
+    }
+    assert_still_needed("requires swizzle_assignment, pointer_composite_access, subgroup_id;", "");
+}
+
+#[test]
+fn naga_still_misreads_two_forms() {
+    assert_still_needed("", "v.x = v.y--1;");
+    assert_still_needed("const_assert (1 + 1) * 2 == 4;", "");
+}
+
+#[test]
+fn naga_still_refuses_hints() {
+    assert_still_needed("", "@diagnostic(off, derivative_uniformity) { v = dpdx(v); }");
+    assert_still_needed("struct Out { @builtin(frag_depth, less) depth: f32 }", "");
+}
+
+#[test]
+fn naga_still_lacks_parts_of_subgroups() {
+    assert_still_needed("", "v.x = f32(subgroupElect());");
+    let text =
+        "@fragment fn main(@builtin(position) p: vec4f) -> @location(0) vec4f { return subgroupShuffle(p, 1i); }";
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    let is_valid = naga::front::wgsl::parse_str(text).is_ok_and(|module| validator.validate(&module).is_ok());
+    assert!(!is_valid, "naga takes a signed lane now");
+    compile("a.wgsl", text).unwrap();
+}
+
+#[test]
+fn naga_still_refuses_each_folded_built_in_in_a_constant() {
+    let calls = "refract(V, V, 0.5); faceForward(V, V, V); ldexp(1.0, 2); modf(V); frexp(V); quantizeToF16(V); \
+        transpose(mat2x2(V, V)); determinant(mat2x2(V, V)); extractBits(7, 1, 1); insertBits(7, 0, 1, 1); \
+        bitcast<u32>(1f); pack2x16float(V); pack2x16snorm(V); pack2x16unorm(V); pack4x8snorm(V.xyxy); \
+        pack4x8unorm(V.xyxy); pack4xI8(vec4(1)); pack4xU8(vec4(1)); pack4xI8Clamp(vec4(1)); pack4xU8Clamp(vec4(1)); \
+        unpack2x16float(1); unpack2x16snorm(1); unpack2x16unorm(1); unpack4x8snorm(1); unpack4x8unorm(1); \
+        unpack4xI8(1); unpack4xU8(1)";
+    for call in calls.split(';') {
+        assert_still_needed(&format!("const V = vec2f(0.5, 1); const A = {call};"), "");
+    }
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Numbers a module's textures, samplers and buffers, and says what each is.
 
+pub mod textures;
+
 use std::sync::Arc;
 
 use naga::valid::{GlobalUse, ModuleInfo};
@@ -41,6 +43,21 @@ pub fn assign_bindings(module: &mut Module, group: u32) {
         };
         global.binding = Some(ResourceBinding { group, binding });
     }
+}
+
+/// naga lets any stage use workgroup memory, and a driver may crash on that.
+pub fn check_workgroup_memory(module: &Module, info: &ModuleInfo, map: &SourceMap) -> Result<(), Diagnostic> {
+    if module.entry_points[0].stage == naga::ShaderStage::Compute {
+        return Ok(());
+    }
+    for (handle, global) in module.global_variables.iter() {
+        if global.space == AddressSpace::WorkGroup && !info.get_entry_point(0)[handle].is_empty() {
+            let name = resource_name(module, global);
+            return Err(Diagnostic::error(format!("`{name}` is workgroup memory, which only a compute function has"))
+                .at(locate(map, module.global_variables.get_span(handle))));
+        }
+    }
+    Ok(())
 }
 
 /// Lets one declaration in a shared file serve a vertex shader too, which few devices allow to write.
@@ -87,8 +104,8 @@ pub fn reflect(module: &Module, info: &ModuleInfo, map: &SourceMap) -> Result<Ve
             let name = resource_name(module, global);
             return Err(Diagnostic::error(format!("wetpaint has nothing of this type to bind to `{name}`"))
                 .at(locate(map, module.global_variables.get_span(handle)))
-                .note("textures are 2D, 2D arrays, cubes or 3D, and hold floats; integers and atomics go in buffers")
-                .note("a storage texture is rgba8unorm, rgba16float, rgba32float or r32float"));
+                .note("a storage texture holds floats, such as rgba8unorm, rgba16float, rgba32float or r32float")
+                .note("32-bit integers and atomics go in buffers"));
         };
         bindings.push(binding);
     }

@@ -1,5 +1,8 @@
 //! Passes that exist only because of a fault in naga. Each has a test that fails once naga no longer needs it.
 
+pub mod endless_loops;
+pub mod pointers;
+
 use naga::{
     AddressSpace, BinaryOperator, Block, Expression, Module, Scalar, Statement, SwitchCase, SwitchValue, TypeInner,
 };
