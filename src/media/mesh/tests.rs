@@ -71,7 +71,10 @@ fn each_shape_has_its_stated_size_and_faces_outward() {
         let farthest = mesh.vertices.iter().map(|vertex| Vec3::from(vertex.position).abs()).fold(Vec3::ZERO, Vec3::max);
         assert!(farthest.abs_diff_eq(reach.into(), 1e-5), "{name}: {farthest}");
         assert_faces_its_normals(&mesh);
-        assert!(mesh.vertices.iter().all(|vertex| vertex.tangent[3] == 1.0), "{name}");
+        // u has no direction at a sphere's poles.
+        let mut off_the_poles =
+            mesh.vertices.iter().filter(|vertex| solid != Solid::Sphere || vertex.uv[1].fract() > 0.0);
+        assert!(off_the_poles.all(|vertex| vertex.tangent[3] == 1.0), "{name}");
     }
 }
 

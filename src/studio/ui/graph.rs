@@ -83,6 +83,12 @@ fn edges(plan: &Plan, nodes: &[&ResourceInfo]) -> Vec<Edge> {
     let mut edges = Vec::new();
     for (to, node) in nodes.iter().enumerate() {
         let Some(pass) = node.pass() else { continue };
+        if node.output.is_some() {
+            // A further target hangs from its pass, which has the edges of what is read.
+            let from = nodes.iter().position(|own| own.wire == node.wire);
+            edges.extend(from.map(|from| Edge { from, to, kind: EdgeKind::ThisFrame }));
+            continue;
+        }
         for (from, source) in nodes.iter().enumerate() {
             edges.extend(edge(plan, source, from, &plan.passes[pass], to));
         }
@@ -100,7 +106,7 @@ fn edge(plan: &Plan, source: &ResourceInfo, from: usize, pass: &Pass, to: usize)
         source.wire == Wire::Store(store) || source.pass().is_some() && source.name == plan.stores[store].name
     };
     if source.pass().is_some()
-        && let Some(found) = pass.reads.values().find(|read| read.wire == source.wire)
+        && let Some(found) = pass.reads.values().find(|read| read.wire == source.wire && read.output == source.output)
     {
         return read(found.previous);
     }
@@ -111,7 +117,8 @@ fn edge(plan: &Plan, source: &ResourceInfo, from: usize, pass: &Pass, to: usize)
         let kind = if from < to { EdgeKind::BothWays } else { EdgeKind::ThisFrame };
         return Some(Edge { from: from.min(to), to: from.max(to), kind });
     }
-    if pass.has_wire(source.wire) || pass.used_stores().any(is_source) { read(from > to) } else { None }
+    let reads_input = source.pass().is_none() && pass.has_wire(source.wire);
+    if reads_input || pass.used_stores().any(is_source) { read(from > to) } else { None }
 }
 
 /// Returns the column and the row of each node. Both the nodes and the edges must be in running order.

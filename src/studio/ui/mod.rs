@@ -25,6 +25,7 @@ mod keys;
 mod layout;
 mod model;
 mod notices;
+mod orbit;
 mod palette;
 mod pan_zoom;
 mod saving;
@@ -90,6 +91,7 @@ pub struct Panels {
     /// egui lets go of a text on Escape before the panels see the key, so this is from the last pass.
     was_typing: bool,
     input: SketchInput,
+    orbit: orbit::Orbit,
 }
 
 /// What the sketch's input and the notices need to know of the view.
@@ -123,6 +125,7 @@ impl Panels {
             }
         }
 
+        self.orbit.take_wheel(ui, self.input.is_over_picture, model);
         let view = if self.is_hidden {
             let window = ui.max_rect();
             ShownView { picture: self.show_view(ui, window, model, output), clear: window }
@@ -135,6 +138,7 @@ impl Panels {
             is_paused: model.playback.is_paused,
         };
         self.input.gather(ui, reception, &mut output.actions);
+        self.orbit.steer(ui, reception.picture, model, output);
         self.show_notices(ui, view.clear, model, output);
         let mut on = Acting { panels: self, ui, model, output };
         on.run_clicked();

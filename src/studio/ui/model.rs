@@ -15,7 +15,7 @@ use crate::project::plan::{PassId, Wire};
 use crate::project::sketch::Place;
 use crate::project::sketch::settings::Format;
 use crate::runtime::input::{Action, Moment};
-use crate::runtime::inspect::{Findings, PlaneRef, Queries, Spot};
+use crate::runtime::inspect::{Findings, Look, PlaneRef, Queries, Spot};
 use crate::runtime::render::{Contents, Gpu, NamedResource, TextureDesc};
 use crate::shader::storage::BufferLayout;
 use crate::studio::unsaved::UnsavedWork;
@@ -48,7 +48,8 @@ impl Model<'_> {
 
     /// Returns the resource that is the sketch's picture.
     pub fn shown(&self) -> Option<&ResourceInfo> {
-        self.resources.iter().find(|resource| resource.pass() == Some(self.program.shown))
+        let Program { shown, shown_output, .. } = *self.program;
+        self.resources.iter().find(|resource| resource.pass() == Some(shown) && resource.output == shown_output)
     }
 
     /// The notes include the program's inferences, which are too ordinary for the terminal.
@@ -144,6 +145,8 @@ pub enum Scale {
 pub struct ResourceInfo {
     pub name: String,
     pub wire: Wire,
+    /// This is one of its pass's further targets, and not the pass's own.
+    pub output: Option<usize>,
     /// A buffer has no texels, and is described here as having one.
     pub desc: TextureDesc,
     pub has_previous: bool,
@@ -170,6 +173,7 @@ impl From<&NamedResource> for ResourceInfo {
         Self {
             name: resource.name.clone(),
             wire: resource.wire,
+            output: resource.output,
             desc,
             has_previous: resource.previous().is_some(),
             buffer,
@@ -180,6 +184,14 @@ impl From<&NamedResource> for ResourceInfo {
 impl ResourceInfo {
     pub fn pass(&self) -> Option<PassId> {
         self.wire.pass()
+    }
+
+    /// Returns how the resource is shown until the user chooses. All that is a unit away or more has a depth over 0.9.
+    pub fn usual_look(&self) -> Look {
+        if self.output.is_some() && self.desc.format == Format::R32f {
+            return Look { channels: [true, false, false, false], range: [0.9, 1.0], ..Look::default() };
+        }
+        Look::default()
     }
 
     pub fn size_px(&self, level: u32) -> [u32; 2] {

@@ -133,6 +133,7 @@ fn show_cell(
 fn role(model: &Model, resource: &ResourceInfo) -> &'static str {
     match resource.wire {
         _ if resource.has_previous => "feedback",
+        _ if resource.output.is_some() => "output",
         Wire::Pass(pass) if model.program.plan.passes[pass].dispatch().is_some() => "compute",
         Wire::Pass(_) => "",
         Wire::Store(_) => "storage",

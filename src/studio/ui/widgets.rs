@@ -95,7 +95,8 @@ pub fn paint_thumbnail(ui: &Ui, room: Rect, resource: &ResourceInfo, badge: Opti
     if resource.buffer.is_some() {
         painter.text(room.center(), Align2::CENTER_CENTER, resource.summary(), theme::SMALL, theme::MUTED);
     } else {
-        paint_picture(ui, fitted(room, resource.size_px(0)), Picture::whole(PlaneRef::named(&resource.name)));
+        let picture = Picture { look: resource.usual_look(), ..Picture::whole(PlaneRef::named(&resource.name)) };
+        paint_picture(ui, fitted(room, resource.size_px(0)), picture);
     }
     let edge = if is_selected { Stroke::new(2.0, theme::ACCENT) } else { Stroke::new(1.0, theme::LINE) };
     painter.rect_stroke(room, 2, edge, StrokeKind::Outside);

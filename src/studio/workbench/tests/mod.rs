@@ -1,6 +1,7 @@
 //! The real session and panels, driven by their labels with no display.
 
 mod bench;
+mod camera;
 mod editing;
 mod motion;
 mod panels;
