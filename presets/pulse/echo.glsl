@@ -1,20 +1,20 @@
-// The spectrum as a ring, low notes at the bottom. Each step draws it over a slightly enlarged copy of the last.
+// The spectrum's recent past. Each step writes the newest spectrum in the bottom row, and moves the others up.
 
-uniform float reach = 0.34;                // 0..1 how far loud notes push the ring
-uniform float fade = 0.965;                // 0.8..0.995
-uniform vec3 low = vec3(1.0, 0.22, 0.42);  // color
-uniform vec3 high = vec3(0.15, 0.65, 1.0); // color
+uniform float fade = 0.985; // 0.8..0.995 how much of an echo is left after a step
 
 void mainImage(out vec4 color, in vec2 pixel) {
-    vec2 point = centred(pixel);
-    float pitch = abs(atan(point.x, -point.y)) / 3.14159;
-    float loudness = pow(level(pitch), 2.0), bass = pow(level(0.0), 6.0);
+    ivec2 texel = ivec2(pixel);
+    vec4 earlier = texelFetch(iPrev, ivec2(texel.x, max(texel.y - 1, 0)), 0);
+    if (texel.y > 0) {
+        color = fade * earlier;
+        return;
+    }
 
-    float gap = length(point) - 0.42 - 0.08 * bass - reach * loudness;
-    vec3 ring = mix(low, high, smoothstep(0.15, 0.8, pitch)) * (0.25 + loudness) * exp(-abs(gap) * 90.0);
-
-    vec2 uv = pixel / iResolution.xy;
-    vec3 earlier = texture(iPrev, mix(uv, vec2(0.5), 0.008 + 0.012 * bass)).rgb;
-    // Echoes drift towards violet as they fade.
-    color = vec4(max(ring, fade * mix(earlier, earlier.gbr, 0.012)), 1.0);
+    // iAudio's lower row is the spectrum, up to about 11 kHz. It is read in equal musical steps.
+    float pitch = pixel.x / iResolution.x;
+    float level = texture(iAudio, vec2(0.004 * pow(150.0, pitch), 0.25)).r;
+    // High notes carry less energy, so they are lifted. Green remembers the usual level, and blue is what rises above it.
+    level = pow(level, mix(2.6, 0.9, pitch));
+    float usual = mix(earlier.g, level, 0.06);
+    color = vec4(level, usual, max(level - 0.6 * usual, 0.0), 1.0);
 }

@@ -4,6 +4,8 @@
 // rgb is the light that gets through the paint, and alpha is how dry it is.
 #include "noise.wgsl"
 
+var flowers: texture_2d<f32>;
+
 override saturation: f32 = 0.7;       // 0..1 from grey to pure colour
 override luminosity: f32 = 0.55;      // 0.1..0.9 from ink to a pale wash
 override bleed_threshold: f32 = 0.35; // 0.05..1 how hard the paper holds water back
@@ -59,6 +61,11 @@ fn mainImage(pixel: vec2f) -> vec4f {
     let tint = pow(pigment(170.0 + 100.0 * iTime), vec3f(0.3 + 1.6 * thirst));
     color = mix(color, mix(min(color, tint), tint, 0.15), line_strength * brush * brush);
     wet = max(wet, brush);
+
+    // Layers of pigment multiply, like sheets of coloured glass.
+    let petals = textureSampleLevel(flowers, flowersSampler, uv, 0.0);
+    color *= exp(-petals.rgb);
+    wet = max(wet, petals.a);
 
     // Adding light, rather than multiplying, brings the paper all the way back.
     color = min(color + fade_speed * iTimeDelta, vec3f(1.0));

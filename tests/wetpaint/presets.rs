@@ -10,6 +10,16 @@ fn preset(name: &str) -> Player {
     play(format!("presets/{name}"), [128, 72])
 }
 
+/// Few frames cover the stroke at this rate, which keeps the costly presets quick on a software driver.
+fn stroked(path: &str) -> Player {
+    let mut player = play(path, [128, 72]).with_input(&stroke());
+    player.restart(0.0, 12.0).unwrap();
+    player
+}
+
+/// These effects change only when their input does.
+const TIMELESS: [&str; 3] = ["dither", "glow", "grade"];
+
 #[test]
 fn every_preset_compiles_moves_and_stays_finite() {
     let listing = Folder::new(&[]).succeed("presets");
@@ -23,22 +33,43 @@ fn every_preset_compiles_moves_and_stays_finite() {
         assert!(paths.contains(&format!("presets/{name}")), "{name}");
     }
     for path in paths {
-        let mut player = play(&path, [128, 72]).with_input(&stroke());
+        let mut player = stroked(&path);
         assert!(player.diagnostics().is_empty() && !player.parameters().is_empty(), "{path}");
         let checked =
             Folder::new(&[]).command("check --all-backends").arg(std::path::absolute(&path).unwrap()).output().unwrap();
         assert!(checked.status.success(), "{path}: {checked:?}");
         let first = player.advance(1).shown();
+        let mut change: f32 = 0.0;
         for _ in 0..4 {
-            for name in player.advance(11).target_names() {
+            for name in player.advance(2).target_names() {
                 assert!(
                     player.read(&name).values.as_flattened().iter().all(|value| value.is_finite()),
                     "{path}: {name}"
                 );
             }
+            change = change.max(mean_difference(&first, &player.shown()));
         }
-        assert!(mean_difference(&first, &player.shown()) > 0.3, "{path}");
+        if TIMELESS.iter().any(|name| path == format!("presets/{name}")) {
+            assert_eq!(change, 0.0, "{path}");
+        } else {
+            assert!(change > 0.3, "{path}");
+        }
     }
+}
+
+#[test]
+fn the_watercolours_paint_by_themselves_until_they_are_touched() {
+    let painted = |picture: Picture| {
+        picture.values.into_iter().filter(|value| value[..3].iter().any(|channel| *channel < 0.8)).count()
+    };
+    for name in ["watercolor", "watercolor-basic"] {
+        assert!(painted(preset(name).advance(1).shown()) > 150, "{name}");
+    }
+
+    // Only the pointer's own small dot is added, and the paint that was there fades.
+    let mut touched = preset("watercolor").with_input(r#"{"t": 0, "pointer": [0.01, 0.99]}"#);
+    let untouched = painted(preset("watercolor").advance(480).shown());
+    assert!(untouched > painted(touched.advance(480).shown()) + 100);
 }
 
 #[test]
@@ -50,9 +81,14 @@ fn the_playground_opens_on_a_stroke() {
 
 #[test]
 fn watercolor_is_the_same_at_any_frame_rate_and_fades_to_paper() {
-    let paper = preset("watercolor").advance(1).shown();
+    let blank_sheet = || {
+        let mut player = preset("watercolor");
+        player.set("garden", "false").unwrap();
+        player
+    };
+    let paper = blank_sheet().advance(1).shown();
     let mut players = [30, 60, 240].map(|fps| {
-        let mut player = preset("watercolor").with_input(&stroke());
+        let mut player = blank_sheet().with_input(&stroke());
         player.restart(0.0, fps.into()).unwrap();
         player.advance(2 * fps);
         player
@@ -87,7 +123,7 @@ fn thumbnail(picture: &Picture) -> image::RgbImage {
 fn each_preset_looks_like_its_reference_picture() {
     for entry in Path::new("presets").read_dir().unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
-        let actual = thumbnail(&preset(&name).with_input(&stroke()).advance(40).shown());
+        let actual = thumbnail(&stroked(&format!("presets/{name}")).advance(9).shown());
         let path = format!("tests/wetpaint/pictures/{name}.png");
         if std::env::var_os("WETPAINT_UPDATE_PICTURES").is_some() {
             actual.save(&path).unwrap();

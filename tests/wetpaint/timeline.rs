@@ -136,7 +136,8 @@ fn a_paused_edit_shows_a_store_as_it_is_and_not_a_step_ahead() {
 
 #[test]
 fn going_back_gives_each_frames_exact_bytes() {
-    for (preset, fps) in [("watercolor", 45.0), ("fluid", 100.0), ("trail", 60.0)] {
+    let cases = [("watercolor", "saturation", 45.0), ("fluid", "swirl", 100.0), ("trail", "glow", 60.0)];
+    for (preset, parameter, fps) in cases {
         let options = options().history_bytes(HISTORY_BYTES);
         let mut player =
             Player::open_with(format!("presets/{preset}"), [48, 27], options).unwrap().with_input(&stroke());
@@ -153,7 +154,7 @@ fn going_back_gives_each_frames_exact_bytes() {
         for frame in 0..90 {
             player.advance(1);
             if frame == 40 {
-                player.set(&player.parameters()[0].name, "0.123").unwrap();
+                player.set(parameter, "0.123").unwrap();
                 player.input(Action::Move([0.9, 0.9]));
                 player.redraw().unwrap();
             }

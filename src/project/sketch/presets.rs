@@ -16,10 +16,16 @@ pub const DEFAULT: &str = "starter-wgsl";
 #[derive(Clone, Copy)]
 pub struct Preset(&'static Dir<'static>);
 
-/// Returns the starters first, and then the rest by name.
+/// The gallery and the list open with these, because they show best what wetpaint can do.
+const LEADING: [&str; 8] = ["clouds", "glass", "water", "watercolor", "neon", "slime", "bloom", "rain"];
+
+/// Returns the leading presets, then the starters, and then the rest by name.
 pub fn all() -> impl Iterator<Item = Preset> {
     let mut presets: Vec<Preset> = FOLDERS.dirs().map(Preset).collect();
-    presets.sort_by_key(|preset| (!preset.name().starts_with("starter"), preset.name()));
+    presets.sort_by_key(|preset| {
+        let rank = LEADING.iter().position(|name| *name == preset.name()).unwrap_or(LEADING.len());
+        (rank, !preset.name().starts_with("starter"), preset.name())
+    });
     presets.into_iter()
 }
 
