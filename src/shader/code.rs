@@ -37,6 +37,22 @@ pub struct Options {
 }
 
 impl Options {
+    /// Returns the options of a pass of which `sketch.toml` says nothing.
+    pub(super) fn plain(entry: Entry) -> Self {
+        Self {
+            entry,
+            kernel: None,
+            channels: Default::default(),
+            points: true,
+            has_mesh: false,
+            wants_depth: false,
+            constants: BTreeMap::new(),
+            loop_budget: 1_000_000,
+            instrument: None,
+            controls: BTreeSet::new(),
+        }
+    }
+
     /// Returns the value that is fed to a uniform with no default, or `None` if the uniform is a control.
     pub fn feed(&self, name: &str, shape: Shape) -> Option<names::Feed> {
         if self.controls.contains(name) {

@@ -5,6 +5,8 @@
 //! 2. [`glsl`] or [`wgsl`] compiles them, with everything that wetpaint feeds turned into private variables.
 //! 3. [`ir`] gives the module a new entry point that fills those variables, in the same way for both languages.
 //!
+//! [`symbols`] reads the same tokens for an editor, and [`further_errors`] looks past a compiler's first error.
+//!
 //! The rules of this folder:
 //!
 //! - It needs no GPU, and reads no file except through the [`ReadFile`] that it is given.
@@ -15,6 +17,8 @@
 mod backends;
 mod code;
 mod compiled;
+mod dimension;
+mod further_errors;
 mod glsl;
 mod highlight;
 pub mod instrument;
@@ -23,6 +27,7 @@ pub mod names;
 mod outline;
 mod source;
 pub mod storage;
+mod symbols;
 #[cfg(test)]
 mod testing;
 mod text;
@@ -33,11 +38,13 @@ mod words;
 pub use backends::{Backend, is_translation, translate, translate_for_all_backends};
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
+pub use further_errors::all_errors;
 pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Highlighter, Notation, Syntax, SyntaxRun};
 pub use ir::LoopBudget;
 pub use outline::{DeclaredUniform, Global, GlobalKind};
 pub use source::{Entry, Language, SOUND_BLOCK_PX, Source};
-pub use text::{Dialect, Directive, Dispatching, Framing, SourceMap, Supplement};
+pub use symbols::{Members, Name, NameKind, ProvidedName, Symbols, Uses, template_name, tokens_of};
+pub use text::{Dialect, Directive, Dispatching, Framing, SourceMap, Supplement, Token, TokenKind};
 pub use value::{Number, Shape};
 pub use words::Words;

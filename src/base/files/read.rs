@@ -117,7 +117,7 @@ impl Files {
     /// Returns whether there is a file at `path`. The load depends on the answer either way.
     pub fn exists(&mut self, path: &Path) -> bool {
         let path = tidy(path);
-        let exists = self.mounted.contains_key(&path) || path.is_file();
+        let exists = self.mounted.contains_key(&path) || self.drafts.contains_key(&path) || path.is_file();
         self.requested.insert(path);
         exists
     }

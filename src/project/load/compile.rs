@@ -9,13 +9,13 @@ use super::Request;
 use super::memo::Memo;
 use super::resolve::{ResolvedPass, ResolvedTexture};
 use super::scan::ScannedPass;
-use crate::base::diagnostic::{Diagnostic, Faults};
+use crate::base::diagnostic::Faults;
 use crate::project::hosts::Host;
 use crate::project::params::aliases;
 use crate::project::sketch::settings::Mode;
 use crate::project::sketch::{PassName, Sketch};
 use crate::shader::names::{self, Feed};
-use crate::shader::{Code, Dimension, Options, Provider, Shader};
+use crate::shader::{Code, Dimension, Options, Provider, Shader, all_errors};
 
 /// This is far more than a pixel can take at any usable frame rate, and is over within a second on a GPU.
 const DEFAULT_LOOP_BUDGET: u32 = 1_000_000;
@@ -76,7 +76,7 @@ impl Compiler {
                     let reads = reads_of(&shader, &pass.textures);
                     Ok(CompiledPass { scanned: pass.scanned, code: job.code, shader, reads })
                 }
-                Err(fault) => Err(pass.scanned.with_guess_noted(fault)),
+                Err(Faults(faults)) => Err(Faults(faults.into_iter().map(|fault| pass.scanned.with_guess_noted(fault)).collect())),
             });
         }
         Faults::gather(results)
@@ -94,10 +94,10 @@ struct CompileJob {
 }
 
 impl CompileJob {
-    fn run(&self) -> Result<Arc<Shader>, Diagnostic> {
+    fn run(&self) -> Result<Arc<Shader>, Faults> {
         match &self.known {
             Some(shader) => Ok(shader.clone()),
-            None => self.code.compile().map(Arc::new),
+            None => self.code.compile().map(Arc::new).map_err(|first| all_errors(&self.code, first)),
         }
     }
 }

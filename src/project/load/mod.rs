@@ -40,6 +40,7 @@ use std::sync::Arc;
 
 pub use compile::with_deep_stack;
 pub use program::{Program, Voice};
+pub use scan::{FramedStage, SymbolReader, TextureOrigin};
 pub use request::{Choice, Request, Role};
 
 use crate::base::diagnostic::{Diagnostic, Faults};

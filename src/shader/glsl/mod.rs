@@ -17,6 +17,7 @@ mod outline;
 mod rewrite;
 mod spelling;
 mod spirv;
+pub(super) mod symbols;
 mod syntax;
 mod tables;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use naga::ShaderStage;
 
 use super::types::ValueType;
 use crate::shader::ir::Role;
-use crate::shader::{Dimension, Options, names};
+use crate::shader::{Options, names};
 
 /// GLSL's own variables that glslang declares, with their types.
 const FROM_GLSLANG: [(&str, &str); 10] = [
@@ -56,13 +56,7 @@ pub fn offered(stage: ShaderStage, options: &Options) -> Vec<OfferedVariable> {
         }
     }
     for name in names::undeclared_textures() {
-        let ty = match options.dimension_of(name) {
-            Dimension::Flat => "sampler2D",
-            Dimension::Cube => "samplerCube",
-            Dimension::Volume => "sampler3D",
-            Dimension::Layers => "sampler2DArray",
-        };
-        offer(name, ty, None);
+        offer(name, options.dimension_of(name).glsl_name(), None);
     }
     offered
 }

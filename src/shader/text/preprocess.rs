@@ -18,7 +18,7 @@ const MAX_OPERATORS_IN_A_ROW: usize = 10_000;
 const HOST_FILE_NAME: &str = "<host>";
 
 /// One shader file with its includes read and its macros expanded. Its brackets nest to a bounded depth.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct TranslationUnit {
     pub files: SourceFiles,
     pub tokens: Vec<Token>,

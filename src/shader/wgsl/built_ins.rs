@@ -6,57 +6,61 @@ use super::WgslRewrite;
 use super::outline::resource;
 use crate::shader::ir::{HostVariable, Role};
 use crate::shader::outline::GlobalResource;
-use crate::shader::{Dimension, Entry, Options, SOUND_BLOCK_PX, names};
+use crate::shader::text::Token;
+use crate::shader::{Entry, Options, SOUND_BLOCK_PX, names};
+
+/// A variable that wetpaint declares if a shader uses it and does not.
+pub struct OfferedPrivate {
+    pub name: String,
+    pub ty: String,
+    role: Role,
+}
 
 pub fn declare(rewrite: &mut WgslRewrite, options: &Options) {
-    for (name, uniform) in names::undeclared_uniforms() {
-        declare_variable(rewrite, &name, uniform.wgsl_type, Role::Uniform);
-    }
-    declare_variable(rewrite, "iPointSize", "f32", Role::PointSize);
-    declare_variable(rewrite, "iPointCoord", "vec2f", Role::PointCoord);
-    if options.has_mesh {
-        declare_mesh_names(rewrite);
+    for OfferedPrivate { name, ty, role } in offered(&rewrite.unit.tokens, options) {
+        if rewrite.syntax.scopes.lacks(&name) {
+            rewrite.append(format!("var<private> {name}: {ty};"), None);
+            rewrite.variables.push(HostVariable::built_in(&name, role));
+        }
     }
     declare_textures(rewrite, options);
     declare_samplers(rewrite);
     declare_entry_point(rewrite, options.entry);
 }
 
-fn declare_mesh_names(rewrite: &mut WgslRewrite) {
+/// Returns every variable that wetpaint offers, other than textures and samplers.
+pub fn offered(tokens: &[Token], options: &Options) -> Vec<OfferedPrivate> {
+    let mut offered = Vec::new();
+    let mut offer = |name: &str, ty: &str, role| offered.push(OfferedPrivate { name: name.into(), ty: ty.into(), role });
+    for (name, uniform) in names::undeclared_uniforms() {
+        offer(&name, uniform.wgsl_type, Role::Uniform);
+    }
+    offer("iPointSize", "f32", Role::PointSize);
+    offer("iPointCoord", "vec2f", Role::PointCoord);
+    if !options.has_mesh {
+        return offered;
+    }
     for uniform in names::MESH_UNIFORMS {
-        declare_variable(rewrite, uniform.name, uniform.wgsl_type, Role::Uniform);
+        offer(uniform.name, uniform.wgsl_type, Role::Uniform);
     }
-    let has_vertex_stage = rewrite.unit.tokens.array_windows().any(|[mark, name]| mark.is("@") && name.is("vertex"));
-    if !has_vertex_stage {
+    if tokens.array_windows().any(|[mark, name]| mark.is("@") && name.is("vertex")) {
+        for input in names::VERTEX_INPUTS {
+            if let names::Attribute::Data(data) = input.holds {
+                offer(input.names[0], &format!("vec{}f", data.width()), Role::Attribute);
+            }
+        }
+    } else {
         for value in &names::SURFACE {
-            declare_variable(rewrite, value.name, &format!("vec{}f", value.width), Role::Varying { flat: false });
-        }
-        return;
-    }
-    for input in names::VERTEX_INPUTS {
-        if let names::Attribute::Data(data) = input.holds {
-            declare_variable(rewrite, input.names[0], &format!("vec{}f", data.width()), Role::Attribute);
+            offer(value.name, &format!("vec{}f", value.width), Role::Varying { flat: false });
         }
     }
-}
-
-fn declare_variable(rewrite: &mut WgslRewrite, name: &str, ty: &str, role: Role) {
-    if rewrite.syntax.scopes.lacks(name) {
-        rewrite.append(format!("var<private> {name}: {ty};"), None);
-        rewrite.variables.push(HostVariable::built_in(name, role));
-    }
+    offered
 }
 
 fn declare_textures(rewrite: &mut WgslRewrite, options: &Options) {
     let scopes = &rewrite.syntax.scopes;
     for name in names::undeclared_textures().filter(|name| scopes.lacks(name)) {
-        let ty = match options.dimension_of(name) {
-            Dimension::Flat => "texture_2d",
-            Dimension::Cube => "texture_cube",
-            Dimension::Volume => "texture_3d",
-            Dimension::Layers => "texture_2d_array",
-        };
-        rewrite.append(format!("var {name}: {ty}<f32>;"), None);
+        rewrite.append(format!("var {name}: {}<f32>;", options.dimension_of(name).wgsl_name()), None);
     }
 }
 

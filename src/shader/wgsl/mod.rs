@@ -14,7 +14,9 @@
 mod built_ins;
 mod controls;
 mod copies;
+mod inference;
 mod outline;
+pub(super) mod symbols;
 mod syntax;
 #[cfg(test)]
 mod tests;
@@ -26,6 +28,7 @@ use naga::front::wgsl::ParseError;
 use naga::{Module, ShaderStage};
 
 pub use controls::sizing_overrides;
+pub use inference::is_built_in;
 pub use outline::{entries, globals, kernels};
 pub use syntax::{WgslSyntax, parse as analyse};
 

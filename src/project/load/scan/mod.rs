@@ -1,11 +1,13 @@
 //! Finds out which passes a shader file makes, without compiling it.
 //!
 //! The [`Scanner`] does that for one file, and lasts from load to load. The [`Catalog`] lasts for one load, and answers
-//! the later stages' questions by scanning as few files as it can.
+//! the later stages' questions by scanning as few files as it can. The [`SymbolReader`] frames files in the same way for
+//! an editor.
 
 mod catalog;
 mod guess;
 mod includes;
+mod reader;
 mod scanner;
 mod sources;
 
@@ -14,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use catalog::Catalog;
+pub use reader::{FramedStage, SymbolReader, TextureOrigin};
 pub use scanner::Scanner;
 
 use crate::base::diagnostic::{Diagnostic, Span};

@@ -81,12 +81,17 @@ impl Scanner {
         Ok(Some(passes))
     }
 
-    fn scan_one(&mut self, context: &mut Context, request: &Request) -> Result<Option<ScannedFile>, Diagnostic> {
-        let own_name = PassName::of_file(context.stem);
-        let pass_host = context.sketch.pass_settings(&own_name).and_then(|settings| settings.host);
+    /// Returns the host of the context's file, with the guess that chose it if nothing states one.
+    pub fn host_of(&mut self, context: &mut Context, request: &Request) -> (Host, Option<Guess>) {
+        let pass_host = context.sketch.pass_settings(&PassName::of_file(context.stem)).and_then(|settings| settings.host);
         let stated = request.host.or(pass_host).or(context.sketch.settings.host);
         let guess = if stated.is_none() { self.guesses.guess(context, request) } else { None };
-        let host = guess.as_ref().map(|guess| guess.host).or(stated).unwrap_or(Host::Wetpaint);
+        (guess.as_ref().map(|guess| guess.host).or(stated).unwrap_or(Host::Wetpaint), guess)
+    }
+
+    fn scan_one(&mut self, context: &mut Context, request: &Request) -> Result<Option<ScannedFile>, Diagnostic> {
+        let own_name = PassName::of_file(context.stem);
+        let (host, guess) = self.host_of(context, request);
         let hosted = HostedFile { host, guess, adapted: host.adapt(context)? };
 
         let mut passes = Vec::new();
@@ -151,7 +156,7 @@ impl Scanner {
 }
 
 /// Reads the `common` file that goes in front of `file`, if there is one.
-fn common_file(file: &SourceFile, context: &mut Context) -> Result<Option<Arc<SourceFile>>, Diagnostic> {
+pub fn common_file(file: &SourceFile, context: &mut Context) -> Result<Option<Arc<SourceFile>>, Diagnostic> {
     if file.is_generated() {
         return Ok(None);
     }

@@ -122,6 +122,11 @@ impl GlslSyntax {
         overloads
     }
 
+    /// Returns the tokens that name a record's fields.
+    pub fn field_names(&self, record: usize) -> impl Iterator<Item = usize> {
+        self.records[record].iter().map(|field| field.name)
+    }
+
     /// Returns the type of the field called `name`.
     pub fn field_type(&self, tokens: &[Token], record: usize, name: &str) -> Option<ValueType> {
         self.records[record].iter().find(|field| tokens[field.name].is(name))?.ty
