@@ -29,6 +29,8 @@ mod base;
 mod export;
 #[cfg(fuzzing)]
 pub mod fuzzing;
+#[cfg(feature = "studio")]
+mod language;
 mod media;
 mod project;
 mod runtime;

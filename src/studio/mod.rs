@@ -8,13 +8,14 @@
 //! 4. [`memory`] is what the window remembers between runs.
 //! 5. [`session`] is one open sketch. It obeys those commands, and advances by itself.
 //! 6. [`workbench`] joins a session to its panels. Up to here nothing needs a display.
-//! 7. [`app`] puts a workbench in a window, and [`cli`] reads the command line.
+//! 7. [`app`] puts a workbench in a window, [`lsp`] serves other editors, and [`cli`] reads the command line.
 
 mod app;
 pub mod cli;
 mod control;
 mod editor;
 mod interrupt;
+mod lsp;
 mod memory;
 mod session;
 mod ui;

@@ -9,6 +9,7 @@ mod check;
 mod console;
 mod doctor;
 mod folders;
+mod lsp;
 mod parsers;
 mod probe;
 mod render;
@@ -59,6 +60,8 @@ enum Task {
     Presets,
     /// Turn a Shadertoy or vertexshaderart .json into a sketch folder
     Import(folders::ImportCommand),
+    /// Serve errors, completion and more to an editor, as a language server on standard input and output
+    Lsp(lsp::LspCommand),
     /// Name the graphics adapter, and say whether ffmpeg, sound and MIDI can be used
     Doctor,
     /// Print a script that completes wetpaint's commands in a shell
@@ -70,6 +73,8 @@ enum CommandFailure {
     Sketch(Faults),
     CommandLine(Diagnostic),
     Interrupted,
+    /// The command has printed its faults in a form of its own.
+    Reported,
 }
 
 impl<T: Into<Faults>> From<T> for CommandFailure {
@@ -93,6 +98,7 @@ pub fn main() -> ExitCode {
             report(&[fault]);
             ExitCode::from(2)
         }
+        Err(CommandFailure::Reported) => ExitCode::FAILURE,
         Err(CommandFailure::Interrupted) => ExitCode::from(interrupt::EXIT_CODE),
     }
 }
@@ -109,6 +115,7 @@ fn run(command_line: CommandLine) -> Result<(), CommandFailure> {
         Some(Task::New(command)) => command.run(),
         Some(Task::Presets) => list_presets(),
         Some(Task::Import(command)) => command.run(),
+        Some(Task::Lsp(command)) => command.run(),
         Some(Task::Doctor) => doctor::run(),
         Some(Task::Completions { shell }) => print_completions(shell),
     }

@@ -1,0 +1,46 @@
+//! Picks the names that suit what has been typed.
+
+use std::collections::HashSet;
+
+use super::Completion;
+
+/// An editor offers no more corrections than this.
+const MOST_CORRECTIONS: usize = 3;
+
+/// Keeps the first of each label that suits `typed`. Better matches come first, and otherwise the order is kept.
+pub fn matching(mut items: Vec<Completion>, typed: &str) -> Vec<Completion> {
+    let typed_lower = typed.to_lowercase();
+    let rank = |item: &Completion| {
+        let label = item.label.to_lowercase();
+        if item.label.starts_with(typed) {
+            Some(0)
+        } else if label.starts_with(&typed_lower) {
+            Some(1)
+        } else {
+            (typed.len() > 1 && label.contains(&typed_lower)).then_some(2)
+        }
+    };
+    let mut seen = HashSet::new();
+    items.retain(|item| rank(item).is_some() && seen.insert(item.label.clone()));
+    items.sort_by_cached_key(rank);
+    items
+}
+
+/// Returns the labels that `word` may be a slip for, the nearest first. There are none if it is among them.
+pub fn corrections(items: &[Completion], word: &str) -> Vec<String> {
+    if items.iter().any(|item| item.label == word) {
+        return Vec::new();
+    }
+    let length = word.chars().count();
+    let most_edits = (length / 3).max(1);
+    let word = word.to_lowercase();
+    let mut near: Vec<(usize, &str)> = Vec::new();
+    for item in items.iter().filter(|item| item.label.chars().count().abs_diff(length) <= most_edits) {
+        let edits = strsim::osa_distance(&word, &item.label.to_lowercase());
+        if edits <= most_edits && edits < length && near.iter().all(|(_, label)| *label != item.label) {
+            near.push((edits, &item.label));
+        }
+    }
+    near.sort_by_key(|(edits, _)| *edits);
+    near.into_iter().take(MOST_CORRECTIONS).map(|(_, label)| label.into()).collect()
+}
