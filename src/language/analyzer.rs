@@ -56,7 +56,8 @@ impl Analyzer {
         offset: usize,
         new_name: &str,
     ) -> Result<Vec<Edit>, Diagnostic> {
-        let search = |sketch: &mut SketchView| Some(rename::Mentions::at(sketch, path, offset)?.rename(sketch, new_name));
+        let search =
+            |sketch: &mut SketchView| Some(rename::Mentions::at(sketch, path, offset)?.rename(sketch, new_name));
         self.ask(request, search).unwrap_or_else(|| Err(no_name()))
     }
 

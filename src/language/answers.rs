@@ -61,7 +61,12 @@ pub struct Completion {
 }
 
 impl Completion {
-    pub(super) fn new(label: impl Into<String>, kind: Kind, detail: impl Into<String>, about: impl Into<String>) -> Self {
+    pub(super) fn new(
+        label: impl Into<String>,
+        kind: Kind,
+        detail: impl Into<String>,
+        about: impl Into<String>,
+    ) -> Self {
         Self { label: label.into(), kind, detail: detail.into(), about: about.into() }
     }
 }

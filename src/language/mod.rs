@@ -27,6 +27,6 @@ mod settings;
 mod view;
 
 pub use analyzer::Analyzer;
-pub use checker::Checker;
 pub use answers::{Completion, Completions, Edit, Fix, Hover, Kind, OutlineItem, Signature, Signatures, Swatch};
+pub use checker::Checker;
 pub use colors::{recolor, swatches_in};

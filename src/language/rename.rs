@@ -46,15 +46,21 @@ impl Mentions {
         // Only another pass of the same file can see a local, and a gallery's other files are other people's.
         let is_local = declared.as_ref().is_some_and(|name| !name.is_global && name.kind != NameKind::Member);
         let is_private = is_local || declared.is_none() || !sketch.is_one_work();
-        let is_in_own_file = stages[0].symbols.own_file().path == declared.map_or(word.clone(), |name| name.span).file.path;
+        let is_in_own_file =
+            stages[0].symbols.own_file().path == declared.map_or(word.clone(), |name| name.span).file.path;
         let own_stem = stages[0].pass.file.clone();
-        stages.extend(if is_private && is_in_own_file { sketch.stages_of(&own_stem) } else { sketch.stages_mentioning(word.text()) });
+        stages.extend(if is_private && is_in_own_file {
+            sketch.stages_of(&own_stem)
+        } else {
+            sketch.stages_mentioning(word.text())
+        });
 
         let mut mentions = Self { word, stages, uses: Vec::new(), in_settings: Vec::new() };
         mentions.gather(sketch.is_one_work());
         let shared = mentions.names().find(|name| is_matched_by_name(name) && name.kind != NameKind::Varying);
         if let (Some(name), Some(file)) = (shared, &sketch.sketch.settings_file) {
-            let stems: Vec<&str> = mentions.uses.iter().map(|(stage, _)| mentions.stages[*stage].pass.file.as_str()).collect();
+            let stems: Vec<&str> =
+                mentions.uses.iter().map(|(stage, _)| mentions.stages[*stage].pass.file.as_str()).collect();
             mentions.in_settings = settings::mentions(file, name, &stems);
         }
         (!mentions.uses.is_empty()).then_some(mentions)
@@ -69,13 +75,15 @@ impl Mentions {
         let mut places = BTreeSet::from([identity(&self.word)]);
         loop {
             let is_tied = |(stage, uses): &mut (usize, Uses)| {
-                let shares_place = uses.places.iter().any(|place| !place.file.is_generated() && places.contains(&identity(place)));
-                shares_place || self.uses.iter().any(|(known_stage, known)| {
-                    let is_same_file = self.stages[*stage].pass.file == self.stages[*known_stage].pass.file;
-                    let (Some(name), Some(known)) = (&uses.name, &known.name) else { return false };
-                    let reaches = is_same_file || is_one_work && name.kind != NameKind::Varying;
-                    is_matched_by_name(name) && is_matched_by_name(known) && is_same_channel(name, known) && reaches
-                })
+                let shares_place =
+                    uses.places.iter().any(|place| !place.file.is_generated() && places.contains(&identity(place)));
+                shares_place
+                    || self.uses.iter().any(|(known_stage, known)| {
+                        let is_same_file = self.stages[*stage].pass.file == self.stages[*known_stage].pass.file;
+                        let (Some(name), Some(known)) = (&uses.name, &known.name) else { return false };
+                        let reaches = is_same_file || is_one_work && name.kind != NameKind::Varying;
+                        is_matched_by_name(name) && is_matched_by_name(known) && is_same_channel(name, known) && reaches
+                    })
             };
             let tied: Vec<(usize, Uses)> = waiting.extract_if(.., is_tied).collect();
             if tied.is_empty() {
@@ -93,7 +101,8 @@ impl Mentions {
     /// Returns the places in the author's files, in order.
     pub fn places(&self) -> Vec<Span> {
         let in_code = self.uses.iter().flat_map(|(_, uses)| &uses.places);
-        let mut places: Vec<Span> = in_code.chain(&self.in_settings).filter(|place| !place.file.is_generated()).cloned().collect();
+        let mut places: Vec<Span> =
+            in_code.chain(&self.in_settings).filter(|place| !place.file.is_generated()).cloned().collect();
         places.sort_by_cached_key(identity);
         places.dedup_by(|next, last| next.bytes == last.bytes && next.file.path == last.file.path);
         places
@@ -155,10 +164,14 @@ impl Mentions {
                 return Err(in_use(new_name, place));
             }
             // A WGSL texture's sampler is named after it.
-            if symbols.language() == Language::Wgsl && uses.name.as_ref().is_some_and(|name| name.kind == NameKind::Texture) {
+            if symbols.language() == Language::Wgsl
+                && uses.name.as_ref().is_some_and(|name| name.kind == NameKind::Texture)
+            {
                 let samplers = Uses::all(symbols, &format!("{}Sampler", self.word.text()));
                 let places = samplers.into_iter().filter(|uses| uses.name.as_ref().is_none_or(|name| name.is_global));
-                edits.extend(places.flat_map(|uses| uses.places).map(|span| Edit { span, text: format!("{new_name}Sampler") }));
+                edits.extend(
+                    places.flat_map(|uses| uses.places).map(|span| Edit { span, text: format!("{new_name}Sampler") }),
+                );
             }
         }
         edits.sort_by_cached_key(|edit| identity(&edit.span));
@@ -211,9 +224,13 @@ fn meaning_to_wetpaint(
 }
 
 fn is_free_to_use(word: &str, language: Language) -> bool {
-    let is_in_word = |letter: char| letter == '_' || letter.is_ascii_alphanumeric() || language == Language::Wgsl && letter.is_alphabetic();
-    let is_word = word.chars().all(is_in_word) && word.starts_with(|first: char| !first.is_ascii_digit()) && word != "_";
-    let is_languages = ["keyword", "type"].iter().any(|kind| reference::find(&[tag_of(language), kind], word).is_some());
+    let is_in_word = |letter: char| {
+        letter == '_' || letter.is_ascii_alphanumeric() || language == Language::Wgsl && letter.is_alphabetic()
+    };
+    let is_word =
+        word.chars().all(is_in_word) && word.starts_with(|first: char| !first.is_ascii_digit()) && word != "_";
+    let is_languages =
+        ["keyword", "type"].iter().any(|kind| reference::find(&[tag_of(language), kind], word).is_some());
     let is_reserved = match language {
         Language::Glsl => word.starts_with("gl_"),
         Language::Wgsl => word.starts_with("__") || naga::keywords::wgsl::RESERVED.contains(&word),

@@ -140,7 +140,8 @@ impl<'a> SketchView<'a> {
     /// Returns what the file `stem` declares outside its functions, or else what all of them do.
     pub fn globals(&mut self, stem: Option<&str>) -> Vec<Name> {
         let is_wanted = |other: &&String| stem.is_none_or(|stem| stem == *other);
-        let stems: Vec<String> = self.sketch.shaders.keys().filter(is_wanted).take(MOST_FILES_FOR_A_KEY).cloned().collect();
+        let stems: Vec<String> =
+            self.sketch.shaders.keys().filter(is_wanted).take(MOST_FILES_FOR_A_KEY).cloned().collect();
         let stages = stems.iter().flat_map(|stem| self.stages_of(stem));
         let globals = stages.flat_map(|stage| stage.symbols.globals());
         globals.filter(|name| !super::code::is_internal(name)).collect()
@@ -165,7 +166,8 @@ impl<'a> SketchView<'a> {
         let mut passes = Vec::new();
         let is_gallery = self.sketch.shaders.len() > MOST_FILES_FOR_A_KEY;
         for (stem, paths) in self.sketch.shaders.clone() {
-            let is_pass = |file: Arc<SourceFile>| tokens_of(&file).iter().any(|token| ENTRY_WORDS.contains(&&*token.text));
+            let is_pass =
+                |file: Arc<SourceFile>| tokens_of(&file).iter().any(|token| ENTRY_WORDS.contains(&&*token.text));
             if let Some(path) = paths.iter().find(|path| is_gallery || self.file(path).is_some_and(is_pass)) {
                 passes.push(Completion::new(stem, Kind::Pass, "pass", format!("What {} draws.", file_name(path))));
             }

@@ -54,7 +54,8 @@ fn add_errors(mut code: Code, errors: &mut Vec<Diagnostic>) {
 fn token_of(source: &Source, error: &Diagnostic) -> Option<usize> {
     let place = error.place().filter(|place| !place.file.is_generated())?;
     let file = source.files().iter().position(|file| file.path == place.file.path)?;
-    let is_there = |token: &Token| token.place().file as usize == file && token.place().start as usize == place.bytes.start;
+    let is_there =
+        |token: &Token| token.place().file as usize == file && token.place().start as usize == place.bytes.start;
     source.unit.tokens.iter().position(is_there)
 }
 
@@ -173,7 +174,8 @@ impl<'a> Cutter<'a> {
         } else if scopes.meaning(index) == Meaning::Free && text_at(self.tokens, index + 1) != "(" {
             // A name that nothing declares is reported once.
             let is_same = |other: &usize| self.tokens[*other].text == self.tokens[index].text;
-            faulty.extend((0..self.tokens.len()).filter(is_same).filter(|other| scopes.meaning(*other) == Meaning::Free));
+            faulty
+                .extend((0..self.tokens.len()).filter(is_same).filter(|other| scopes.meaning(*other) == Meaning::Free));
         }
 
         let mut uses: HashMap<SymbolId, Vec<usize>> = HashMap::new();

@@ -11,8 +11,8 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use crate::support::*;
 use crate::window::Window;
 
-const COMMANDS: [&str; 10] =
-    ["check", "render", "probe", "new", "presets", "import", "translate", "doctor", "completions", "help"];
+const COMMANDS: [&str; 11] =
+    ["check", "render", "probe", "new", "presets", "import", "translate", "lsp", "doctor", "completions", "help"];
 const SHADERTOY: &str = r#"{"Shader": {"renderpass": [{"type": "image",
     "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(1, 0, 1, 1); }"}]}}"#;
 
@@ -111,6 +111,8 @@ fn follow(path: &Path) {
             text.lines().for_each(|line| run_line(&folder, line));
         } else if language == "diagram" {
             // A drawing in text has nothing to run.
+        } else if name.starts_with("~/") {
+            // Another program's settings are no part of a sketch. `./dev editors` tries Neovim's.
         } else if language == "rust" {
             assert!(std::fs::read_to_string("src/lib.rs").unwrap().replace("//! ", "").contains(&text), "{text}");
         } else {

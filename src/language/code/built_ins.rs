@@ -38,7 +38,9 @@ pub fn provided(name: &ProvidedName, language: Language) -> Completion {
 }
 
 fn about_input(name: &str) -> Option<String> {
-    reference::find(&["input"], name).or(reference::find(&["glsl"], name).filter(|_| name.starts_with("gl_"))).map(|entry| entry.about.clone())
+    reference::find(&["input"], name)
+        .or(reference::find(&["glsl"], name).filter(|_| name.starts_with("gl_")))
+        .map(|entry| entry.about.clone())
 }
 
 /// Returns the built-in that a uniform or a texture called `name` is fed as.
@@ -92,9 +94,12 @@ pub fn declarable(view: &CodeView) -> Vec<Completion> {
             let is_pair = matches!(uniform.feed, names::Feed::Resolution | names::Feed::Pointer);
             let declaration = match view.language() {
                 Language::Glsl => format!("uniform {} {alias}", if is_pair { "vec2" } else { uniform.glsl_type }),
-                Language::Wgsl => format!("var<uniform> {alias}: {}", if is_pair { "vec2f" } else { uniform.wgsl_type }),
+                Language::Wgsl => {
+                    format!("var<uniform> {alias}: {}", if is_pair { "vec2f" } else { uniform.wgsl_type })
+                }
             };
-            let about = format!("Another name for `{}`. {}", uniform.name, about_input(uniform.name).unwrap_or_default());
+            let about =
+                format!("Another name for `{}`. {}", uniform.name, about_input(uniform.name).unwrap_or_default());
             uniforms.push(Completion::new(*alias, Kind::Uniform, declaration, about));
         }
     }

@@ -70,7 +70,8 @@ pub fn of_name(name: &Name, view: &CodeView) -> Completion {
 pub fn names_in_scope(view: &CodeView, typed: &Span) -> Vec<Completion> {
     let symbols = view.symbols();
     let visible = symbols.visible_at(typed);
-    let is_being_typed = |name: &Name| name.span.bytes.start == typed.bytes.start && name.span.file.path == typed.file.path;
+    let is_being_typed =
+        |name: &Name| name.span.bytes.start == typed.bytes.start && name.span.file.path == typed.file.path;
     let declared = visible.iter().filter(|name| !is_internal(name) && !is_being_typed(name));
     let mut items: Vec<Completion> = declared.map(|name| of_name(name, view)).collect();
     items.extend(symbols.provided(Default::default()).iter().map(|name| built_ins::provided(name, view.language())));
@@ -113,12 +114,15 @@ fn new_names(sketch: &mut SketchView, view: &CodeView, index: usize, typed: &Spa
     let mut items = if is_texture { sketch.texture_sources() } else { Vec::new() };
     items.retain(|source| source.label.chars().all(|letter| letter.is_alphanumeric() || letter == '_'));
     let suits = |uniform: &Completion| match view.language() {
-        Language::Glsl => uniform.detail.split(' ').nth(1) == Some(ty) && uniform.detail.split(' ').next().is_some_and(has),
+        Language::Glsl => {
+            uniform.detail.split(' ').nth(1) == Some(ty) && uniform.detail.split(' ').next().is_some_and(has)
+        }
         Language::Wgsl => !is_texture,
     };
     items.extend(built_ins::declarable(view).into_iter().filter(suits));
     let globals = view.symbols().globals();
-    let is_taken = |label: &str| globals.iter().any(|name| name.text == label && name.span.bytes.start != typed.bytes.start);
+    let is_taken =
+        |label: &str| globals.iter().any(|name| name.text == label && name.span.bytes.start != typed.bytes.start);
     items.retain(|item| !is_taken(&item.label));
     Some(items)
 }
@@ -135,9 +139,14 @@ pub fn members(view: &CodeView, dot: &Span, typed: &str) -> Vec<Completion> {
         Some(Members::Swizzles { size, types }) => {
             let sets = if view.language() == Language::Glsl { 3 } else { 2 };
             let swizzles = swizzles(&SWIZZLE_LETTERS[..sets], size.into(), typed);
-            swizzles.into_iter().map(|swizzle| Completion::new(&swizzle, Kind::Member, &types[swizzle.len() - 1], "")).collect()
+            swizzles
+                .into_iter()
+                .map(|swizzle| Completion::new(&swizzle, Kind::Member, &types[swizzle.len() - 1], ""))
+                .collect()
         }
-        Some(Members::Length) => vec![Completion::new("length", Kind::Function, "int length()", "The number of elements.")],
+        Some(Members::Length) => {
+            vec![Completion::new("length", Kind::Function, "int length()", "The number of elements.")]
+        }
         None => Vec::new(),
     }
 }
@@ -181,7 +190,11 @@ fn files_to_include(sketch: &mut SketchView, view: &CodeView, folder: &str) -> V
         }
         let entries = Path::new(".").join(folder).read_dir().into_iter().flatten().flatten();
         let folders = entries.map(|entry| entry.path()).filter(|path| path.is_dir()).map(|path| file_name(&path));
-        items.extend(folders.filter(|name| !name.starts_with('.')).map(|name| Completion::new(name + "/", Kind::File, "folder", "")));
+        items.extend(
+            folders
+                .filter(|name| !name.starts_with('.'))
+                .map(|name| Completion::new(name + "/", Kind::File, "folder", "")),
+        );
     }
     items
 }

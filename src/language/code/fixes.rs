@@ -33,7 +33,9 @@ pub fn fixes(sketch: &mut SketchView, view: &CodeView, place: &Span, diagnostic:
 
 fn for_unknown_word(sketch: &mut SketchView, view: &CodeView, index: usize) -> Vec<Fix> {
     let word = view.span(index);
-    let is_plain_name = !matches!(view.before(index, 1), "." | "@" | "#") && view.before(index, 2) != "builtin" && !view.before(index, 2).starts_with("texture_storage");
+    let is_plain_name = !matches!(view.before(index, 1), "." | "@" | "#")
+        && view.before(index, 2) != "builtin"
+        && !view.before(index, 2).starts_with("texture_storage");
     let known = if is_plain_name {
         completion::names_in_scope(view, &word)
     } else {

@@ -95,7 +95,8 @@ fn color_of(name: &Name) -> Option<[f32; 4]> {
     let is_value = |swatch: &Swatch| {
         let Some(between) = file.text.get(name.span.bytes.end..line.start + swatch.bytes.start) else { return false };
         let after = file.text[line.start + swatch.bytes.end..line.end].trim_start();
-        let follows_name = between.trim().is_empty() || between.trim_end().ends_with('=') && !between.contains([',', ';', '{']);
+        let follows_name =
+            between.trim().is_empty() || between.trim_end().ends_with('=') && !between.contains([',', ';', '{']);
         follows_name && (after.is_empty() || after.starts_with([';', ',']) || after.starts_with("//"))
     };
     swatches.into_iter().find(is_value).map(|swatch| swatch.color)

@@ -43,7 +43,8 @@ impl CodeView {
         let started = tokens.partition_point(|token| token.spelled_at.start as usize <= place.bytes.start);
         let line = tokens[..started].iter().rposition(|token| token.starts_line).unwrap_or(0);
         let is_in_directive = tokens.get(line).is_none_or(|first| first.is("#"));
-        let nearby = Span::new(&file, tokens.get(line).map_or(0, |first| first.spelled_at.start as usize)..place.bytes.end + 1);
+        let nearby =
+            Span::new(&file, tokens.get(line).map_or(0, |first| first.spelled_at.start as usize)..place.bytes.end + 1);
 
         let is_best = |symbols: &Symbols| is_in_directive || started == 0 || symbols.is_compiled(&nearby);
         let stage = match sketch.stage_with(&file.path, is_best) {
@@ -79,8 +80,10 @@ impl CodeView {
     pub fn word_at(&self, cursor: &Span) -> Option<usize> {
         let offset = cursor.bytes.start;
         let next = self.count_before(offset);
-        let touches = |token: &Token| (token.spelled_at.start as usize..=token.spelled_at.end as usize).contains(&offset);
-        let is_word_here = |index: &usize| self.tokens.get(*index).is_some_and(|token| token.is_word() && touches(token));
+        let touches =
+            |token: &Token| (token.spelled_at.start as usize..=token.spelled_at.end as usize).contains(&offset);
+        let is_word_here =
+            |index: &usize| self.tokens.get(*index).is_some_and(|token| token.is_word() && touches(token));
         [next, next.wrapping_sub(1)].into_iter().find(is_word_here)
     }
 
@@ -123,7 +126,8 @@ pub fn comment_on(name: &Name) -> String {
     }
     let earlier = (1..number).rev().map(|number| file.text[file.line_bytes(number)].trim());
     let comments = earlier.map_while(|line| line.strip_prefix("//"));
-    let mut lines: Vec<&str> = comments.take(MOST_COMMENT_LINES).map(|line| line.trim_matches(['/', '-', '=', ' '])).collect();
+    let mut lines: Vec<&str> =
+        comments.take(MOST_COMMENT_LINES).map(|line| line.trim_matches(['/', '-', '=', ' '])).collect();
     lines.reverse();
     lines.join(" ").trim().into()
 }

@@ -30,7 +30,8 @@ pub fn signatures(view: &CodeView, cursor: &Span) -> Option<Signatures> {
         let about = built_ins::about(first, view.stage.host);
         match first.kind {
             NameKind::Type => {
-                let members: Vec<String> = view.symbols().members_of(first).into_iter().map(|member| member.code).collect();
+                let members: Vec<String> =
+                    view.symbols().members_of(first).into_iter().map(|member| member.code).collect();
                 overloads.push(signature(&format!("{}({})", first.text, members.join(", ")), &about));
             }
             NameKind::Macro => {
@@ -66,7 +67,9 @@ fn open_call(view: &CodeView, mut next: usize) -> Option<OpenCall> {
                 let is_template = view.language() == Language::Wgsl && view.tokens[last].text.starts_with('>');
                 let name = if is_template { template_name(&view.tokens, last) } else { Some(last) };
                 match name {
-                    Some(name) if token.is("(") && view.tokens[name].is_word() => return Some(OpenCall { name, commas }),
+                    Some(name) if token.is("(") && view.tokens[name].is_word() => {
+                        return Some(OpenCall { name, commas });
+                    }
                     _ => commas = 0,
                 }
             }

@@ -58,7 +58,13 @@ impl ReferenceEntry {
     }
 
     pub fn kind(&self) -> Kind {
-        let tagged = [("type", Kind::Type), ("keyword", Kind::Keyword), ("directive", Kind::Keyword), ("format", Kind::Value), ("macro", Kind::Macro)];
+        let tagged = [
+            ("type", Kind::Type),
+            ("keyword", Kind::Keyword),
+            ("directive", Kind::Keyword),
+            ("format", Kind::Value),
+            ("macro", Kind::Macro),
+        ];
         match tagged.into_iter().find(|(tag, _)| self.has(tag)) {
             Some((_, kind)) => kind,
             None if self.has("attribute") => Kind::Keyword,
@@ -171,13 +177,16 @@ fn texel_formats() -> Vec<ReferenceEntry> {
     ];
     let mut entries = Vec::new();
     for word in naga::keywords::wgsl::BUILTIN_IDENTIFIERS {
-        let Some((layout, values)) = ENDINGS.iter().find_map(|(ending, values)| Some((word.strip_suffix(ending)?, values)))
+        let Some((layout, values)) =
+            ENDINGS.iter().find_map(|(ending, values)| Some((word.strip_suffix(ending)?, values)))
         else {
             continue;
         };
         let channels = layout.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let about = match &layout[channels.len()..] {
-            _ if !channels.chars().all(char::is_alphabetic) => format!("A texel format that packs {values} into 32 bits."),
+            _ if !channels.chars().all(char::is_alphabetic) => {
+                format!("A texel format that packs {values} into 32 bits.")
+            }
             bits => format!("A texel format of {values}, with {bits} bits for each channel of `{channels}`."),
         };
         let forms = vec![word.to_string()];

@@ -59,13 +59,18 @@ impl<'a> Subject<'a> {
     }
 
     fn names(self, sketch: &mut SketchView) -> Vec<Completion> {
-        let words = |words: &[&str]| words.iter().map(|word| Completion::new(*word, Kind::Value, "", "")).collect::<Vec<_>>();
+        let words =
+            |words: &[&str]| words.iter().map(|word| Completion::new(*word, Kind::Value, "", "")).collect::<Vec<_>>();
         let files = |sketch: &SketchView, is_wanted: &dyn Fn(&std::path::Path) -> bool| -> Vec<Completion> {
             let paths = sketch.sketch.media.values().chain(sketch.sketch.other_files.values()).flatten();
-            paths.filter(|path| is_wanted(path)).map(|path| Completion::new(file_name(path), Kind::File, "file", "")).collect()
+            paths
+                .filter(|path| is_wanted(path))
+                .map(|path| Completion::new(file_name(path), Kind::File, "file", ""))
+                .collect()
         };
         let built_ins = |are_channels: bool| {
-            let wanted = names::undeclared_textures().filter(move |name| names::CHANNELS.contains(name) == are_channels);
+            let wanted =
+                names::undeclared_textures().filter(move |name| names::CHANNELS.contains(name) == are_channels);
             wanted.map(|name| {
                 let about = reference::find(&["input"], name).map_or("", |entry| &entry.about);
                 Completion::new(name, Kind::Texture, "texture", about)
@@ -79,9 +84,9 @@ impl<'a> Subject<'a> {
                 [sketch.texture_sources(), stores, built_ins(false).collect(), whole_names].concat()
             }
             Self::Sound => [files(sketch, &|path| Medium::of(path) == Some(Medium::Sound)), sketch.passes()].concat(),
-            Self::Effect => {
-                presets::all().map(|preset| Completion::new(preset.name(), Kind::Value, "preset", preset.description())).collect()
-            }
+            Self::Effect => presets::all()
+                .map(|preset| Completion::new(preset.name(), Kind::Value, "preset", preset.description()))
+                .collect(),
             Self::Mesh => {
                 let models = files(sketch, &|path| matches!(extension(path).as_str(), "glb" | "gltf" | "obj"));
                 [words(&["sphere", "plane", "cube", "torus"]), models].concat()
@@ -93,8 +98,9 @@ impl<'a> Subject<'a> {
             Self::Declared(kind, stem) => {
                 let is_fed = |name: &Name| names::feed(&name.text).is_some() && !name.code.contains('=');
                 let declared = sketch.globals(stem).into_iter().filter(|name| name.kind == kind && !is_fed(name));
-                let mut items: Vec<Completion> =
-                    declared.map(|name| Completion::new(name.text.as_str(), kind.into(), &name.code, comment_on(&name))).collect();
+                let mut items: Vec<Completion> = declared
+                    .map(|name| Completion::new(name.text.as_str(), kind.into(), &name.code, comment_on(&name)))
+                    .collect();
                 if kind == NameKind::Texture {
                     items.extend(built_ins(true));
                 }
@@ -130,7 +136,9 @@ pub fn completions(sketch: &mut SketchView, cursor: &Span) -> Option<Completions
     if spot.kind == SpotKind::Key && !spot.path.contains(&Step::Item) {
         let written = spots(&cursor.file.text);
         let is_written = |key: &str| {
-            written.iter().any(|other| other.text == key && other.path == spot.path && other.bytes.start != spot.bytes.start)
+            written
+                .iter()
+                .any(|other| other.text == key && other.path == spot.path && other.bytes.start != spot.bytes.start)
         };
         items.retain(|item| !is_written(&item.label));
     }
@@ -149,7 +157,11 @@ pub fn completions(sketch: &mut SketchView, cursor: &Span) -> Option<Completions
 /// Returns `text` with whatever quotes it needs in place of `spot`.
 fn spelled_at(spot: &Spot, text: &str) -> String {
     let is_bare = text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_' || letter == '-');
-    if spot.is_quoted || is_bare && spot.kind != SpotKind::Value { text.into() } else { toml::Value::from(text).to_string() }
+    if spot.is_quoted || is_bare && spot.kind != SpotKind::Value {
+        text.into()
+    } else {
+        toml::Value::from(text).to_string()
+    }
 }
 
 fn spot_at(cursor: &Span) -> Option<Spot> {

@@ -66,7 +66,8 @@ struct Scanner {
 }
 
 pub fn spots(text: &str) -> Vec<Spot> {
-    let mut scanner = Scanner { spots: Vec::new(), path: Vec::new(), table_depth: 0, open: Vec::new(), expects: SpotKind::Key };
+    let mut scanner =
+        Scanner { spots: Vec::new(), path: Vec::new(), table_depth: 0, open: Vec::new(), expects: SpotKind::Key };
     let mut offset = 0;
     while offset < text.len() {
         offset += scanner.step(&text[offset..], offset);
@@ -108,7 +109,8 @@ impl Scanner {
             b' ' | b'\t' => {}
             b'.' if self.expects != SpotKind::Value => {}
             _ => {
-                let ends_word = |mark: char| " \t\n#\"'[]{},=".contains(mark) || mark == '.' && self.expects != SpotKind::Value;
+                let ends_word =
+                    |mark: char| " \t\n#\"'[]{},=".contains(mark) || mark == '.' && self.expects != SpotKind::Value;
                 let length = rest.find(ends_word).unwrap_or(rest.len());
                 self.add(&rest[..length], offset, false);
                 return length;
@@ -158,7 +160,8 @@ impl Scanner {
     }
 
     fn next_entry(&mut self) {
-        let (depth, holds) = self.open.last().map_or((self.table_depth, SpotKind::Key), |open| (open.depth, open.holds));
+        let (depth, holds) =
+            self.open.last().map_or((self.table_depth, SpotKind::Key), |open| (open.depth, open.holds));
         self.path.truncate(depth);
         self.expects = holds;
     }

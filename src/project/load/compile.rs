@@ -76,7 +76,9 @@ impl Compiler {
                     let reads = reads_of(&shader, &pass.textures);
                     Ok(CompiledPass { scanned: pass.scanned, code: job.code, shader, reads })
                 }
-                Err(Faults(faults)) => Err(Faults(faults.into_iter().map(|fault| pass.scanned.with_guess_noted(fault)).collect())),
+                Err(Faults(faults)) => {
+                    Err(Faults(faults.into_iter().map(|fault| pass.scanned.with_guess_noted(fault)).collect()))
+                }
             });
         }
         Faults::gather(results)

@@ -40,8 +40,8 @@ use std::sync::Arc;
 
 pub use compile::with_deep_stack;
 pub use program::{Program, Voice};
-pub use scan::{FramedStage, SymbolReader, TextureOrigin};
 pub use request::{Choice, Request, Role};
+pub use scan::{FramedStage, SymbolReader, TextureOrigin};
 
 use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::base::files::Files;

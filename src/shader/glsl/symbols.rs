@@ -125,7 +125,13 @@ pub fn provided(stage: ShaderStage, options: &Options) -> Vec<ProvidedName> {
 
 /// Returns the tokens that declare the functions named at `index`. The best fit is first, and a prototype follows its
 /// definition.
-pub fn overloads(tokens: &[Token], syntax: &GlslSyntax, stage: ShaderStage, options: &Options, index: usize) -> Vec<usize> {
+pub fn overloads(
+    tokens: &[Token],
+    syntax: &GlslSyntax,
+    stage: ShaderStage,
+    options: &Options,
+    index: usize,
+) -> Vec<usize> {
     let is_named = |function: &&Function| tokens[function.head.name].text == tokens[index].text;
     let mut functions: Vec<&Function> = syntax.functions.iter().filter(is_named).collect();
     let mut arguments = Vec::new();
@@ -142,7 +148,13 @@ pub fn overloads(tokens: &[Token], syntax: &GlslSyntax, stage: ShaderStage, opti
 }
 
 /// Returns the members of each of `operands`.
-pub fn owners(tokens: &[Token], syntax: &GlslSyntax, stage: ShaderStage, options: &Options, operands: &[Range<usize>]) -> Vec<Option<Owner>> {
+pub fn owners(
+    tokens: &[Token],
+    syntax: &GlslSyntax,
+    stage: ShaderStage,
+    options: &Options,
+    operands: &[Range<usize>],
+) -> Vec<Option<Owner>> {
     let offered = offered(stage, options);
     let mut typer = Typer::new(tokens, syntax, &offered);
     let mut owners = Vec::new();

@@ -33,9 +33,8 @@ fn definition(file: &Arc<SourceFile>, line: &[Token]) -> Option<MacroDefinition>
     if !hash.is("#") || !keyword.text.ends_with("define") || !name.is_word() {
         return None;
     }
-    let span = |first: &Token, last: &Token| {
-        Span::new(file, first.spelled_at.start as usize..last.spelled_at.end as usize)
-    };
+    let span =
+        |first: &Token, last: &Token| Span::new(file, first.spelled_at.start as usize..last.spelled_at.end as usize);
     let mut parameters = Vec::new();
     if rest.first().is_some_and(|open| open.is("(") && !open.follows_space) {
         let words = rest.iter().take_while(|token| !token.is(")")).filter(|token| token.is_word());

@@ -228,7 +228,8 @@ impl Symbols {
 
     /// Of several definitions in the branches of an `#if`, the one whose text was put in is the one in force.
     fn macro_called_at(&self, word: &Span) -> Option<&MacroDefinition> {
-        let named: Vec<&MacroDefinition> = self.macros.iter().filter(|known| known.name.text() == word.text()).collect();
+        let named: Vec<&MacroDefinition> =
+            self.macros.iter().filter(|known| known.name.text() == word.text()).collect();
         if let Some(own) = named.iter().find(|definition| definition.name == *word) {
             return Some(own);
         }

@@ -93,7 +93,8 @@ impl Uses {
         for (number, file) in (0..).zip(&symbols.files).filter(|(_, file)| file.text.contains(word)) {
             for line in tokens_of(file).chunk_by(|_, next| !next.starts_line) {
                 let is_directive = line[0].is("#");
-                if is_directive && matches!(text_at(line, 1), "include" | "pragma" | "version" | "extension" | "error") {
+                if is_directive && matches!(text_at(line, 1), "include" | "pragma" | "version" | "extension" | "error")
+                {
                     continue;
                 }
                 for (column, token) in line.iter().enumerate().skip(if is_directive { 2 } else { 0 }) {

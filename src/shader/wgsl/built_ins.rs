@@ -31,7 +31,8 @@ pub fn declare(rewrite: &mut WgslRewrite, options: &Options) {
 /// Returns every variable that wetpaint offers, other than textures and samplers.
 pub fn offered(tokens: &[Token], options: &Options) -> Vec<OfferedPrivate> {
     let mut offered = Vec::new();
-    let mut offer = |name: &str, ty: &str, role| offered.push(OfferedPrivate { name: name.into(), ty: ty.into(), role });
+    let mut offer =
+        |name: &str, ty: &str, role| offered.push(OfferedPrivate { name: name.into(), ty: ty.into(), role });
     for (name, uniform) in names::undeclared_uniforms() {
         offer(&name, uniform.wgsl_type, Role::Uniform);
     }

@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use super::syntax::{ItemKind, WgslSyntax};
 use crate::shader::symbols::ProvidedName;
-use crate::shader::text::{Meaning, Token, TokenKind, closing, find_outside_brackets, precedence, split_at_commas, text_at};
+use crate::shader::text::{
+    Meaning, Token, TokenKind, closing, find_outside_brackets, precedence, split_at_commas, text_at,
+};
 
 /// Brackets, aliases and constants that name others are followed this far.
 const MAX_DEPTH: usize = 96;

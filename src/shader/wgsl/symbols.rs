@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::built_ins::offered;
-use super::inference::{InferredType, Inference, typed_names};
+use super::inference::{Inference, InferredType, typed_names};
 use super::outline::resource;
 use super::syntax::{Item, ItemKind, WgslSyntax};
 use crate::shader::outline::GlobalResource;
@@ -29,7 +29,14 @@ pub fn declared(tokens: &[Token], syntax: &WgslSyntax, options: &Options) -> Vec
             let kind = if is_struct { NameKind::Member } else { NameKind::Variable };
             for typed in typed_names(tokens, item.name + 1) {
                 let shown = [typed.clone(), typed.end..typed.end];
-                names.push(DeclaredName { name: typed.start, kind, is_global: false, whole: typed, shown, inferred_type: None });
+                names.push(DeclaredName {
+                    name: typed.start,
+                    kind,
+                    is_global: false,
+                    whole: typed,
+                    shown,
+                    inferred_type: None,
+                });
             }
         }
         let is_value = !matches!(kind, NameKind::Function | NameKind::Type);
@@ -82,7 +89,9 @@ pub fn provided(tokens: &[Token], syntax: &WgslSyntax, options: &Options) -> Vec
     let mut provide = |name: &str, ty: &str, is_texture| {
         provided.push(ProvidedName { name: name.into(), ty: ty.into(), is_texture });
     };
-    for variable in offered(tokens, options).iter().filter(|variable| !variable.name.starts_with(names::RESERVED_PREFIX)) {
+    for variable in
+        offered(tokens, options).iter().filter(|variable| !variable.name.starts_with(names::RESERVED_PREFIX))
+    {
         provide(&variable.name, &variable.ty, false);
     }
     for name in names::undeclared_textures() {
@@ -96,13 +105,20 @@ pub fn provided(tokens: &[Token], syntax: &WgslSyntax, options: &Options) -> Vec
 }
 
 /// Returns the members of each of `operands`.
-pub fn owners(tokens: &[Token], syntax: &WgslSyntax, options: &Options, operands: &[Range<usize>]) -> Vec<Option<Owner>> {
+pub fn owners(
+    tokens: &[Token],
+    syntax: &WgslSyntax,
+    options: &Options,
+    operands: &[Range<usize>],
+) -> Vec<Option<Owner>> {
     if operands.is_empty() {
         return Vec::new();
     }
     let mut inference = Inference::new(tokens, syntax, &provided(tokens, syntax, options));
     let owner = |operand: &Range<usize>| match inference.expression(operand.clone())? {
-        InferredType::Struct(name) => Some(Owner::Record(typed_names(tokens, name + 1).map(|field| field.start).collect())),
+        InferredType::Struct(name) => {
+            Some(Owner::Record(typed_names(tokens, name + 1).map(|field| field.start).collect()))
+        }
         InferredType::Numbers { scalar, rows: size @ 2.., columns: 1 } => {
             let spell = |rows| InferredType::Numbers { scalar, rows, columns: 1 }.spelled(tokens).unwrap_or_default();
             Some(Owner::Vector { size, types: [1, 2, 3, 4].map(spell) })

@@ -10,7 +10,8 @@ use super::{Refusal, convert, parse};
 use crate::language::{Fix, Swatch, recolor, swatches_in};
 
 pub fn answer(method: &str, params: Value, documents: &mut Documents, checking: &Checking) -> Result<Value, Refusal> {
-    let unknown = || Refusal { code: ErrorCode::MethodNotFound, message: format!("wetpaint does not answer `{method}`") };
+    let unknown =
+        || Refusal { code: ErrorCode::MethodNotFound, message: format!("wetpaint does not answer `{method}`") };
     let question = method.strip_prefix("textDocument/").or(method.strip_prefix("wetpaint/")).ok_or_else(unknown)?;
     let Documents { open, analyzer } = documents;
     let uri = parse(params["textDocument"]["uri"].clone())?;
@@ -28,7 +29,9 @@ pub fn answer(method: &str, params: Value, documents: &mut Documents, checking: 
         "completion" => json!(convert::completions(file, analyzer.completions(request, path, offset()?))),
         "hover" => json!(analyzer.hover(request, path, offset()?).map(|hover| convert::hover(file, hover))),
         "signatureHelp" => json!(analyzer.signatures(request, path, offset()?).map(convert::signatures)),
-        "definition" => json!(analyzer.definition(request, path, offset()?).and_then(|span| convert::location(&span, open))),
+        "definition" => {
+            json!(analyzer.definition(request, path, offset()?).and_then(|span| convert::location(&span, open)))
+        }
         "references" => {
             let mut places = analyzer.references(request, path, offset()?);
             if params["context"]["includeDeclaration"] == false {

@@ -39,7 +39,8 @@ impl Checking {
     pub fn start(send: impl Fn(Notification) + Send + 'static) -> std::io::Result<Self> {
         let (jobs, waiting) = mpsc::channel();
         let found = Arc::default();
-        let mut worker = CheckingThread { sketches: BTreeMap::new(), published: HashMap::new(), found: Arc::clone(&found) };
+        let mut worker =
+            CheckingThread { sketches: BTreeMap::new(), published: HashMap::new(), found: Arc::clone(&found) };
         let work = move || {
             while let Ok((mut open, change)) = waiting.recv() {
                 let mut changes = vec![change];
@@ -82,7 +83,8 @@ struct CheckingThread {
 
 impl CheckingThread {
     fn check(&mut self, open: &OpenFiles, changes: &[Change]) {
-        let wanted: BTreeSet<&PathBuf> = open.documents.values().filter_map(|document| document.sketch.as_ref()).collect();
+        let wanted: BTreeSet<&PathBuf> =
+            open.documents.values().filter_map(|document| document.sketch.as_ref()).collect();
         self.sketches.retain(|path, _| wanted.contains(path));
         for path in wanted {
             let sketch = self.sketches.entry(path.clone()).or_default();
@@ -118,17 +120,26 @@ impl CheckingThread {
 
     /// Returns the list of each file whose diagnostics or version the editor has not been told.
     fn news(&mut self, open: &OpenFiles) -> Vec<lsp::PublishDiagnosticsParams> {
-        let list = |uri: &lsp::Uri, version| lsp::PublishDiagnosticsParams { uri: uri.clone(), version, diagnostics: Vec::new() };
+        let list = |uri: &lsp::Uri, version| lsp::PublishDiagnosticsParams {
+            uri: uri.clone(),
+            version,
+            diagnostics: Vec::new(),
+        };
         let mut lists = HashMap::new();
         for document in open.documents.values() {
             lists.insert(document.uri.clone(), list(&document.uri, Some(document.version)));
         }
         for found in self.found.lock().iter() {
             if let Some(uri) = open.uri(&found.place.file) {
-                lists.entry(uri.clone()).or_insert_with(|| list(&uri, None)).diagnostics.push(convert::diagnostic(found, open));
+                lists
+                    .entry(uri.clone())
+                    .or_insert_with(|| list(&uri, None))
+                    .diagnostics
+                    .push(convert::diagnostic(found, open));
             }
         }
-        let mut news: Vec<_> = lists.values().filter(|list| self.published.get(&list.uri) != Some(list)).cloned().collect();
+        let mut news: Vec<_> =
+            lists.values().filter(|list| self.published.get(&list.uri) != Some(list)).cloned().collect();
         news.extend(self.published.keys().filter(|uri| !lists.contains_key(uri)).map(|uri| list(uri, None)));
         self.published = lists;
         news

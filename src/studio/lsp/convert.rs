@@ -41,7 +41,10 @@ pub fn range(file: &Arc<SourceFile>, bytes: Range<usize>) -> lsp::Range {
     let position = |offset: usize| {
         let place = Span::new(file, offset..offset);
         let line = place.line();
-        lsp::Position { line: line as u32 - 1, character: units_in(&file.text[file.line_bytes(line).start..place.bytes.start]) }
+        lsp::Position {
+            line: line as u32 - 1,
+            character: units_in(&file.text[file.line_bytes(line).start..place.bytes.start]),
+        }
     };
     lsp::Range { start: position(bytes.start), end: position(bytes.end) }
 }
@@ -60,7 +63,9 @@ pub fn diagnostic(found: &PlacedDiagnostic, open: &OpenFiles) -> lsp::Diagnostic
     let mut related = Vec::new();
     for (span, text) in diagnostic.labels.iter().filter(|(_, text)| !text.is_empty()) {
         match location(span, open) {
-            Some(location) if span != place => related.push(lsp::DiagnosticRelatedInformation { location, message: text.clone() }),
+            Some(location) if span != place => {
+                related.push(lsp::DiagnosticRelatedInformation { location, message: text.clone() })
+            }
             _ => lines.push(text),
         }
     }
@@ -117,7 +122,10 @@ pub fn completions(file: &Arc<SourceFile>, completions: Completions) -> lsp::Com
             detail: Some(item.detail),
             documentation: documentation(item.about),
             sort_text: Some(format!("{rank:05}")),
-            text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit { range, new_text: item.label.clone() })),
+            text_edit: Some(lsp::CompletionItemTextEdit::TextEdit(lsp::TextEdit {
+                range,
+                new_text: item.label.clone(),
+            })),
             label: item.label,
             ..Default::default()
         });
@@ -151,7 +159,10 @@ pub fn hover(file: &Arc<SourceFile>, hover: Hover) -> lsp::Hover {
     let mut parts = vec![format!("```{language}\n{}\n```", hover.code), as_prose(&hover.about)];
     parts.extend(hover.color.map(|color| format!("`{}`", recolor("#", color))));
     parts.retain(|part| !part.is_empty());
-    lsp::Hover { contents: lsp::Contents::MarkupContent(markdown(parts.join("\n\n"))), range: Some(range(file, hover.bytes)) }
+    lsp::Hover {
+        contents: lsp::Contents::MarkupContent(markdown(parts.join("\n\n"))),
+        range: Some(range(file, hover.bytes)),
+    }
 }
 
 pub fn signatures(signatures: Signatures) -> lsp::SignatureHelp {

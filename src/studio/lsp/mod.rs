@@ -23,7 +23,8 @@ use documents::Documents;
 /// Serves on standard input and output until the editor says to stop. Every sketch is read as `template` says.
 pub fn serve(template: Request) -> Result<(), Diagnostic> {
     let (connection, threads) = Connection::stdio();
-    let ending = run(&connection, template).map_err(|cause| Diagnostic::error(format!("the editor broke off: {cause}")));
+    let ending =
+        run(&connection, template).map_err(|cause| Diagnostic::error(format!("the editor broke off: {cause}")));
     drop(connection);
     ending?;
     threads.join().map_err(|cause| Diagnostic::error(format!("the editor broke off: {cause}")))
@@ -82,7 +83,8 @@ fn run(connection: &Connection, template: Request) -> Result<(), Box<dyn std::er
 /// The window saves values to `sketch.toml`, and pictures come and go, while the editor is open.
 fn request_to_watch() -> lsp_server::Request {
     let watchers = json!({ "watchers": [{ "globPattern": "**/*.*" }] });
-    let registration = json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": watchers });
+    let registration =
+        json!({ "id": "files", "method": "workspace/didChangeWatchedFiles", "registerOptions": watchers });
     lsp_server::Request::new(0.into(), "client/registerCapability".into(), json!({ "registrations": [registration] }))
 }
 
@@ -100,7 +102,9 @@ fn follow(notification: Notification, documents: &mut Documents) -> Option<Chang
             let version = parse(document["version"].clone()).ok()?;
             return documents.write(parse(document["uri"].clone()).ok()?, version, text).map(Change::Text);
         }
-        "textDocument/didClose" => documents.close(&parse::<lsp::DidCloseTextDocumentParams>(params).ok()?.text_document.uri),
+        "textDocument/didClose" => {
+            documents.close(&parse::<lsp::DidCloseTextDocumentParams>(params).ok()?.text_document.uri)
+        }
         "textDocument/didSave" => {}
         "workspace/didChangeWatchedFiles" => {
             let events = parse::<lsp::DidChangeWatchedFilesParams>(params).ok()?.changes;
@@ -125,5 +129,6 @@ impl From<Diagnostic> for Refusal {
 }
 
 fn parse<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
-    serde_json::from_value(params).map_err(|cause| Refusal { code: ErrorCode::InvalidParams, message: cause.to_string() })
+    serde_json::from_value(params)
+        .map_err(|cause| Refusal { code: ErrorCode::InvalidParams, message: cause.to_string() })
 }

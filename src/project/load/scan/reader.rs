@@ -73,18 +73,29 @@ impl SymbolReader {
         let mut stages = Vec::new();
         for path in sketch.shaders.get(stem).into_iter().flatten() {
             let Ok(file) = self.files.text(path) else { continue };
-            let mut context = Context { sketch, stem, file: &file, files: &mut self.files, picture_px: request.picture_px };
+            let mut context =
+                Context { sketch, stem, file: &file, files: &mut self.files, picture_px: request.picture_px };
             let (host, _) = self.scanner.host_of(&mut context, request);
-            let Ok(adapted) = host.adapt(&mut context).or_else(|_| Host::Wetpaint.adapt(&mut context)) else { continue };
+            let Ok(adapted) = host.adapt(&mut context).or_else(|_| Host::Wetpaint.adapt(&mut context)) else {
+                continue;
+            };
             let common = if host.has_common_file() { common_file(&file, &mut context).ok().flatten() } else { None };
             for adapted in adapted.passes {
                 let pass = adapted.name.unwrap_or(PassName::of_file(stem));
                 let written = sketch.pass_settings(&pass);
-                let has_mesh = adapted.settings.mesh.is_some() || written.is_some_and(|settings| settings.mesh.is_some());
+                let has_mesh =
+                    adapted.settings.mesh.is_some() || written.is_some_and(|settings| settings.mesh.is_some());
                 let vertex = adapted.vertex.map(|text| (text, true));
                 for (text, is_vertex) in [(adapted.main, false)].into_iter().chain(vertex) {
                     if !text.file.is_generated() {
-                        stages.push(FramedStage { pass: pass.clone(), host, text, common: common.clone(), is_vertex, has_mesh });
+                        stages.push(FramedStage {
+                            pass: pass.clone(),
+                            host,
+                            text,
+                            common: common.clone(),
+                            is_vertex,
+                            has_mesh,
+                        });
                     }
                 }
             }
@@ -96,7 +107,14 @@ impl SymbolReader {
     pub fn symbols(&mut self, stage: &FramedStage, request: &Request) -> Option<Symbols> {
         let mut search = IncludeSearch::new(&request.includes);
         let mut read_include = |includer: &Path, name: &str| search.read(includer, name, &mut self.files);
-        Symbols::read(&stage.text.file, stage.common.as_ref(), &stage.text.framing, &mut read_include, stage.is_vertex, stage.has_mesh)
+        Symbols::read(
+            &stage.text.file,
+            stage.common.as_ref(),
+            &stage.text.framing,
+            &mut read_include,
+            stage.is_vertex,
+            stage.has_mesh,
+        )
     }
 
     /// Returns the file that `includer` calls `name`.

@@ -83,7 +83,8 @@ impl Scanner {
 
     /// Returns the host of the context's file, with the guess that chose it if nothing states one.
     pub fn host_of(&mut self, context: &mut Context, request: &Request) -> (Host, Option<Guess>) {
-        let pass_host = context.sketch.pass_settings(&PassName::of_file(context.stem)).and_then(|settings| settings.host);
+        let pass_host =
+            context.sketch.pass_settings(&PassName::of_file(context.stem)).and_then(|settings| settings.host);
         let stated = request.host.or(pass_host).or(context.sketch.settings.host);
         let guess = if stated.is_none() { self.guesses.guess(context, request) } else { None };
         (guess.as_ref().map(|guess| guess.host).or(stated).unwrap_or(Host::Wetpaint), guess)
