@@ -1,9 +1,10 @@
 //! Decodes the files of pictures, cube maps and volumes.
 //!
 //! A file's contents decide its format. The `image` crate reads most pictures, and what it lacks goes to
-//! [`float`] or to [`converter`].
+//! [`float`], to [`dds`] or to [`converter`].
 
 mod converter;
+mod dds;
 mod float;
 mod profile;
 #[cfg(test)]
@@ -95,6 +96,12 @@ fn decode_any_format(path: &Path, bytes: &[u8]) -> Result<DecodedPicture, Box<dy
     }
     if format == ImageFormat::Tiff
         && let Some(pixels) = float::decode_tiff(bytes)?
+    {
+        return Ok(without_profile(pixels));
+    }
+    if format == ImageFormat::Dds
+        && bytes.starts_with(b"DDS ")
+        && let Some(pixels) = dds::decode_floats(bytes)?
     {
         return Ok(without_profile(pixels));
     }

@@ -144,6 +144,10 @@ impl Adapter<'_, '_> {
             input.source = Some(HostSource::Pass(self.pass_for(&address, file)?));
         } else {
             let path = path_of(&address, file)?;
+            if extension(&path) == "dds" {
+                // The extension takes such a file as a table of numbers, whose first row is row zero.
+                input.settings.flip = Some(true);
+            }
             input.source =
                 if self.context.files.exists(&path) { Some(path) } else { self.context.find_nearby(&address.text) }
                     .map(HostSource::File);
