@@ -133,27 +133,43 @@ pub const CAMERA_MATRICES: &[BuiltIn] = &[
 /// A model is neither moved nor scaled, so the matrix for its normals is a part of the view's.
 pub const MESH_UNIFORMS: &[BuiltIn] = &[
     uniform("modelMatrix", MAT4, Feed::Identity, &["u_modelMatrix", "uModelMatrix"]),
-    uniform("viewMatrix", MAT4, Feed::Camera(CameraFeed::ViewFromWorld), &["u_viewMatrix", "uViewMatrix"]),
+    uniform(
+        "viewMatrix",
+        MAT4,
+        Feed::Camera(CameraFeed::ViewFromWorld),
+        &["u_viewMatrix", "uViewMatrix", "view_matrix"],
+    ),
     uniform(
         "modelViewMatrix",
         MAT4,
         Feed::Camera(CameraFeed::ViewFromWorld),
-        &["u_modelViewMatrix", "uModelViewMatrix"],
+        &["u_modelViewMatrix", "uModelViewMatrix", "worldViewMatrix"],
     ),
     uniform("normalMatrix", MAT3, Feed::Camera(CameraFeed::ViewFromWorld), &["u_normalMatrix", "uNormalMatrix"]),
     uniform(
         "projectionMatrix",
         MAT4,
         Feed::Camera(CameraFeed::ClipFromView),
-        &["u_projectionMatrix", "uProjectionMatrix"],
+        &["u_projectionMatrix", "uProjectionMatrix", "projection_matrix", "projMatrix", "proj_matrix"],
     ),
     uniform(
         "u_modelViewProjectionMatrix",
         MAT4,
         Feed::Camera(CameraFeed::ClipFromWorld),
-        &["modelViewProjectionMatrix", "uModelViewProjectionMatrix", "viewProjectionMatrix", "view_proj"],
+        &[
+            "modelViewProjectionMatrix",
+            "uModelViewProjectionMatrix",
+            "worldViewProjectionMatrix",
+            "worldViewProjMatrix",
+            "viewProjectionMatrix",
+            "cameraViewProjMatrix",
+            "viewProjection",
+            "viewProj",
+            "view_proj",
+            "u_view_proj",
+        ],
     ),
-    uniform("cameraPosition", VEC3, Feed::Camera(CameraFeed::Position), &["u_camera"]),
+    uniform("cameraPosition", VEC3, Feed::Camera(CameraFeed::Position), &["u_camera", "view_pos"]),
     uniform("isOrthographic", ["bool", "bool"], Feed::Unused, &[]),
 ];
 

@@ -3,7 +3,7 @@
 use super::{AdaptedFile, Context, Evidence, Host, HostInput, Premise, Rules};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::Solid;
-use crate::shader::names::{CameraFeed, Feed};
+use crate::shader::names::{Attribute, CameraFeed, Feed, VertexData};
 use crate::shader::{Global, Language, Words, names};
 
 pub const RULES: Rules = Rules {
@@ -49,11 +49,19 @@ fn uses_our_additions(words: &Words) -> bool {
     has_unbound || words.has("mainImage") || words.find(is_ours).is_some()
 }
 
-/// Such a shader takes positions from a vertex buffer, and has a camera's matrix to move them by.
+/// Such a shader takes positions in space from a vertex buffer, and has a camera's projection to move them by.
 fn is_for_a_model(words: &Words) -> bool {
-    let cameras = names::MESH_UNIFORMS.iter().filter(|uniform| uniform.feed == Feed::Camera(CameraFeed::ClipFromWorld));
-    let has_camera = cameras.flat_map(|uniform| uniform.aliases).any(|name| words.has(name));
-    has_camera && words.has_run(&["location", "(", "0", ")", "position"])
+    let mut has_projection = false;
+    for uniform in names::MESH_UNIFORMS {
+        if matches!(uniform.feed, Feed::Camera(CameraFeed::ClipFromWorld | CameraFeed::ClipFromView)) {
+            has_projection |= words.has(uniform.name) || uniform.aliases.iter().any(|name| words.has(name));
+        }
+    }
+    let is_position_in_space = |name: &str| {
+        names::attribute(name) == Some(Attribute::Data(VertexData::Position))
+            && words.after(&["location", "(", "0", ")", name, ":"]).any(|ty| !ty.starts_with("vec2"))
+    };
+    has_projection && words.after(&["location", "(", "0", ")"]).any(is_position_in_space)
 }
 
 fn adapt(context: &mut Context, words: &Words) -> Result<AdaptedFile, Diagnostic> {

@@ -7,7 +7,8 @@ use crate::base::diagnostic::{Diagnostic, Severity, quoted_list};
 use crate::project::load::compile::{CompiledPass, TextureRead};
 use crate::project::load::resolve::{Supplier, no_such_output, readable_names, with_unreadable_files};
 use crate::project::plan::{
-    Asset, AssetId, Output, Pass, PassId, PassKind, Read, Sampling, StoreId, StoreKind, TiVec, Wire,
+    Asset, AssetId, Output, Pass, PassId, PassKind, Pattern, Read, Sampling, StandIn, StoreId, StoreKind,
+    TextureSource, TiVec, Wire,
 };
 use crate::project::sketch::settings::InputSettings;
 use crate::project::sketch::{PassName, Sketch};
@@ -92,6 +93,11 @@ impl<'a> Wiring<'a> {
             Supplier::Store(name) => self.stores.ids.get(name).map_or(black, |id| store_outlet(self.stores, *id)),
             Supplier::Asset(asset) => self.asset_outlet(asset, texture.dimension),
             Supplier::Placeholder(asset) if is_flat => self.asset_outlet(asset, texture.dimension),
+            Supplier::Placeholder(asset) if matches!(read.declared, Some(Dimension::Cube | Dimension::Volume)) => {
+                let declared = read.declared.unwrap_or_default();
+                self.messages.push(shows_a_pattern(read));
+                return Ok(self.asset_outlet(&solid_stand_in(asset, declared), declared));
+            }
             Supplier::Black => black,
             Supplier::Placeholder(_) | Supplier::Unwired => {
                 if read.declared.is_some() {
@@ -140,6 +146,27 @@ impl<'a> Wiring<'a> {
         }
         Sampling::from(&settings)
     }
+}
+
+/// Makes the stand-in for a cube map or a volume, in place of the `flat` one that a host's texture starts with.
+fn solid_stand_in(flat: &Asset, dimension: Dimension) -> Asset {
+    let (pattern, size) = match dimension {
+        Dimension::Cube => (Pattern::Veins, [256, 256, 6]),
+        _ => (Pattern::Noise, [32; 3]),
+    };
+    let stand_in = StandIn { pattern, size, dimension, top_row_first: false, is_srgb: false, is_red_only: false };
+    Asset { source: TextureSource::StandIn(stand_in), ..flat.clone() }
+}
+
+fn shows_a_pattern(read: &TextureRead) -> Diagnostic {
+    let name = &read.name;
+    let table = match read.declared {
+        Some(Dimension::Cube) => "{ source = \"sky_px.png\", cube = true }",
+        _ => "\"volume.bin\"",
+    };
+    Diagnostic::warning(format!("`{name}` shows a generated pattern"))
+        .at(read.texture.span.clone())
+        .note(format!("give it a file under [inputs] in sketch.toml, as in `{name} = {table}`"))
 }
 
 fn store_outlet(stores: &Stores, id: StoreId) -> Outlet {

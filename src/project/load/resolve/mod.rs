@@ -61,7 +61,7 @@ pub enum Supplier {
     Pass(PassName),
     Store(StoreName),
     Asset(Asset),
-    /// A host's generated picture stands in if the texture is 2D. Any other kind is unwired.
+    /// A host's generated picture stands in, or a pattern for a cube map or a volume. An array of layers is unwired.
     Placeholder(Asset),
     /// The texture reads black, and that is either meant or explained by one of its messages.
     Black,
