@@ -8,7 +8,8 @@
 //! 4. [`timeline`] keeps those draws, with snapshots, so that it can go back.
 //! 5. [`build`] turns a request into a sketch that is ready to run.
 //! 6. [`player`] is one running sketch. Every picture that wetpaint makes is drawn by a `Player`.
-//! 7. [`live`] gives a `Player` the wall clock, and reloads it when its files are saved.
+//! 7. [`rerun`] puts the performance so far through another version, on targets of its own.
+//! 8. [`live`] gives a `Player` the wall clock, and reloads it when its files are saved.
 //!
 //! [`inspect`] reads what a `Player` has drawn, and never changes it.
 
@@ -19,5 +20,6 @@ pub mod inspect;
 pub mod live;
 pub mod player;
 pub mod render;
+pub mod rerun;
 mod threads;
 pub mod timeline;

@@ -58,6 +58,8 @@ pub enum Binding {
     Storage(storage::Storage),
     /// The texture that an instrumented shader writes its records to.
     Records,
+    /// One word, which counts the fragments that come to a traced pixel.
+    Arrivals,
     /// Two words: the number, from 1, of one of [`Stage::loops`] that was stopped, and of one that the driver cut short.
     LoopReport,
     /// The buffer that holds [`Stage::numbers`].
@@ -108,8 +110,8 @@ pub struct Shader {
     pub leads_with_last_vertex: bool,
     /// These name the outputs past location 0, which the fragment stage has at locations 1, 2 and so on.
     pub further_outputs: Vec<String>,
-    /// The places that an instrumented shader records.
-    pub sites: Vec<instrument::Site>,
+    /// What an instrumented shader records, and how.
+    pub instrumentation: instrument::Instrumentation,
     /// What the author should know of the shader, although it runs.
     pub warnings: Vec<Diagnostic>,
     pub(super) derived: Derived,
@@ -160,7 +162,7 @@ impl Shader {
             main,
             vertex,
             further_outputs: self.further_outputs.clone(),
-            sites: Vec::new(),
+            instrumentation: Default::default(),
             warnings: Vec::new(),
             derived: Derived::default(),
             ..*self

@@ -1,5 +1,6 @@
 //! The buffers and textures that shaders write, and how a buffer's contents read as tables.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use naga::{ArraySize, Handle, Module, Type, TypeInner};
@@ -109,7 +110,45 @@ pub struct Column {
     pub width: u32,
 }
 
+/// One number in each row of a table: a scalar column, or a component of a vector.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub name: String,
+    /// The bytes from the start of its row.
+    pub offset: u32,
+    pub number: Number,
+}
+
+impl Field {
+    /// Reads the field from the bytes of a row. One that is cut short gives zero.
+    pub fn value_in(&self, row: &[u8]) -> f64 {
+        let word = row.get(self.offset as usize..).and_then(<[u8]>::first_chunk);
+        word.map_or(0.0, |word| self.number.value(u32::from_ne_bytes(*word)))
+    }
+}
+
 impl Table {
+    pub fn fields(&self) -> Vec<Field> {
+        let mut fields = Vec::new();
+        for Column { name, offset, number, width } in &self.columns {
+            for (index, axis) in (0..*width).zip(["x", "y", "z", "w"]) {
+                let name = match (name.is_empty(), width) {
+                    (true, 1) => "value".into(),
+                    (true, _) => axis.into(),
+                    (false, 1) => name.clone(),
+                    (false, _) => format!("{name}.{axis}"),
+                };
+                fields.push(Field { name, offset: offset + 4 * index, number: *number });
+            }
+        }
+        fields
+    }
+
+    /// Where in the buffer a row starts, in bytes.
+    pub fn start_of(&self, row: u64) -> u64 {
+        u64::from(self.offset) + row * u64::from(self.stride)
+    }
+
     /// How many rows the table has in a buffer of this size.
     pub fn rows(&self, buffer_bytes: u64) -> u64 {
         match self.rows {
@@ -165,6 +204,19 @@ impl BufferLayout {
     pub fn bytes(&self, elements: u64) -> u64 {
         let Some(OpenEnd { offset, stride }) = self.open_end else { return self.least_bytes };
         self.least_bytes.max(u64::from(offset) + elements * u64::from(stride))
+    }
+
+    /// Lists where each float starts, in a row that takes up `bytes`.
+    pub fn floats_in_row(&self, bytes: Range<u64>) -> Vec<u64> {
+        let is_its_table = |table: &&Table| {
+            let stride = u64::from(table.stride);
+            let row = bytes.start.checked_sub(table.offset.into()).map(|inside| inside / stride);
+            let row = row.filter(|row| *row < table.rows(bytes.end));
+            row.is_some_and(|row| bytes == (table.start_of(row)..table.start_of(row + 1)))
+        };
+        let fields = self.tables.iter().find(is_its_table).map(Table::fields).unwrap_or_default();
+        let floats = fields.into_iter().filter(|field| field.number == Number::Float);
+        floats.map(|field| bytes.start + u64::from(field.offset)).collect()
     }
 
     /// Whether the buffer ends in an array with no length.

@@ -1,7 +1,6 @@
 //! Checks on other people's shaders, which are not part of the project. `./dev score DIR` runs them.
 
-use crate::runtime::inspect::{Spot, Tracer};
-use crate::shader::instrument::Instrument;
+use crate::runtime::inspect::{Detail, Spot, Tracer};
 use crate::{Picture, Player};
 use fastrand::Rng;
 
@@ -22,8 +21,8 @@ fn tracing_never_fails_and_leaves_the_pictures_unchanged() {
         player.restart(0.0, 60.0).unwrap();
         player.advance(2);
         for pass in player.playback.plan().clone().passes.keys() {
-            let trace = Tracer::new(Instrument::Trace)
-                .trace(&mut player.playback.timeline.engine, Spot { pass, face: 0, pixel: [20, 7] });
+            let trace =
+                Tracer::new(Detail::Values).trace(&mut player.playback.timeline.engine, Spot::pixel(pass, [20, 7]));
             let trace = trace.unwrap_or_else(|fault| panic!("{path:?}: {fault}"));
             assert!(!trace.hits.is_empty(), "{path:?}");
         }

@@ -1,4 +1,5 @@
 //! Tests that need the inside of several folders.
 
 mod corpus;
+mod pieces;
 mod viewer;

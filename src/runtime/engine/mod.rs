@@ -23,7 +23,7 @@ pub use synth::Synth;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::Cadence;
 use crate::runtime::render::{
-    Attachments, BuiltPlan, LoopReports, ParamValues, Part, Renderer, SideDraw, Step, StepKind, Texture, TextureDesc,
+    BuiltPlan, LoopReports, ParamValues, Part, PassRun, Rehearsal, Renderer, SideDraw, SideOutput, Step, StepKind,
 };
 
 /// This says why drawing stopped.
@@ -321,31 +321,35 @@ impl Engine {
         let Some((pass, variant)) = built.cold_variants.iter().find(|(_, variant)| !variant.pipeline.is_warm()) else {
             return false;
         };
-        let Some((format, draw)) = variant.pipeline.key.format().zip(variant.pipeline.key.draw()) else { return false };
-        let gpu = self.renderer.gpu.clone();
-        let desc = TextureDesc::flat([1, 1], format);
-        self.draw_aside(&SideDraw {
-            pass: *pass,
-            face: 0,
-            shader: &variant.shader,
-            pipeline: &variant.pipeline,
-            records: None,
-            argument: [0; 3],
-            output: &Texture::new(&gpu, "warm-up", desc),
-            attachments: &Attachments::with_outputs(&gpu, "warm-up", desc, draw, variant.shader.further_outputs.len()),
-            part: &Part::Whole,
-            pixel: Some([0, 0]),
-        });
+        let output = SideOutput::new(&self.renderer.gpu, &variant.shader, &variant.pipeline, [1, 1]);
+        let run = PassRun { pass: *pass, layer: 0 };
+        if let Some(mut rehearsal) = self.rehearse(run) {
+            rehearsal.draw(&SideDraw {
+                run,
+                shader: &variant.shader,
+                pipeline: &variant.pipeline,
+                records: None,
+                argument: [0; 3],
+                output: output.as_ref(),
+                parts: &[Part::Whole],
+                pixel: Some([0, 0]),
+            });
+        }
         variant.pipeline.is_warm()
     }
 
-    /// Runs another copy of a pass, from the same inputs as its last draw. No target changes.
-    pub fn draw_aside(&mut self, draw: &SideDraw) {
-        let cadence = self.renderer.plan().passes[draw.pass].cadence;
-        if let Some(last) = self.input.last(cadence) {
-            // A fork has not drawn, so its streams are empty. A fault here has been met by a draw already.
-            _ = self.feeds.feed(&mut self.renderer, cadence, last.inputs());
-            self.renderer.draw_aside(draw, last.inputs());
-        }
+    /// Readies the renderer to do a run of the last draw again, aside. A pass that has never been drawn has none.
+    pub fn rehearse(&mut self, run: PassRun) -> Option<Rehearsal<'_>> {
+        let cadence = self.renderer.plan().passes[run.pass].cadence;
+        let inputs = self.input.last(cadence)?.inputs();
+        // A fork has not drawn, so its streams are empty. A fault here has been met by a draw already.
+        _ = self.feeds.feed(&mut self.renderer, cadence, inputs);
+        Some(Rehearsal::begin(&mut self.renderer, inputs, run))
+    }
+
+    /// Takes the place of `other`, so that whoever goes by its revision sees a change.
+    pub fn succeed(&mut self, other: &Self) {
+        self.feeds = other.feeds.clone();
+        self.revision = self.revision.max(other.revision) + 1;
     }
 }

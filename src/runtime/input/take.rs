@@ -49,7 +49,7 @@ pub struct Replay {
 }
 
 /// A take has the input of each frame, from the first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Take {
     devices: Devices,
     frames: Vec<FrameInput>,
@@ -105,6 +105,32 @@ impl Take {
     /// Returns whether it has every frame up to this one.
     pub fn reaches(&self, frame: u32) -> bool {
         (frame as usize) < self.frames.len()
+    }
+
+    /// Returns the frames from the first to `last`, or none if it lacks any of them.
+    pub fn frames_up_to(&self, last: u32) -> &[FrameInput] {
+        self.frames.get(..=last as usize).unwrap_or_default()
+    }
+
+    /// Returns the pointer and the keys as they were before the first frame.
+    pub fn first_devices(&self) -> &Devices {
+        &self.devices
+    }
+
+    /// Makes each parameter that has changed since frame `last` was drawn have its new value from the first frame on.
+    pub fn backdate_changes(&mut self, last: u32, params: &Params) {
+        let Some(frames) = self.frames.get_mut(..=last as usize) else { return };
+        let mut performed = ValueWatch::default();
+        for Setting { name, value, .. } in frames.iter().flat_map(|frame| &frame.settings) {
+            performed.0.insert(name.clone(), value.clone());
+        }
+        let changes = performed.changes(params, &frames[0].moment);
+        for frame in frames.iter_mut() {
+            frame.settings.retain(|setting| changes.iter().all(|change| change.name != setting.name));
+        }
+        frames[0].settings.extend(changes);
+        self.bytes = self.frames.iter().map(bytes_of).sum();
+        self.values = ValueWatch::default();
     }
 
     /// Returns a script that does again what led to frame `last`, where the parameters end up as `params` has them.

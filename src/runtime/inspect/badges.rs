@@ -1,50 +1,78 @@
-//! Scans every target for NaN and infinity on the GPU, so that only a word for each comes back.
+//! Keeps a badge on each target and store that holds a NaN or an infinity.
+//!
+//! Textures are scanned whenever they change. Buffers can be far larger, so their slices take turns.
 
 use std::collections::BTreeMap;
 
-use super::Findings;
 use super::job::Job;
 use super::readers::Drawn;
+use super::scan::{SLICE_BYTES, Scan, Scanner, Slice};
+use super::{Badge, Findings};
 use crate::project::plan::Wire;
 use crate::project::sketch::settings::Format;
-use crate::runtime::render::{Download, Gpu, NamedResource, Plane};
+use crate::runtime::render::{Contents, NamedResource};
 
-/// One workgroup of scan.wgsl covers this many texels.
-const TILE_PX: [u32; 2] = [64, 16];
-/// Any device accepts this alignment for a storage binding.
-const STRIDE: usize = 256;
-/// scan.wgsl sets this bit of a target's word for an infinity, and another for a NaN.
-const INFINITY_BIT: u8 = 2;
-
-/// A badge says that a target holds a value that is not finite.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Badge {
-    Nan,
-    Infinity,
+/// This is one turn's scan, with what it is of.
+struct Turn {
+    texture_names: Vec<String>,
+    slices: Vec<Slice>,
+    scan: Scan,
 }
 
-/// A scan is one word for each of some targets, on its way from the GPU.
-struct Scan {
-    names: Vec<String>,
-    download: Download,
-}
-
-/// This scans the targets again whenever they change.
+/// This scans the targets and the stores again whenever they change.
 #[derive(Default)]
 pub struct BadgeReader {
-    pipeline: Option<wgpu::ComputePipeline>,
-    job: Job<u64, Scan>,
+    scanner: Scanner,
+    /// A question is a revision, and how many slices have been scanned since it began.
+    job: Job<(u64, usize), Turn>,
+    revision: u64,
+    fresh_slices: usize,
+    next_slice: usize,
+    /// These slices held something when they were last scanned.
+    marked: Vec<(Slice, Badge)>,
 }
 
 impl BadgeReader {
     pub fn update(&mut self, drawn: &Drawn, is_wanted: bool, findings: &mut Findings) {
-        if let Some((_, badges)) = self.job.poll(|scan| scan.poll(drawn.gpu)) {
-            findings.badges = badges;
+        if !is_wanted && !self.is_busy() {
+            return self.job.ask(None, |_| None);
         }
-        self.job.ask(is_wanted.then_some(drawn.revision), |_| {
-            let pipeline = self.pipeline.get_or_insert_with(|| create_pipeline(drawn.gpu));
-            Some(Scan::start(drawn.gpu, pipeline, drawn.resources))
+        let slices = all_slices(drawn.resources);
+        let arrived = |turn: &Turn| {
+            let mut badges = turn.scan.poll(drawn.gpu)?.into_iter().map(|sighting| Some(sighting?.badge));
+            let names = turn.texture_names.iter().cloned().zip(badges.by_ref());
+            let on_textures: BTreeMap<_, _> = names.filter_map(|(name, badge)| Some((name, badge?))).collect();
+            Some((on_textures, turn.slices.iter().cloned().zip(badges).collect::<Vec<_>>()))
+        };
+        if let Some(((revision, _), (on_textures, on_slices))) = self.job.poll(arrived) {
+            if revision == self.revision && self.fresh_slices + on_slices.len() < slices.len() {
+                self.fresh_slices += on_slices.len();
+            }
+            self.marked.retain(|(old, _)| slices.contains(old) && on_slices.iter().all(|(new, _)| new != old));
+            self.marked.extend(on_slices.into_iter().filter_map(|(slice, badge)| Some((slice, badge?))));
+            findings.badges = on_textures;
+            findings.badges.extend(self.badges_of_buffers(drawn.resources));
+        }
+
+        if std::mem::replace(&mut self.revision, drawn.revision) != drawn.revision {
+            self.fresh_slices = 0;
+        }
+        self.job.ask(is_wanted.then_some((drawn.revision, self.fresh_slices)), |_| {
+            let slices = take_turn(&slices, &mut self.next_slice);
+            Some(Turn::start(drawn, &self.scanner, slices))
         });
+    }
+
+    fn badges_of_buffers(&self, resources: &[NamedResource]) -> Vec<(String, Badge)> {
+        let mut badges = Vec::new();
+        for resource in resources {
+            let Contents::Buffer { buffer, .. } = &resource.contents else { continue };
+            let own = self.marked.iter().filter(|(slice, _)| slice.buffer == *buffer);
+            if let Some(worst) = own.map(|(_, badge)| *badge).max() {
+                badges.push((resource.name.clone(), worst));
+            }
+        }
+        badges
     }
 
     pub fn is_busy(&self) -> bool {
@@ -52,72 +80,45 @@ impl BadgeReader {
     }
 }
 
-fn create_pipeline(gpu: &Gpu) -> wgpu::ComputePipeline {
-    gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some("scan"),
-        layout: None,
-        module: &gpu.device.create_shader_module(wgpu::include_wgsl!("scan.wgsl")),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    })
-}
-
-impl Scan {
-    fn start(gpu: &Gpu, pipeline: &wgpu::ComputePipeline, resources: &[NamedResource]) -> Self {
-        let mut names = Vec::new();
+impl Turn {
+    fn start(drawn: &Drawn, scanner: &Scanner, slices: Vec<Slice>) -> Self {
+        let mut texture_names = Vec::new();
         let mut textures = Vec::new();
-        for resource in resources {
+        for resource in drawn.resources {
             if let Some(texture) = resource.texture()
                 && matches!(resource.wire, Wire::Pass(_) | Wire::Store(_))
                 && texture.desc.format != Format::Rgba8
             {
-                names.push(resource.name.clone());
+                texture_names.push(resource.name.clone());
                 textures.push(texture);
             }
         }
-
-        let size = STRIDE * textures.len().max(1);
-        let words = gpu.buffer("scan", size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
-        let download = Download::start(gpu, size, |encoder, copy| {
-            let mut pass = encoder.begin_compute_pass(&Default::default());
-            pass.set_pipeline(pipeline);
-            for (index, texture) in textures.iter().enumerate() {
-                for plane in texture.planes(0) {
-                    let word = wgpu::BufferBinding {
-                        buffer: &words,
-                        offset: (index * STRIDE) as u64,
-                        size: wgpu::BufferSize::new(4),
-                    };
-                    scan_plane(gpu, &mut pass, pipeline, &plane, word);
-                }
-            }
-            drop(pass);
-            encoder.copy_buffer_to_buffer(&words, 0, copy, 0, None);
-        });
-        Self { names, download }
-    }
-
-    fn poll(&self, gpu: &Gpu) -> Option<BTreeMap<String, Badge>> {
-        let badge = |(name, word): (&String, &[u8])| match word[0] {
-            0 => None,
-            INFINITY_BIT => Some((name.clone(), Badge::Infinity)),
-            _ => Some((name.clone(), Badge::Nan)),
-        };
-        self.download.poll(gpu, |bytes| self.names.iter().zip(bytes.chunks(STRIDE)).filter_map(badge).collect())
+        Self { scan: scanner.start(drawn.gpu, &textures, &slices), texture_names, slices }
     }
 }
 
-fn scan_plane(
-    gpu: &Gpu,
-    pass: &mut wgpu::ComputePass,
-    pipeline: &wgpu::ComputePipeline,
-    plane: &Plane,
-    word: wgpu::BufferBinding,
-) {
-    let view = plane.flattened(gpu).view();
-    let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Buffer(word)];
-    let [across, up] = [0, 1].map(|axis| plane.size_px()[axis].div_ceil(TILE_PX[axis]));
-    pass.set_bind_group(0, &gpu.bind(&pipeline.get_bind_group_layout(0), resources), &[]);
-    pass.dispatch_workgroups(across, up, 1);
+/// A buffer is listed under the name of each compute pass that stands for it, and is scanned once.
+fn all_slices(resources: &[NamedResource]) -> Vec<Slice> {
+    let mut slices: Vec<Slice> = Vec::new();
+    for resource in resources {
+        if let Contents::Buffer { buffer, layout } = &resource.contents
+            && slices.iter().all(|slice| slice.buffer != *buffer)
+        {
+            slices.extend(Slice::all_of(buffer, layout));
+        }
+    }
+    slices
+}
+
+/// Returns about one full slice's worth of `slices`, from `next` on and round, and moves `next` past them.
+fn take_turn(slices: &[Slice], next: &mut usize) -> Vec<Slice> {
+    let mut taken = Vec::new();
+    let mut bytes = 0;
+    while taken.len() < slices.len() && 2 * bytes < SLICE_BYTES {
+        *next %= slices.len();
+        bytes += slices[*next].bytes();
+        taken.push(slices[*next].clone());
+        *next += 1;
+    }
+    taken
 }

@@ -2,90 +2,101 @@
 
 use std::sync::Arc;
 
-use super::{ImageQuery, Spot};
+use super::pages::{Page, PendingPage, clear_sheet};
+use super::shapes::Shapes;
+use super::{ImageQuery, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::with_deep_stack;
 use crate::project::plan::{Draw, Pass, PassKind, Target};
-use crate::project::sketch::settings::{Blend, Format};
+use crate::project::sketch::settings::{Blend, Format, Mode};
 use crate::runtime::engine::Engine;
-use crate::runtime::render::{Attachments, Download, Gpu, Part, Pipeline, SideDraw, Texture, TextureDesc};
+use crate::runtime::render::{
+    Gpu, Part, PassRun, Pipeline, RecordSheet, Rehearsal, Renderer, SideDraw, SideOutput, Texture,
+};
 use crate::shader::Shader;
-use crate::shader::instrument::{COUNT_TEXEL, Instrument, ROW_RECORDS};
-
-const RECORD_BYTES: u32 = 16;
+use crate::shader::instrument::{Instrument, ROW_RECORDS, TraceMethod};
 
 /// This is an instrumented pass on the GPU.
 pub struct Instrumented {
     shader: Arc<Shader>,
     pipeline: Pipeline,
-    format: Format,
-    records: wgpu::Texture,
-    draw: Draw,
-    output: Option<Output>,
+    pub(super) sheet: RecordSheet,
+    output: Option<SideOutput>,
 }
 
-/// This is what an instrumented pass draws on.
-struct Output {
-    texture: Texture,
-    attachments: Attachments,
+/// This says what an instrumented pass is to run.
+pub(super) struct Errand {
+    pub run: PassRun,
+    pub argument: [u32; 3],
+    /// A render pass draws on a target of this size.
+    pub size_px: [u32; 2],
+    pub parts: Vec<Part>,
+    pub only_pixel: Option<[u32; 2]>,
 }
 
-/// A run is one side draw of the instrumented pass.
-struct Run<'a> {
-    spot: Spot,
-    argument: u32,
-    size_px: [u32; 2],
-    part: &'a Part,
-    only_pixel: Option<[u32; 2]>,
+impl Errand {
+    /// Returns the errand that does all that the run did.
+    pub fn whole(renderer: &Renderer, run: PassRun, argument: [u32; 3]) -> Self {
+        let parts = renderer.parts_for_side_draw(run.pass);
+        Self { run, argument, size_px: renderer.size_px(run.pass), parts, only_pixel: None }
+    }
+
+    fn for_page(renderer: &Renderer, method: TraceMethod, page: Page) -> Self {
+        let Page { spot, first_record, records } = page;
+        let run = spot.run();
+        let output = spot.color_output(renderer.plan()).map_or(0, |index| index as u32 + 1);
+        let one_part = |argument, size_px, part| Self { run, argument, size_px, parts: vec![part], only_pixel: None };
+        match spot.subject {
+            Subject::Invocation(id) => {
+                let sides = renderer.plan().passes[spot.pass].shader.workgroup().unwrap_or([1; 3]);
+                let [x, y, z] = [0, 1, 2].map(|axis| id[axis] % sides[axis]);
+                let index_in_workgroup = x + sides[0] * (y + sides[1] * z);
+                one_part([first_record, index_in_workgroup, 0], [1, 1], workgroup_with(id, sides))
+            }
+            Subject::Vertex { index, instance } => {
+                let copies = if method == TraceMethod::VertexCopies { records } else { 1 };
+                one_part([first_record, instance, 0], [1, 1], Part::Vertex { index, copies })
+            }
+            Subject::Pixel([x, y]) | Subject::Fragment([x, y], _) if method == TraceMethod::Quads => {
+                one_part([first_record, x | y << 16, output], [2 * ROW_RECORDS, 2 * records / ROW_RECORDS], Part::Whole)
+            }
+            Subject::Pixel(pixel) | Subject::Fragment(pixel, _) => {
+                let mut errand = Self::whole(renderer, run, [first_record, records, output]);
+                errand.only_pixel = Some(pixel);
+                if let Subject::Fragment(_, primitive) = spot.subject
+                    && let Some(shapes) = Shapes::of(renderer.built(), spot.pass)
+                {
+                    errand.parts = vec![shapes.part_with(primitive)];
+                } else if let [Part::Rows(_), ..] = errand.parts[..] {
+                    // One pixel is less than any strip of rows.
+                    errand.parts = vec![Part::Whole];
+                }
+                errand
+            }
+        }
+    }
 }
 
-/// A page is a run of the records of one pixel's trace.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Page {
-    pub spot: Spot,
-    pub first_record: u32,
-    pub records: u32,
+/// Returns the part of a dispatch that is the workgroup of the invocation `id`.
+pub(super) fn workgroup_with(id: [u32; 3], sides: [u32; 3]) -> Part {
+    Part::Workgroups { first: [0, 1, 2].map(|axis| id[axis] / sides[axis]), counts: [1; 3] }
 }
 
 impl Instrumented {
     pub fn new(gpu: &Gpu, pass: &Pass, instrument: Instrument) -> Result<Self, Diagnostic> {
-        if !gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE) {
+        let abilities = gpu.adapter.get_downlevel_capabilities().flags;
+        let writes_from_fragments = pass.dispatch().is_none() && !instrument.draws_picture();
+        if writes_from_fragments && !abilities.contains(wgpu::DownlevelFlags::FRAGMENT_WRITABLE_STORAGE) {
             return Err(Diagnostic::error("this graphics device cannot trace shaders"));
         }
-        let PassKind::Render { target, draw } = pass.kind else {
-            return Err(Diagnostic::error(
-                "a compute pass has no pixel to trace; write what you want to see to a buffer",
-            ));
-        };
         let mut copy = pass.clone();
+        if let PassKind::Render { target, draw } = &mut copy.kind {
+            adapt_to(&instrument, target, draw);
+        }
         copy.code.options.instrument = Some(instrument);
-        let draw = Draw { blend: Blend::None, antialias: false, ..draw };
-        copy.kind = PassKind::Render { target: Target { format: Format::Rgba32f, ..target }, draw };
         let shader = Arc::new(with_deep_stack(|| copy.code.compile())?);
         let pipeline = with_deep_stack(|| Pipeline::new(gpu, &copy, &shader))?;
-
-        let records = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("records"),
-            size: wgpu::Extent3d {
-                width: ROW_RECORDS,
-                height: COUNT_TEXEL.div_ceil(ROW_RECORDS),
-                depth_or_array_layers: 1,
-            },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba32Uint,
-            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
-        });
-        Ok(Self {
-            shader,
-            pipeline,
-            format: gpu.usable_format(Format::Rgba32f, Blend::None),
-            records,
-            draw,
-            output: None,
-        })
+        Ok(Self { shader, pipeline, sheet: RecordSheet::new(gpu), output: None })
     }
 
     pub fn shader(&self) -> &Arc<Shader> {
@@ -94,68 +105,66 @@ impl Instrumented {
 
     /// Returns what it last drew.
     pub fn output(&self) -> Option<&Texture> {
-        Some(&self.output.as_ref()?.texture)
+        self.output.as_ref().map(SideOutput::texture)
     }
 
     /// Runs one part of the pass, with every pixel drawn to [`Self::output`].
     pub fn draw(&mut self, engine: &mut Engine, image: &ImageQuery, part: &Part) {
-        let spot = Spot { pass: image.pass, face: image.face, pixel: [0; 2] };
+        let run = PassRun { pass: image.pass, layer: image.face };
         let size_px = engine.renderer.size_px(image.pass);
-        self.run(engine, Run { spot, argument: image.argument, size_px, part, only_pixel: None });
+        let argument = [image.argument, 0, 0];
+        self.run_alone(engine, &Errand { run, argument, size_px, parts: vec![part.clone()], only_pixel: None });
     }
 
     /// Runs the pass for a page of a trace, and starts reading that.
-    pub fn read_page(&mut self, engine: &mut Engine, Page { spot, first_record, records }: Page) -> Download {
-        let gpu = engine.renderer.gpu.clone();
-        // A vertex pass may not cover the pixel, and then nothing writes the count.
-        let origin = wgpu::Origin3d { x: COUNT_TEXEL % ROW_RECORDS, y: COUNT_TEXEL / ROW_RECORDS, z: 0 };
-        let count_texel = wgpu::TexelCopyTextureInfo { origin, ..self.records.as_image_copy() };
-        gpu.queue.write_texture(count_texel, &[0; RECORD_BYTES as usize], Default::default(), Default::default());
-
-        if self.shader.vertex.is_some() {
-            let size_px = engine.renderer.size_px(spot.pass);
-            let pixel = [0, 1].map(|axis| spot.pixel[axis].min(size_px[axis] - 1));
-            let mut parts = engine.renderer.parts_for_side_draw(spot.pass);
-            // One pixel is less than any strip of rows.
-            if let [Part::Rows(_), ..] = parts[..] {
-                parts = vec![Part::Whole];
-            }
-            for part in &parts {
-                self.run(engine, Run { spot, argument: first_record, size_px, part, only_pixel: Some(pixel) });
-            }
-        } else {
-            // Each 2x2 quad runs the traced pixel with its neighbours, and writes one record.
-            let size_px = [2 * ROW_RECORDS, 2 * records / ROW_RECORDS];
-            self.run(engine, Run { spot, argument: first_record, size_px, part: &Part::Whole, only_pixel: None });
-        }
-
-        let row_bytes = RECORD_BYTES * ROW_RECORDS;
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        Download::start(&gpu, (row_bytes * self.records.height()) as usize, |encoder, buffer| {
-            let destination = wgpu::TexelCopyBufferInfo { buffer, layout };
-            encoder.copy_texture_to_buffer(self.records.as_image_copy(), destination, self.records.size());
-        })
+    pub(super) fn read_page(&mut self, engine: &mut Engine, page: Page) -> Result<PendingPage, Diagnostic> {
+        page.spot.check(&engine.renderer)?;
+        let method = self.shader.instrumentation.method.ok_or_else(|| Diagnostic::error("this is not a trace"))?;
+        clear_sheet(&engine.renderer.gpu, &self.sheet);
+        self.run_alone(engine, &Errand::for_page(&engine.renderer, method, page));
+        Ok(PendingPage::start(&engine.renderer, self.shader.clone(), &self.sheet, page))
     }
 
-    fn run(&mut self, engine: &mut Engine, Run { spot, argument, size_px, part, only_pixel }: Run) {
-        let gpu = &engine.renderer.gpu;
-        let desc = TextureDesc::flat(size_px, self.format);
-        self.output.take_if(|output| output.texture.desc != desc);
-        let output = self.output.get_or_insert_with(|| Output {
-            texture: Texture::new(gpu, "instrumented", desc),
-            attachments: Attachments::new(gpu, "instrumented", desc, &self.draw),
-        });
-        engine.draw_aside(&SideDraw {
-            pass: spot.pass,
-            face: spot.face,
+    fn run_alone(&mut self, engine: &mut Engine, errand: &Errand) {
+        if let Some(mut rehearsal) = engine.rehearse(errand.run) {
+            rehearsal.catch_up();
+            self.run(&mut rehearsal, &self.sheet.clone(), errand);
+        }
+    }
+
+    /// Runs the pass from the stores as `rehearsal` has them now. Its answers go to `sheet`.
+    pub(super) fn run(&mut self, rehearsal: &mut Rehearsal, sheet: &RecordSheet, errand: &Errand) {
+        if self.output().is_none_or(|texture| texture.desc.size[..2] != errand.size_px) {
+            self.output = SideOutput::new(&rehearsal.renderer.gpu, &self.shader, &self.pipeline, errand.size_px);
+        }
+        rehearsal.draw(&SideDraw {
+            run: errand.run,
             shader: &self.shader,
             pipeline: &self.pipeline,
-            records: Some(&self.records.create_view(&Default::default())),
-            argument: [argument, spot.pixel[0], spot.pixel[1]],
-            output: &output.texture,
-            attachments: &output.attachments,
-            part,
-            pixel: only_pixel,
+            records: Some(sheet),
+            argument: errand.argument,
+            output: self.output.as_ref(),
+            parts: &errand.parts,
+            pixel: errand.only_pixel,
         });
+    }
+}
+
+/// Changes how a pass draws into how its instrumented copy does.
+fn adapt_to(instrument: &Instrument, target: &mut Target, draw: &mut Draw) {
+    draw.blend = Blend::None;
+    if instrument.draws_picture() {
+        target.format = Format::Rgba32f;
+        draw.antialias = false;
+        return;
+    }
+    // Nobody looks at what it draws.
+    target.format = Format::Rgba8;
+    if !matches!(instrument, Instrument::Writers(_)) {
+        draw.depth = false;
+    }
+    if instrument.is_of_vertices() {
+        draw.mode = Mode::Points;
+        draw.antialias = false;
     }
 }

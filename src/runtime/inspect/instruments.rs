@@ -1,16 +1,14 @@
-//! The readers that need an instrumented pass, which is compiled off the frame's thread.
+//! Keeps instrumented passes compiled, off the frame's thread, and draws the images that they make.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
-use super::instrumented::{Instrumented, Page};
+use super::instrumented::Instrumented;
 use super::job::{Background, Dated, Job};
-use super::{Findings, ImageQuery, Spot, Trace};
+use super::{Findings, ImageQuery};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{Pass, PassId};
 use crate::runtime::engine::Engine;
-use crate::runtime::render::{Download, Part, Plane};
-use crate::shader::Shader;
+use crate::runtime::render::{Part, Plane};
 use crate::shader::instrument::Instrument;
 
 /// This is a pass and a way of instrumenting it.
@@ -22,14 +20,14 @@ struct Wanted {
 
 /// A slot keeps one instrumented pass compiled.
 #[derive(Default)]
-struct Slot {
+pub struct Slot {
     job: Job<Wanted, Background<Instrumented>>,
     compiled: Option<(Wanted, Result<Instrumented, Diagnostic>)>,
 }
 
 impl Slot {
     /// Returns the wanted pass once it has compiled. Wanting none frees it.
-    fn update(
+    pub fn update(
         &mut self,
         engine: &Engine,
         wanted: Option<(PassId, &Instrument)>,
@@ -57,40 +55,14 @@ impl Slot {
             }
         }
     }
-}
 
-/// This keeps the first page of the pinned pixel's trace up to date.
-#[derive(Default)]
-pub struct TraceReader {
-    slot: Slot,
-    job: Job<Dated<Page>, (Arc<Shader>, u32, Download)>,
-}
-
-impl TraceReader {
-    pub fn update(&mut self, engine: &mut Engine, wanted: Option<Spot>, findings: &mut Findings) {
-        let read = |(shader, records, download): &(Arc<Shader>, u32, Download)| {
-            let mut trace = Trace::new(shader.clone());
-            download.poll(&engine.renderer.gpu, |bytes| trace.add_page(bytes, *records))?;
-            Some(trace)
-        };
-        if let Some((asked, trace)) = self.job.poll(read) {
-            findings.trace = Some((asked.question.spot, trace));
-        }
-
-        let instrumented = self.slot.update(engine, wanted.map(|spot| (spot.pass, &Instrument::Trace)), findings);
-        let Some((instrumented, spot)) = instrumented.zip(wanted) else {
-            findings.trace = None;
-            return self.job.ask(None, |_| None);
-        };
-        let records = Trace::page_records(findings.trace.as_ref().map(|(_, trace)| trace));
-        let page = Page { spot, first_record: 0, records };
-        self.job.ask(Dated::of(Some(page), engine.revision()), |_| {
-            Some((instrumented.shader().clone(), records, instrumented.read_page(engine, page)))
-        });
+    /// Returns what the last update did.
+    pub fn compiled(&mut self) -> Option<&mut Instrumented> {
+        self.compiled.as_mut()?.1.as_mut().ok()
     }
 
     pub fn is_busy(&self) -> bool {
-        self.slot.job.is_busy() || self.job.is_busy()
+        self.job.is_busy()
     }
 }
 
@@ -134,6 +106,6 @@ impl ImageReader {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.slot.job.is_busy() || self.is_part_drawn()
+        self.slot.is_busy() || self.is_part_drawn()
     }
 }

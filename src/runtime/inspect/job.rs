@@ -44,6 +44,11 @@ impl<Question: Clone + PartialEq, Pending> Job<Question, Pending> {
         Some((question, answer))
     }
 
+    /// Returns the request in flight itself, with its question, if it `is_ready`.
+    pub fn take_if(&mut self, is_ready: impl FnOnce(&Pending) -> bool) -> Option<(Question, Pending)> {
+        self.pending.take_if(|(_, pending)| is_ready(pending))
+    }
+
     /// Starts on `question`, unless it has been asked or another is in flight. If `start` cannot, it is asked again.
     pub fn ask(&mut self, question: Option<Question>, start: impl FnOnce(&Question) -> Option<Pending>) {
         if self.pending.is_some() || question == self.asked {

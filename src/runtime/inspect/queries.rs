@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 
-use super::{Badge, Hunt, Spot, Stats, Trace};
+use super::{Badge, Comparing, Hunt, Pick, PixelHistory, Stats, TableQuery, TableReport, Trace, VersionNote};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{PassId, TiVec};
 use crate::runtime::render::Texels;
@@ -21,6 +21,8 @@ pub struct PlaneRef {
     pub layer: u32,
     /// The image of [`Queries::image`] is meant, in place of the target.
     pub instrumented: bool,
+    /// The plane is as the version in [`Queries::version`] draws it.
+    pub is_of_compared_version: bool,
 }
 
 impl PlaneRef {
@@ -70,7 +72,10 @@ pub struct Queries {
     pub pin: Option<Pin>,
     pub badges: bool,
     pub timings: bool,
-    pub trace: Option<Spot>,
+    pub table: Option<TableQuery>,
+    pub trace: Option<Pick>,
+    /// This is the number of a recent version, to be drawn beside the running one.
+    pub version: Option<u32>,
     pub image: Option<ImageQuery>,
 }
 
@@ -85,12 +90,29 @@ pub struct Findings {
     pub badges: BTreeMap<String, Badge>,
     /// These are in milliseconds.
     pub timings: TiVec<PassId, f64>,
-    pub trace: Option<(Spot, Trace)>,
+    pub table: Option<TableReport>,
+    pub trace: Option<Trace>,
+    /// The pick stands for no spot, since nothing wrote its cell in the last step.
+    pub has_no_writer: bool,
+    /// This is the history of the pixel that the trace is at, whichever of its fragments is traced.
+    pub history: Option<PixelHistory>,
+    /// These ran before the running version, and the newest is first.
+    pub versions: Vec<VersionNote>,
+    pub comparing: Option<Comparing>,
     /// This says what the instrumented image shows, once it is drawn.
     pub instrumented: Option<ImageQuery>,
     pub instrument_fault: Option<Diagnostic>,
     pub is_hunting: bool,
     pub hunt: Option<Result<Hunt, Diagnostic>>,
+}
+
+impl Findings {
+    /// Returns what was last read of a buffer from the byte `start` on, if that has been.
+    pub fn bytes_from(&self, buffer_name: &str, start: u64) -> Option<&[u8]> {
+        let (read, bytes) = self.bytes.as_ref().filter(|(read, _)| read.name == buffer_name)?;
+        let offset = start.checked_sub(read.bytes.start)?;
+        bytes.get(offset as usize..).filter(|rest| !rest.is_empty())
+    }
 }
 
 /// Returns the texel that holds `uv`.

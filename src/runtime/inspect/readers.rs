@@ -13,13 +13,21 @@ pub struct Drawn<'a> {
     pub revision: u64,
     /// The instrumented image is here, if one has been drawn.
     pub instrumented: Option<Plane>,
+    /// These are the resources of the version that is being compared with.
+    pub compared: &'a [NamedResource],
 }
 
 /// Returns the texels that `plane` stands for.
-pub fn find_plane(resources: &[NamedResource], instrumented: Option<Plane>, plane: &PlaneRef) -> Option<Plane> {
+pub fn find_plane(
+    resources: &[NamedResource],
+    compared: &[NamedResource],
+    instrumented: Option<Plane>,
+    plane: &PlaneRef,
+) -> Option<Plane> {
     if plane.instrumented {
         return instrumented;
     }
+    let resources = if plane.is_of_compared_version { compared } else { resources };
     let resource = resources.iter().find(|resource| resource.name == plane.name)?;
     let texture = match resource.previous() {
         Some(previous) if plane.previous => previous,
@@ -30,7 +38,7 @@ pub fn find_plane(resources: &[NamedResource], instrumented: Option<Plane>, plan
 
 impl Drawn<'_> {
     fn plane(&self, plane: &PlaneRef) -> Option<Plane> {
-        find_plane(self.resources, self.instrumented.clone(), plane)
+        find_plane(self.resources, self.compared, self.instrumented.clone(), plane)
     }
 }
 
@@ -109,7 +117,7 @@ impl BufferReader {
     }
 }
 
-fn start_download(drawn: &Drawn, part: &BufferPart) -> Option<Download> {
+pub fn start_download(drawn: &Drawn, part: &BufferPart) -> Option<Download> {
     let resource = drawn.resources.iter().find(|resource| resource.name == part.name)?;
     let Contents::Buffer { buffer, .. } = &resource.contents else { return None };
     let aligned = |bytes: u64| bytes - bytes % wgpu::COPY_BUFFER_ALIGNMENT;

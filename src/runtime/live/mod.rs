@@ -7,6 +7,7 @@ mod outputs;
 mod pacer;
 mod poll;
 mod reloader;
+mod repaint;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -20,6 +21,7 @@ use std::time::{Duration, Instant};
 pub use cue::Aim;
 pub use outputs::RecordingOutput;
 pub use reloader::Reloader;
+pub use repaint::RepaintState;
 pub use versions::Changes;
 
 use crate::base::diagnostic::Diagnostic;
@@ -33,6 +35,7 @@ use crate::runtime::render::Gpu;
 use cue::{Goal, Route};
 use pacer::{Pacer, Turn};
 use reloader::Report;
+use repaint::Repainter;
 use transport::Mode;
 use versions::Versions;
 
@@ -51,6 +54,7 @@ pub struct Live {
     reloader: Reloader,
     versions: Versions,
     pacer: Pacer,
+    repainter: Repainter,
     pub(crate) recording: RecordingOutput,
     history_bytes: u64,
     size_fault: Option<Diagnostic>,
@@ -85,6 +89,7 @@ impl Live {
             reloader,
             versions: Versions::default(),
             pacer: Pacer::new(),
+            repainter: Repainter::default(),
             recording: RecordingOutput::Off,
             history_bytes,
             size_fault: None,
@@ -265,6 +270,7 @@ impl Live {
             self.pacer.transport.end_seek();
             self.pacer.transport.goal = None;
             self.pacer.transport.loop_secs = None;
+            self.repainter = Repainter::default();
         };
         self.versions.take(report, self.reloader.request(), &mut self.player.playback, start_afresh, changes);
     }
@@ -275,6 +281,7 @@ impl Live {
         self.player = Player::around(self.playback().moved_to(gpu));
         self.player.playback.timeline.keep_history(self.history_bytes);
         self.versions.forget_failure();
+        self.repainter = Repainter::default();
         self.pacer.transport.end_seek();
     }
 
@@ -300,6 +307,7 @@ impl Live {
         let mut warnings = self.playback().warnings();
         warnings.extend_from_slice(&self.versions.unread_warnings);
         warnings.extend(self.pacer.sound.warning());
+        warnings.extend(self.repainter.fault.clone());
         warnings
     }
 
@@ -343,6 +351,19 @@ impl Live {
 
     pub(crate) fn take(&self) -> &Take {
         &self.pacer.take
+    }
+
+    pub(crate) fn playback_and_take(&mut self) -> (&mut Playback, &Take) {
+        (&mut self.player.playback, &self.pacer.take)
+    }
+
+    /// Switches whether a change to a paused sketch paints its whole performance again.
+    pub(crate) fn toggle_repainting(&mut self) {
+        self.repainter.toggle(&mut self.player.playback, &mut self.pacer.take);
+    }
+
+    pub(crate) fn repaint_state(&self) -> RepaintState {
+        self.repainter.state()
     }
 
     pub(crate) fn is_muted(&self) -> bool {
@@ -393,6 +414,10 @@ impl Live {
         while self.is_ready_to_wind() && Instant::now() < deadline {
             self.queue_what_is_due(now);
             self.work(Some(deadline));
+        }
+        let is_paused = self.is_paused();
+        if self.repainter.work(&mut self.player.playback, &mut self.pacer.take, is_paused, deadline) {
+            return Some(Duration::ZERO);
         }
         // A software driver stalls while it compiles, so only one variant is readied in a turn, and never during an edit.
         let is_at_rest =

@@ -65,6 +65,7 @@ pub struct Playback {
     held: HeldPicture,
     /// While a version from the past is replayed, these stand in for resources that the newest plan does not have.
     resources_before_seek: Vec<NamedResource>,
+    past_number: u64,
 }
 
 impl Playback {
@@ -81,6 +82,7 @@ impl Playback {
             wanted_px: picture_px,
             held: HeldPicture::default(),
             resources_before_seek: Vec::new(),
+            past_number: 0,
         }
     }
 
@@ -390,6 +392,7 @@ impl Playback {
     /// As [`Self::restart`], but this also lets go of the button and the keys.
     pub fn restart_from(&mut self, input: InputState) {
         self.timeline.restart(input);
+        self.past_number += 1;
         self.held.release();
         if !self.runs_newest_plan() {
             let values = self.scheduler().current_values();
@@ -397,6 +400,24 @@ impl Playback {
             _ = self.timeline.switch(&self.sketch.built, self.picture_px(), &values);
             self.timeline.engine.renderer.clear();
         }
+    }
+
+    /// Goes on from another timeline, with the newest version. Returns the one that it replaces.
+    pub fn exchange_timeline(&mut self, mut timeline: Timeline) -> Timeline {
+        timeline.engine.succeed(self.engine());
+        let replaced = std::mem::replace(&mut self.timeline, timeline);
+        self.past_number += 1;
+        self.held.release();
+        let values = self.scheduler().current_values();
+        // The newest version has run on this device before, and a draw would report any failure again.
+        _ = self.timeline.switch(&self.sketch.built, self.picture_px(), &values);
+        self.is_stale = true;
+        replaced
+    }
+
+    /// Counts the times that the whole past has been replaced, as a restart does.
+    pub fn past_number(&self) -> u64 {
+        self.past_number
     }
 
     fn runs_newest_plan(&self) -> bool {

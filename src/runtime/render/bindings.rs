@@ -11,6 +11,7 @@ use super::resources::Resources;
 use super::uniforms::Feeds;
 use super::{Gpu, Pipeline, Texture};
 use crate::project::plan::{PassId, Wire};
+use crate::shader::instrument::{RECORD_ROWS, ROW_RECORDS};
 use crate::shader::{Binding, Shader, Stage};
 
 /// A uniform buffer has a slot of this size for each vector.
@@ -24,6 +25,31 @@ pub enum OnceState {
     /// It ran in the last step, so it runs again if that step is drawn again.
     JustRan,
     Done,
+}
+
+/// This is what an instrumented copy of a pass writes its answers to.
+#[derive(Clone)]
+pub struct RecordSheet {
+    pub texture: wgpu::Texture,
+    /// This counts the fragments that have come to a pixel.
+    pub arrivals: wgpu::Buffer,
+}
+
+impl RecordSheet {
+    pub fn new(gpu: &Gpu) -> Self {
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("records"),
+            size: wgpu::Extent3d { width: ROW_RECORDS, height: RECORD_ROWS, depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: wgpu::TextureFormat::Rgba32Uint,
+            usage: wgpu::TextureUsages::STORAGE_BINDING | wgpu::TextureUsages::COPY_SRC | wgpu::TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
+        Self { texture, arrivals: gpu.buffer("arrivals", size_of::<u32>(), usage) }
+    }
 }
 
 /// These are the buffers of one stage of a pass.
@@ -101,7 +127,7 @@ impl PassState {
         id: PassId,
         shader: &Shader,
         pipeline: &Pipeline,
-        records: Option<&wgpu::TextureView>,
+        records: Option<&RecordSheet>,
     ) -> Vec<wgpu::BindGroup> {
         let mut groups = Vec::new();
         let reads = resources.plan().passes[id].reads.values();
@@ -152,7 +178,7 @@ struct StageBinder<'a> {
     material: usize,
     stage: &'a Stage,
     buffers: &'a StageBuffers,
-    records: Option<&'a wgpu::TextureView>,
+    records: Option<&'a RecordSheet>,
 }
 
 impl StageBinder<'_> {
@@ -174,7 +200,8 @@ impl StageBinder<'_> {
                 Memory::Buffer(buffer, _) => Bound::Buffer(buffer.clone()),
                 Memory::Texture(texture) => Bound::View(texture.storage_view()),
             },
-            Binding::Records => Bound::View(self.records?.clone()),
+            Binding::Records => Bound::View(self.records?.texture.create_view(&Default::default())),
+            Binding::Arrivals => Bound::Buffer(self.records?.arrivals.clone()),
             Binding::LoopReport => Bound::Buffer(self.buffers.loop_report.clone()?),
             Binding::Numbers => {
                 let numbers = bytemuck::cast_slice(&self.stage.numbers);

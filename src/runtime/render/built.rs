@@ -88,7 +88,7 @@ impl BuiltPass {
                 id = match binding {
                     Binding::Texture(name, _) | Binding::Sampler(name) => stamp((id, name)),
                     Binding::Storage(storage) => stamp((id, &storage.name)),
-                    Binding::Records | Binding::LoopReport | Binding::Numbers => id,
+                    Binding::Records | Binding::Arrivals | Binding::LoopReport | Binding::Numbers => id,
                 };
             }
             id = stamp((id, bytemuck::cast_slice::<[f32; 4], u32>(&stage.numbers)));
@@ -113,6 +113,14 @@ impl BuiltPlan {
     pub fn draw(&self, id: PassId) -> Option<Draw> {
         let draw = *self.plan.passes[id].draw()?;
         Some(Draw { count: self.passes[id].mesh.as_ref().map_or(draw.count, |mesh| mesh.count), ..draw })
+    }
+
+    /// Returns how many different vertices a pass has. A mesh's are each drawn several times.
+    pub fn vertex_count(&self, id: PassId) -> u32 {
+        match &self.passes[id].mesh {
+            Some(mesh) => mesh.source.vertices.len() as u32,
+            None => self.plan.passes[id].draw().map_or(0, |draw| draw.count),
+        }
     }
 
     pub fn draws_the_same_as(&self, other: &Self) -> bool {

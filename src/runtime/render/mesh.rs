@@ -122,6 +122,16 @@ impl GpuMesh {
         self.index_list.len() as u32
     }
 
+    /// Readies `pass` to draw one of the source's vertices, by its own index. Returns the vertex's material.
+    pub fn set_vertex(&self, pass: &mut wgpu::RenderPass, index: u32) -> usize {
+        // The buffer of sized points has each vertex four times, so it is bound past the spare copies before this one.
+        let copies = self.vertices.size() / size_of_val(&self.source.vertices[..]) as u64;
+        let spare_bytes = (copies - 1) * u64::from(index) * VERTEX_LAYOUT.array_stride;
+        pass.set_vertex_buffer(0, self.vertices.slice(spare_bytes..));
+        let section = self.source.sections.iter().find(|section| section.vertices.contains(&index));
+        section.map_or(0, |section| section.material)
+    }
+
     /// Draws some of the indices. `bind` sets the bind groups of a material.
     pub fn draw(
         &self,

@@ -24,6 +24,7 @@ mod pipeline;
 mod pipeline_cache;
 mod plan_builder;
 mod readback;
+mod rehearsal;
 mod renderer;
 mod resources;
 mod retained;
@@ -40,22 +41,27 @@ mod timestamps;
 mod trail;
 mod uniforms;
 
+pub use bindings::RecordSheet;
 pub use blit::{Blit, Cover};
 pub use built::BuiltPlan;
 pub use gpu::{Gpu, instance};
 pub use loops::LoopReports;
+pub use mesh::GpuMesh;
 pub use named::{Contents, NamedResource};
 pub use pace::SLICE_SECS;
-pub use parts::Part;
+pub use parts::{Part, primitives_per_instance};
 pub use per_frame::is_fading;
-pub use pipeline::Pipeline;
+pub use pipeline::{Pipeline, sample_count};
 pub use plan_builder::{BuildGoal, PlanBuilder};
 pub use readback::{Download, Readback, Texels};
-pub use renderer::{Renderer, SideDraw, Subframe, Tile};
+pub use rehearsal::{
+    PassRun, Rehearsal, SideDraw, SideOutput, can_rehearse_exactly, copy_start_of_step, ran_in_last_step,
+    runs_that_write,
+};
+pub use renderer::{Renderer, Subframe, Tile};
 pub use snapshot::Snapshot;
 pub use stamps::{fresh_stamp, stamp};
 pub use step::{Step, StepKind};
-pub use target::Attachments;
 pub use texture::{Plane, Texture, TextureDesc, begin_pass, wgpu_format};
 pub use timestamps::PassTimestamps;
 pub use uniforms::{DrawInputs, ParamValues};

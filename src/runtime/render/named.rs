@@ -88,7 +88,7 @@ pub fn list(resources: &Resources) -> Vec<NamedResource> {
     list
 }
 
-fn store_contents(resources: &Resources, id: StoreId) -> Option<Contents> {
+pub fn store_contents(resources: &Resources, id: StoreId) -> Option<Contents> {
     Some(match &resources.stores[id].memory {
         Memory::Texture(texture) => Contents::Texture { current: texture.clone(), previous: None },
         Memory::Buffer(buffer, _) => {

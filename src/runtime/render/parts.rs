@@ -45,16 +45,32 @@ pub enum Part {
     Whole,
     Rows(Range<u32>),
     Primitives(Range<u64>),
-    Workgroups { first: [u32; 3], counts: [u32; 3] },
+    Workgroups {
+        first: [u32; 3],
+        counts: [u32; 3],
+    },
+    /// One vertex is drawn by itself, once in each of some instances. Only the debugger does this.
+    Vertex {
+        index: u32,
+        copies: u32,
+    },
 }
 
 impl Part {
     pub fn is_first(&self) -> bool {
         match self {
-            Self::Whole => true,
+            Self::Whole | Self::Vertex { .. } => true,
             Self::Rows(rows) => rows.start == 0,
             Self::Primitives(primitives) => primitives.start == 0,
             Self::Workgroups { first, .. } => *first == [0; 3],
+        }
+    }
+
+    /// Returns how many workgroups the part has, if it is only some of a dispatch.
+    pub fn workgroups(&self) -> Option<[u32; 3]> {
+        match self {
+            Self::Workgroups { counts, .. } => Some(*counts),
+            _ => None,
         }
     }
 }

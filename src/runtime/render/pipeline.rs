@@ -184,7 +184,7 @@ fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) 
                 view_dimension: view_dimension(*dimension),
             }
         }
-        Binding::LoopReport => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
+        Binding::LoopReport | Binding::Arrivals => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
         Binding::Numbers => buffer(wgpu::BufferBindingType::Uniform),
         Binding::Records => wgpu::BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
@@ -341,6 +341,13 @@ impl Pipeline {
             }
         };
         bind(pass, 0);
+        if let Part::Vertex { index, copies } = *part {
+            if let Some(mesh) = mesh {
+                let material = mesh.set_vertex(pass, index);
+                bind(pass, material);
+            }
+            return pass.draw(index..index + 1, 0..copies);
+        }
         if let Some(indices) = indices {
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         }

@@ -39,7 +39,8 @@ impl Download {
         self.read(read)
     }
 
-    fn read<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Result<T, Diagnostic> {
+    /// Hands over bytes that are known to have arrived.
+    pub fn read<T>(&self, read: impl FnOnce(&[u8]) -> T) -> Result<T, Diagnostic> {
         let bytes = self
             .buffer
             .get_mapped_range(..)

@@ -6,18 +6,15 @@ use std::sync::Arc;
 
 use super::assets::GpuAsset;
 use super::bindings::{OnceState, PassState};
-use super::named::{self, NamedResource};
+use super::named::{self, Contents, NamedResource};
 use super::parts::{Part, Work};
 use super::per_frame::PerFramePainter;
 use super::resources::{Configuration, Resources};
-use super::target::Attachments;
 use super::throttle::Throttle;
-use super::uniforms::Feeds;
-use super::{BuiltPlan, DrawInputs, Gpu, ParamValues, PassTimestamps, Pipeline, Texture};
+use super::{BuiltPlan, Gpu, ParamValues, PassTimestamps, Texture};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{AssetId, Cadence, EffectId, PassId, Plan, StoreId, TextureSource, TiVec, Wire};
 use crate::runtime::input::Signals;
-use crate::shader::Shader;
 
 /// A tile makes one pass's target hold only a part of that pass's picture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,22 +32,6 @@ pub struct Subframe {
     pub early_secs: f64,
     /// Each pass's pixels are sampled this far from their centres. An empty list moves none.
     pub jitter_px: TiVec<PassId, [f64; 2]>,
-}
-
-/// A side draw runs another copy of a pass, from the pass's own inputs, to a texture of its own.
-pub struct SideDraw<'a> {
-    pub pass: PassId,
-    pub face: u32,
-    pub shader: &'a Shader,
-    pub pipeline: &'a Pipeline,
-    pub records: Option<&'a wgpu::TextureView>,
-    pub argument: [u32; 3],
-    pub output: &'a Texture,
-    /// The parts of one run share these.
-    pub attachments: &'a Attachments,
-    pub part: &'a Part,
-    /// Only this pixel is run, if one is given.
-    pub pixel: Option<[u32; 2]>,
 }
 
 /// A renderer holds what one sketch has on the GPU. A [`Step`](super::Step) draws with it.
@@ -180,6 +161,16 @@ impl Renderer {
         named::list(&self.resources)
     }
 
+    /// Returns a render pass's target, or one of its further outputs, in this frame or the one before.
+    pub fn target_texture(&self, pass: PassId, output: Option<usize>, is_previous: bool) -> Option<&Texture> {
+        let frames = self.resources.targets[pass].as_ref()?.frames(output);
+        if is_previous { frames.previous.as_ref() } else { Some(&frames.current) }
+    }
+
+    pub fn store_contents(&self, store: StoreId) -> Option<Contents> {
+        named::store_contents(&self.resources, store)
+    }
+
     pub(super) fn passes_of(&self, cadence: Cadence) -> impl Iterator<Item = PassId> + use<> {
         let plan = self.plan().clone();
         (0..plan.passes.len()).map(PassId::from).filter(move |id| plan.passes[*id].cadence == cadence)
@@ -274,47 +265,5 @@ impl Renderer {
     /// This is for when something else has waited for the GPU, as presenting a frame does.
     pub fn note_caught_up(&mut self) {
         self.throttle.reset();
-    }
-
-    /// Runs a side draw. No target and no store changes.
-    pub fn draw_aside(&mut self, draw: &SideDraw, inputs: DrawInputs) {
-        let plan = self.plan().clone();
-        let pass = &plan.passes[draw.pass];
-        self.paint_per_frame_textures(pass.cadence, inputs.signals);
-        let feeds = Feeds {
-            inputs,
-            resources: &self.resources,
-            subframe: &self.subframe,
-            pass: draw.pass,
-            layer: draw.face,
-            instrument_argument: draw.argument,
-            part: draw.part,
-        };
-        let state = &mut self.passes[draw.pass];
-        state.write_uniforms(&self.gpu, draw.shader, &feeds);
-        let groups = state.bind(&self.gpu, &self.resources, draw.pass, draw.shader, draw.pipeline, draw.records);
-
-        self.gpu.submit("aside", |encoder| {
-            let written = pass.written_stores().map(|store| &self.resources.stores[store].memory);
-            let copies: Vec<_> = written.map(|memory| (memory, memory.duplicate(&self.gpu, encoder))).collect();
-
-            // Where every pixel is drawn, the old picture can stay until the new one has covered it.
-            let leaves_gaps = draw.shader.vertex.is_some() || draw.shader.may_discard();
-            let clear = (leaves_gaps && draw.pixel.is_none()).then_some([0.0; 4]);
-            let mut planes = vec![draw.output.plane(0, 0)];
-            for name in &draw.shader.further_outputs {
-                planes.push(Texture::new(&self.gpu, name, draw.output.desc).plane(0, 0));
-            }
-            let mut render_pass = draw.attachments.begin_pass(encoder, &planes, clear, draw.part, Default::default());
-            if let Some([x, y]) = draw.pixel {
-                render_pass.set_scissor_rect(x, y, 1, 1);
-            }
-            draw.pipeline.draw(&mut render_pass, &groups, self.built().passes[draw.pass].mesh.as_deref(), draw.part);
-            drop(render_pass);
-
-            for (memory, copy) in copies {
-                copy.copy_to(encoder, memory);
-            }
-        });
     }
 }

@@ -278,10 +278,7 @@ impl Step {
 
         if part.is_first() {
             for store in pass.written_stores().filter(|store| pass.has_wire(Wire::Store(*store))) {
-                let store = &resources.stores[store];
-                if let Some((texture, shadow)) = store.memory.texture().zip(store.shadow.as_ref()) {
-                    texture.copy_to(encoder, shadow);
-                }
+                resources.stores[store].refresh_shadow(encoder);
             }
         }
 
@@ -303,11 +300,7 @@ impl Step {
         } else {
             let timestamp_writes = timestamps.as_mut().and_then(|timestamps| timestamps.for_compute(id, ends));
             let mut compute_pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label, timestamp_writes });
-            let counts = match part {
-                Part::Workgroups { counts, .. } => *counts,
-                _ => resources.workgroups[id],
-            };
-            pipeline.dispatch(&mut compute_pass, groups, counts);
+            pipeline.dispatch(&mut compute_pass, groups, part.workgroups().unwrap_or(resources.workgroups[id]));
         }
 
         for store in pass.written_stores() {

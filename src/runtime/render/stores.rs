@@ -40,6 +40,13 @@ impl GpuStore {
         Occupant { slot: slot(&store.name), memory: self.memory.clone(), is_state: true }
     }
 
+    /// Readies the copy that a pass samples while it writes the store.
+    pub fn refresh_shadow(&self, encoder: &mut wgpu::CommandEncoder) {
+        if let Some((texture, shadow)) = self.memory.texture().zip(self.shadow.as_ref()) {
+            texture.copy_to(encoder, shadow);
+        }
+    }
+
     pub fn remember(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder) {
         match &self.before_step {
             Some(copy) => self.memory.copy_to(encoder, copy),

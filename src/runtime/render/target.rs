@@ -194,11 +194,6 @@ pub struct Attachments {
 }
 
 impl Attachments {
-    /// Makes the attachments of a shader that has one output.
-    pub fn new(gpu: &Gpu, name: &str, desc: TextureDesc, draw: &Draw) -> Self {
-        Self::with_outputs(gpu, name, desc, draw, 0)
-    }
-
     pub fn with_outputs(gpu: &Gpu, name: &str, desc: TextureDesc, draw: &Draw, further_outputs: usize) -> Self {
         let make = |format| attachment(gpu, name, [desc.size[0], desc.size[1]], format, sample_count(draw));
         let color_count = 1 + further_outputs;

@@ -104,18 +104,11 @@ impl Feeds<'_> {
             Feed::SampleRate => [SAMPLE_RATE.into(); 4],
             Feed::Pointer => pair(self.in_pixels(hover), self.in_pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),
-            Feed::VertexCount => [self.vertex_count().into(); 4],
+            Feed::VertexCount => [self.resources.configuration.built.vertex_count(self.pass).into(); 4],
             Feed::Camera(part) => self.camera(part, index),
             Feed::Identity => std::array::from_fn(|row| u8::from(row == index).into()),
             Feed::InstrumentArgument => std::array::from_fn(|index| self.instrument_argument[index % 3].into()),
             Feed::Part => [self.layer.into(); 4],
-        }
-    }
-
-    fn vertex_count(&self) -> u32 {
-        match &self.resources.configuration.built.passes[self.pass].mesh {
-            Some(mesh) => mesh.source.vertices.len() as u32,
-            None => self.described().draw().map_or(0, |draw| draw.count),
         }
     }
 

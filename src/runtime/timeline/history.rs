@@ -89,6 +89,11 @@ impl History {
         self.start() + first_same + 1..=self.position
     }
 
+    /// Lists the positions that have a checkpoint, in order.
+    pub fn checkpoint_positions(&self) -> impl Iterator<Item = usize> {
+        self.checkpoints.iter().map(|checkpoint| checkpoint.position)
+    }
+
     pub(super) fn is_at_end(&self) -> bool {
         self.position == self.start() + self.entries.len()
     }

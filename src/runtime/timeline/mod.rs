@@ -16,7 +16,7 @@ pub use history::{DEFAULT_BUDGET_BYTES, History};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::Cadence;
 use crate::runtime::engine::{Draw, DrawFailure, Engine, InputState};
-use crate::runtime::render::{BuiltPlan, ParamValues, Renderer, Snapshot};
+use crate::runtime::render::{BuiltPlan, ParamValues, Renderer, Snapshot, copy_start_of_step};
 
 /// This says what the draws in the engine's queue are for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,6 +80,7 @@ impl Timeline {
     pub fn fork(&self) -> Result<Self, Diagnostic> {
         let mut engine = Engine::new(Renderer::new(self.engine.renderer.gpu.clone(), None));
         Snapshot::of_everything(&self.engine.renderer)?.restore(&mut engine.renderer)?;
+        copy_start_of_step(&self.engine.renderer, &mut engine.renderer);
         engine.feeds = self.engine.feeds.clone();
         engine.input = self.engine.input.clone();
         let mut fork = Self { history: self.history.clone(), unrecorded: self.unrecorded.clone(), ..Self::new(engine) };

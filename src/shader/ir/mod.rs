@@ -37,6 +37,7 @@ mod workarounds;
 
 use naga::{AddressSpace, GlobalVariable, Handle, Module};
 
+use super::instrument::{Instrument, Instrumentation};
 use super::{Language, Options, Shader, SourceMap};
 use crate::base::diagnostic::{Diagnostic, Span};
 pub use guard::LoopBudget;
@@ -127,19 +128,27 @@ pub fn link(
     options: &Options,
 ) -> Result<Shader, Diagnostic> {
     let mut main = CheckedStage::new(main)?;
-    let vertex = vertex.map(CheckedStage::new).transpose()?;
-    let interface = Interface::new(&main, vertex.as_ref(), is_stock, language, options)?;
+    let mut vertex = vertex.map(CheckedStage::new).transpose()?;
+    let mut interface = Interface::new(&main, vertex.as_ref(), is_stock, language, options)?;
 
-    let mut sites = Vec::new();
+    let mut instrumentation = Instrumentation::default();
     if let Some(instrument) = &options.instrument {
-        sites = instrument::apply(&mut main, instrument, &interface);
+        instrumentation = instrument::apply(&mut main, vertex.as_mut(), instrument, &mut interface)?;
     }
 
-    let main = main.finish(&interface, MAIN_GROUP, options)?;
+    let main = if options.instrument.as_ref().is_some_and(Instrument::is_of_vertices) {
+        instrument::relay_stage(main.map)?
+    } else {
+        main.finish(&interface, MAIN_GROUP, options)?
+    };
     let vertex = match vertex {
         Some(vertex) => Some(vertex.finish(&interface, VERTEX_GROUP, options)?),
         None => None,
     };
+    if options.instrument.is_some() {
+        // An instrumented copy is drawn aside, to one texture of its own.
+        interface.further_outputs.clear();
+    }
     Ok(Shader {
         entry: options.entry,
         main,
@@ -149,7 +158,7 @@ pub fn link(
         // Only GLSL's varyings are variables.
         leads_with_last_vertex: interface.varyings.iter().any(|it| it.interpolation == naga::Interpolation::Flat),
         further_outputs: interface.further_outputs.into_iter().map(|output| output.name).collect(),
-        sites,
+        instrumentation,
         warnings: interface.warnings,
         derived: Default::default(),
     })

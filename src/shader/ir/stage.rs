@@ -4,7 +4,7 @@ use naga::valid::ModuleInfo;
 use naga::{Expression, GlobalVariable, Handle, Module, Type};
 
 use super::guard::LoopBudget;
-use super::instrument::Recorder;
+use super::instrument::Harness;
 use super::interface::Interface;
 use super::validation::validate;
 use super::{
@@ -30,7 +30,7 @@ pub struct CheckedStage {
     pub info: ModuleInfo,
     pub globals: Vec<HostGlobal>,
     /// Only a stage that is instrumented for the debugger has one.
-    pub recorder: Option<Recorder>,
+    pub harness: Option<Harness>,
 }
 
 impl CheckedStage {
@@ -49,7 +49,7 @@ impl CheckedStage {
             let is_used = !info.get_entry_point(0)[handle].is_empty();
             globals.push(HostGlobal { variable, handle, ty, is_used });
         }
-        Ok(Self { module, map, info, globals, recorder: None })
+        Ok(Self { module, map, info, globals, harness: None })
     }
 
     pub fn entry_point(&self) -> &naga::EntryPoint {

@@ -24,6 +24,17 @@ pub fn pixel(text: &str) -> Parsed<[u32; 2]> {
     pair(text, &[',']).ok_or("expected two whole numbers such as 10,20")
 }
 
+/// An axis that is left out is 0.
+pub fn invocation(text: &str) -> Parsed<[u32; 3]> {
+    let axes: Option<Vec<u32>> = text.split(',').map(|axis| axis.trim().parse().ok()).collect();
+    match axes.as_deref() {
+        Some(&[x]) => Ok([x, 0, 0]),
+        Some(&[x, y]) => Ok([x, y, 0]),
+        Some(&[x, y, z]) => Ok([x, y, z]),
+        _ => Err("expected up to three whole numbers such as 10,20,0"),
+    }
+}
+
 pub fn fps(text: &str) -> Parsed<f64> {
     number(text, |fps| Script::FPS_RANGE.contains(fps)).ok_or("expected a number from 0.001 to 100000")
 }

@@ -157,6 +157,7 @@ impl Session {
             size_px: playback.picture_px(),
             scale: self.scaler.scale(),
             max_fps: self.live.max_fps(),
+            repaint: self.live.repaint_state(),
         };
         Model {
             title: self.title(),
@@ -270,7 +271,8 @@ impl Session {
         self.update_reports();
         // While frames are coming, the inspector's answers wait for the next one.
         let is_playing = sketch_wait.is_some() && !self.live.is_paused() && !self.live.playback().is_still();
-        let is_inspecting = self.inspector.update(self.live.playback_mut(), &self.queries) && !is_playing;
+        let (playback, take) = self.live.playback_and_take();
+        let is_inspecting = self.inspector.update(playback, take, &self.queries) && !is_playing;
         if has_written || has_expired || is_inspecting {
             self.news.announce();
         }
@@ -389,9 +391,10 @@ impl Session {
             }
             Command::ForgetDropped => editing.work.dropped.clear(),
 
-            Command::Hunt(spot) => {
+            Command::ToggleRepainting => live.toggle_repainting(),
+            Command::Hunt(pick) => {
                 live.work(None);
-                self.inspector.start_hunt(live.playback(), spot);
+                self.inspector.start_hunt(live.playback(), pick);
             }
             Command::SaveExr(plane) => self.save_picture(&plane, &plane.name, "exr"),
             Command::Screenshot => {

@@ -21,6 +21,7 @@ struct Readings {
     reload_took: Option<Duration>,
     compile_secs: Option<u64>,
     export_percent: Option<u32>,
+    repaint_percent: Option<u32>,
 }
 
 /// What has changed since the panels were last shown.
@@ -56,6 +57,7 @@ impl News {
         readings.reload_took = live.reload_took();
         readings.compile_secs = long_compile(live).map(|spent| spent.as_secs());
         readings.export_percent = capture.export_progress().map(|progress| (100.0 * progress.done_share) as u32);
+        readings.repaint_percent = live.repaint_state().done_share.map(|share| (100.0 * share) as u32);
         readings
     }
 }

@@ -71,7 +71,7 @@ impl Acting<'_, '_> {
 
     pub fn toggle_heat_map(&mut self) {
         let focus = &mut self.panels.focus;
-        if focus.resource(self.model).is_some_and(|resource| resource.pass().is_some()) {
+        if focus.resource(self.model).is_some_and(|resource| resource.is_drawn(self.model)) {
             focus.toggle_instrument(Instrument::Cost);
         }
     }
@@ -84,11 +84,7 @@ impl Acting<'_, '_> {
         }
         if panels.shows_graph {
             panels.shows_graph = false;
-        } else if panels.focus.instrumented.is_some() {
-            panels.focus.instrumented = None;
-        } else if panels.focus.pinned_uv.is_some() {
-            panels.focus.pinned_uv = None;
-        } else {
+        } else if !panels.focus.let_go() {
             panels.wants_fullscreen = false;
         }
     }

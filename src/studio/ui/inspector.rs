@@ -6,6 +6,7 @@ use super::focus::{Focus, ResourceView};
 use super::model::{Command, Model, PanelOutput, ResourceInfo};
 use super::shortcuts::{Shortcut, hint};
 use super::theme::{self, CHANNELS};
+use super::versions;
 use super::widgets::{self, Series};
 use crate::runtime::inspect::{BINS, Comparison, Look, Pin, PlaneRef, Stats, texel_at};
 use crate::shader::Dimension;
@@ -18,37 +19,41 @@ pub fn show(ui: &mut Ui, model: &Model, focus: &mut Focus, resource: &ResourceIn
     let plane = focus.plane(resource);
     output.queries.stats = Some(plane.clone());
     let stats = model.findings.stats.as_ref().filter(|(read, _)| *read == plane).map(|(_, stats)| stats);
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.spacing_mut().item_spacing = vec2(5.0, 4.0);
-        ui.horizontal(|ui| {
-            ui.add(egui::Label::new(RichText::new(&resource.name).size(15.0)).truncate());
-            ui.weak(resource.summary());
-        });
-        if focus.instrumented.is_none() {
-            choose_plane(ui, focus.view(resource), resource);
+    ui.spacing_mut().item_spacing = vec2(5.0, 4.0);
+    ui.horizontal(|ui| {
+        ui.add(egui::Label::new(RichText::new(&resource.name).size(15.0)).truncate());
+        ui.weak(resource.summary());
+    });
+    if focus.drawn_instrument().is_none() {
+        choose_plane(ui, focus.view(resource), resource);
+    }
+    choose_channels(ui, focus.look(resource));
+    show_histogram(ui, stats, focus.look(resource));
+    choose_range(ui, focus, resource);
+    if let Some(stats) = stats {
+        show_statistics(ui, stats);
+    }
+    ui.horizontal(|ui| {
+        let heat_map = egui::Button::new("Loop heat map").selected(focus.is_showing(&Instrument::Cost));
+        if resource.is_drawn(model) && ui.add(heat_map).on_hover_text(hint(ui, Shortcut::HeatMap)).clicked() {
+            focus.toggle_instrument(Instrument::Cost);
         }
-        choose_channels(ui, focus.look(resource));
-        show_histogram(ui, stats, focus.look(resource));
-        choose_range(ui, focus, resource);
-        if let Some(stats) = stats {
-            show_statistics(ui, stats);
+        if ui.button("Save EXR").on_hover_text("Write these exact values to the current folder").clicked() {
+            output.ask(Command::SaveExr(plane));
         }
-        ui.horizontal(|ui| {
-            let heat_map = egui::Button::new("Loop heat map").selected(focus.is_showing(&Instrument::Cost));
-            if resource.pass().is_some() && ui.add(heat_map).on_hover_text(hint(ui, Shortcut::HeatMap)).clicked() {
-                focus.toggle_instrument(Instrument::Cost);
-            }
-            if ui.button("Save EXR").on_hover_text("Write these exact values to the current folder").clicked() {
-                output.ask(Command::SaveExr(plane));
-            }
-        });
-        if focus.instrumented.is_none() {
-            widgets::heading(ui, "Compare");
+    });
+    if focus.drawn_instrument().is_none() {
+        widgets::heading(ui, "Compare");
+        let versions = widgets::toggle(ui, focus.version.is_some(), "With an earlier version");
+        if versions.on_hover_text(hint(ui, Shortcut::CompareVersions)).clicked() {
+            focus.toggle_version_wipe();
+        }
+        if focus.version.is_none() {
             choose_comparison(ui, model, focus.view(resource), resource);
         }
-        widgets::heading(ui, "Pinned pixel");
-        show_pinned_pixel(ui, model, focus, resource, output);
-    });
+    }
+    widgets::heading(ui, "Pinned pixel");
+    show_pinned_pixel(ui, model, focus, resource, output);
 }
 
 fn choose_plane(ui: &mut Ui, view: &mut ResourceView, resource: &ResourceInfo) {
@@ -139,7 +144,7 @@ fn choose_range(ui: &mut Ui, focus: &mut Focus, resource: &ResourceInfo) {
         for (point, help) in look.range.iter_mut().zip(["Shown as black", "Shown as white"]) {
             let drag =
                 DragValue::new(point).speed(speed).custom_formatter(|value, _| widgets::number(value, NUMBER_WIDTH));
-            ui.add(drag).on_hover_text(help);
+            ui.add(drag).accessible_name(help).on_hover_text(help);
         }
         if ui.button("Auto").on_hover_text(hint(ui, Shortcut::Normalise)).clicked() {
             focus.wants_normalising = true;
@@ -183,17 +188,16 @@ fn choose_comparison(ui: &mut Ui, model: &Model, view: &mut ResourceView, resour
     let (mut other, comparison) = view.compared.take().unzip();
     let mut comparison = comparison.unwrap_or(Comparison::Wipe(0.5));
     ui.horizontal(|ui| {
-        ComboBox::from_id_salt("compare").width(110.0).truncate().selected_text(label(&other)).show_ui(ui, |ui| {
+        let menu = ComboBox::from_id_salt("compare").width(110.0).truncate().selected_text(label(&other));
+        let shown = menu.show_ui(ui, |ui| {
             for choice in choices {
                 let text = label(&choice);
                 ui.selectable_value(&mut other, choice, text);
             }
         });
+        shown.response.accessible_name("Picture to compare with");
         if other.is_some() {
-            if widgets::toggle(ui, comparison != Comparison::Difference, "Wipe").clicked() {
-                comparison = Comparison::Wipe(0.5);
-            }
-            ui.selectable_value(&mut comparison, Comparison::Difference, "Difference");
+            versions::choose_comparison(ui, &mut comparison);
         }
     });
     view.compared = other.map(|other| (other, comparison));

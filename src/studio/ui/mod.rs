@@ -37,6 +37,7 @@ mod strip;
 mod table;
 mod theme;
 mod transport;
+mod versions;
 mod viewport;
 mod widgets;
 
@@ -244,7 +245,7 @@ impl Panels {
             return None;
         }
         if let Some(buffer) = &resource.buffer {
-            self.tables.show(ui, model, &resource.name, buffer, output);
+            self.layout.shows_source |= self.tables.show(ui, model, &mut self.focus, &resource.name, buffer, output);
             return None;
         }
         self.viewport.has_loupe = self.layout.shows_inspector;

@@ -15,7 +15,8 @@ use crate::project::plan::{PassId, Wire};
 use crate::project::sketch::Place;
 use crate::project::sketch::settings::Format;
 use crate::runtime::input::{Action, Moment};
-use crate::runtime::inspect::{Findings, Look, PlaneRef, Queries, Spot};
+use crate::runtime::inspect::{Findings, Look, Pick, PlaneRef, Queries};
+use crate::runtime::live::RepaintState;
 use crate::runtime::render::{Contents, Gpu, NamedResource, TextureDesc};
 use crate::shader::storage::BufferLayout;
 use crate::studio::unsaved::UnsavedWork;
@@ -130,6 +131,7 @@ pub struct PlayState {
     pub size_px: [u32; 2],
     pub scale: Scale,
     pub max_fps: Option<f64>,
+    pub repaint: RepaintState,
 }
 
 /// The picture's size as a share of the window's.
@@ -184,6 +186,11 @@ impl From<&NamedResource> for ResourceInfo {
 impl ResourceInfo {
     pub fn pass(&self) -> Option<PassId> {
         self.wire.pass()
+    }
+
+    /// Returns whether a render pass draws it.
+    pub fn is_drawn(&self, model: &Model) -> bool {
+        self.pass().and_then(|pass| model.program.plan.passes.get(pass)).is_some_and(|pass| pass.dispatch().is_none())
     }
 
     /// Returns how the resource is shown until the user chooses. All that is a unit away or more has a depth over 0.9.
@@ -270,7 +277,8 @@ pub enum Command {
     /// This stops offering to keep the dropped files, which stay in use.
     ForgetDropped,
 
-    Hunt(Spot),
+    ToggleRepainting,
+    Hunt(Pick),
     SaveExr(PlaneRef),
     Screenshot,
     ToggleRecording,

@@ -50,6 +50,8 @@ pub enum Shortcut {
     Normalise,
     BadValues,
     HeatMap,
+    CompareVersions,
+    Repaint,
     ResetLook,
 }
 
@@ -162,6 +164,12 @@ const VIEWER: &[Row] = &[
         on.adjust_view(|look| look.marks_bad_values ^= true);
     }),
     row(Shortcut::HeatMap, &[plain(Key::H)], "Heat map of loop iterations", |on| on.toggle_heat_map()),
+    row(Shortcut::CompareVersions, &[plain(Key::V)], "Compare with an earlier version", |on| {
+        on.panels.focus.toggle_version_wipe();
+    }),
+    row(Shortcut::Repaint, &[shift(Key::V)], "Repaint from the start after each edit", |on| {
+        on.ask(Command::ToggleRepainting);
+    }),
     row(Shortcut::ResetLook, &[plain(Key::R)], "Reset the exposure and the range", |on| {
         on.adjust_view(|look| look.reset());
     }),

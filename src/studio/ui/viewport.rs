@@ -6,14 +6,17 @@ use egui::{Align2, Color32, FontId, Pos2, Rect, Sense, Stroke, StrokeKind, Ui, V
 use super::focus::Focus;
 use super::model::{Model, PanelOutput, ResourceInfo};
 use super::pan_zoom::{PanZoom, PlaneOnScreen};
-use super::{theme, widgets};
+use super::{theme, versions, widgets};
 use crate::runtime::inspect::{Comparison, Look, Patch, Picture, PlaneRef, texel_at};
 use crate::runtime::render::Texels;
 use crate::shader::instrument::Instrument;
 
 /// A texel that is this many points wide has room for its numbers.
 const NUMBERED_TEXEL: f32 = 56.0;
-const PATCH_TEXELS: u32 = 64;
+/// The texels around the pointer are read ahead of it, so that it never waits for its value. A picture that stands
+/// still is read only once, and so can have more of them read.
+const MOVING_PATCH_TEXELS: u32 = 256;
+const STILL_PATCH_TEXELS: u32 = 1024;
 const LOUPE_TEXEL: f32 = 6.0;
 const LOUPE_SIDE: f32 = 21.0 * LOUPE_TEXEL;
 const LOUPE_GAP: f32 = 20.0;
@@ -36,8 +39,12 @@ pub struct Viewport {
 
 /// Asks for the texels around `texel`, and returns its value if an answer has come.
 pub fn read_texel(model: &Model, plane: &PlaneRef, texel: [u32; 2], output: &mut PanelOutput) -> Option<[f32; 4]> {
-    let origin = texel.map(|axis| axis.saturating_sub(PATCH_TEXELS / 2));
-    output.queries.patch = Some(Patch { plane: plane.clone(), origin, size: [PATCH_TEXELS; 2] });
+    let stands_still = model.playback.is_paused || model.playback.is_still;
+    let side = if stands_still { STILL_PATCH_TEXELS } else { MOVING_PATCH_TEXELS };
+    // The patch moves in steps, so that most moves of the pointer ask nothing new.
+    let step = side / 4;
+    let origin = texel.map(|axis| (axis / step * step + step / 2).saturating_sub(side / 2));
+    output.queries.patch = Some(Patch { plane: plane.clone(), origin, size: [side; 2] });
     patch_of(model, plane)?.get(texel)
 }
 
@@ -82,11 +89,17 @@ impl Viewport {
         picture.smooth =
             self.pan_zoom.is_fitted() && (resource.pass() == Some(model.program.shown) || texel_width < 1.0);
         if !plane.instrumented {
-            picture.compared = focus.view(resource).compared.clone();
+            picture.compared =
+                versions::compared(model, focus, &plane, output).or(focus.view(resource).compared.clone());
         }
         widgets::paint_picture(ui, placement.rect, picture.clone());
-        let is_on_wipe = match &mut focus.view(resource).compared {
-            Some((_, Comparison::Wipe(at))) if !plane.instrumented => show_wipe_handle(ui, placement.rect, at),
+        let comparison = match &picture.compared {
+            Some((other, _)) if other.is_of_compared_version => focus.version.as_mut().map(|view| &mut view.comparison),
+            Some(_) => focus.view(resource).compared.as_mut().map(|(_, comparison)| comparison),
+            None => None,
+        };
+        let is_on_wipe = match comparison {
+            Some(Comparison::Wipe(at)) => show_wipe_handle(ui, placement.rect, at),
             _ => false,
         };
 
@@ -110,7 +123,8 @@ impl Viewport {
             paint_loupe(ui, pointer, placement, picture);
         }
         paint_caption(ui, model, focus, resource);
-        (self.pan_zoom.is_fitted() && !is_on_wipe).then_some(placement.rect)
+        let is_on_bar = versions::show_bar(ui, model, focus, output);
+        (self.pan_zoom.is_fitted() && !is_on_wipe && !is_on_bar).then_some(placement.rect)
     }
 }
 
@@ -134,8 +148,10 @@ fn normalise_when_ready(model: &Model, focus: &mut Focus, resource: &ResourceInf
 fn paint_caption(ui: &Ui, model: &Model, focus: &mut Focus, resource: &ResourceInfo) {
     let look = *focus.look(resource);
     let is_previous = focus.plane(resource).previous;
-    let subject = match focus.instrumented.as_ref().map(|instrumented| &instrumented.instrument) {
-        Some(_) if model.findings.instrumented.is_none() => "Compiling…".into(),
+    let subject = match focus.drawn_instrument().map(|instrumented| &instrumented.instrument) {
+        Some(_) if model.findings.instrumented.is_none() => {
+            model.findings.instrument_fault.as_ref().map_or("Compiling…".into(), |fault| fault.message.clone())
+        }
         Some(Instrument::Variable(variable)) => format!("{} in {}", variable.name, resource.name),
         Some(_) => format!("Loop iterations in {}", resource.name),
         None if is_previous => format!("{}, previous frame", resource.name),

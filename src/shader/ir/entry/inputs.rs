@@ -9,7 +9,7 @@ use super::{corner, location};
 use crate::base::diagnostic::Diagnostic;
 use crate::shader::ir::Role;
 use crate::shader::ir::builder::{FunctionBuilder, Value};
-use crate::shader::ir::instrument::Recorder;
+use crate::shader::ir::instrument::Harness;
 use crate::shader::ir::interface::{Interface, surface};
 use crate::shader::ir::leaves::leaves;
 use crate::shader::ir::stage::HostGlobal;
@@ -21,15 +21,19 @@ pub struct Inputs<'a> {
     pub kind: ShaderStage,
     pub interface: &'a Interface,
     pub buffer: &'a UniformBuffer,
-    pub recorder: Option<Recorder>,
+    pub harness: Option<Harness>,
 }
 
 impl Inputs<'_> {
     /// Fills the private variables that stand for inputs.
     pub fn fill_variables(&self, builder: &mut FunctionBuilder, globals: &[HostGlobal]) -> Result<(), Diagnostic> {
-        if let Some(recorder) = self.recorder {
-            let position = real_position(builder);
-            recorder.begin(builder, position);
+        if let Some(harness) = self.harness {
+            let place = match self.kind {
+                ShaderStage::Fragment => Some(real_position(builder)),
+                ShaderStage::Compute => Some(self.in_whole_dispatch(builder, BuiltIn::GlobalInvocationId)),
+                _ => None,
+            };
+            harness.begin(builder, place);
         }
         for global in globals.iter().filter(|global| global.is_used) {
             let variable = &global.variable;
@@ -77,6 +81,7 @@ impl Inputs<'_> {
         let Some(binding) = &parameter.binding else { return self.struct_argument(builder, ty) };
         Ok(match binding {
             Binding::BuiltIn(BuiltIn::VertexIndex) => self.vertex_index(builder),
+            Binding::BuiltIn(BuiltIn::InstanceIndex) => self.instance_index(builder),
             Binding::BuiltIn(BuiltIn::Position { .. }) => self.position(builder),
             Binding::BuiltIn(
                 built_in @ (BuiltIn::WorkGroupId | BuiltIn::GlobalInvocationId | BuiltIn::NumWorkGroups),
@@ -130,8 +135,8 @@ impl Inputs<'_> {
     /// The fragment's position in the whole target.
     fn position(&self, builder: &mut FunctionBuilder) -> Value {
         let mut in_tile = real_position(builder);
-        if let Some(recorder) = self.recorder {
-            in_tile = recorder.apparent_position(builder, in_tile);
+        if let Some(harness) = self.harness {
+            in_tile = harness.apparent_position(builder, in_tile);
         }
         let origin = self.buffer.origin(builder);
         let zero = builder.float(0.0);
@@ -153,6 +158,11 @@ impl Inputs<'_> {
         if self.interface.sized_points { builder.binary_uint(index, ShiftRight, 2) } else { index }
     }
 
+    fn instance_index(&self, builder: &mut FunctionBuilder) -> Value {
+        let index = builder.built_in(BuiltIn::InstanceIndex, Scalar::U32, 1);
+        self.harness.map_or(index, |harness| harness.apparent_instance(builder, index))
+    }
+
     /// Computes the vertex input called `name`, in the type that the author gave it.
     fn attribute(&self, builder: &mut FunctionBuilder, name: &str, ty: Handle<Type>) -> Result<Value, Diagnostic> {
         let Some(attribute) = names::attribute(name) else {
@@ -169,7 +179,7 @@ impl Inputs<'_> {
                 builder.splat(index, 4)
             }
             Attribute::InstanceIndex => {
-                let index = builder.built_in(BuiltIn::InstanceIndex, Scalar::U32, 1);
+                let index = self.instance_index(builder);
                 builder.splat(index, 4)
             }
             Attribute::IdentityColumn(column) => builder.constant_vector(&glam::Mat4::IDENTITY.col(column).to_array()),

@@ -20,6 +20,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::shader::{Options, Uniform};
 use inputs::Inputs;
 use origin::FromTop;
+pub use outputs::Output;
 use outputs::Outputs;
 
 /// Gives `stage` its real entry point, and returns what that reads from the uniform buffer.
@@ -51,7 +52,7 @@ pub fn wrap(
         builder.call(function, Vec::new());
     }
 
-    let inputs = Inputs { kind, interface, buffer: &buffer, recorder: stage.recorder };
+    let inputs = Inputs { kind, interface, buffer: &buffer, harness: stage.harness };
     inputs.fill_variables(&mut builder, &stage.globals)?;
     let mut arguments = Vec::new();
     for (parameter, span) in parameters.iter().zip(parameter_spans) {
@@ -72,9 +73,8 @@ pub fn wrap(
     if let Some(guard) = guard {
         guard.end(&mut builder);
     }
-    if let Some(recorder) = stage.recorder {
-        recorder.end(&mut builder);
-        outputs.replace_color(recorder.color(&mut builder));
+    if let Some(harness) = stage.harness {
+        outputs.hand_to(harness, &mut builder);
     }
     outputs.write_return(&mut builder);
 
@@ -107,7 +107,7 @@ fn demote_entry_point(module: &mut Module) -> Handle<Function> {
     module.functions.append(function, Span::UNDEFINED)
 }
 
-fn location(location: u32, interpolation: Interpolation) -> Binding {
+pub fn location(location: u32, interpolation: Interpolation) -> Binding {
     let interpolation = Some(interpolation);
     Binding::Location { location, interpolation, sampling: None, blend_src: None, per_primitive: false }
 }

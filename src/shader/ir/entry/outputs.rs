@@ -9,6 +9,7 @@ use naga::{
 use super::{corner, location};
 use crate::shader::ir::Role;
 use crate::shader::ir::builder::{FunctionBuilder, Value};
+use crate::shader::ir::instrument::{FragmentResult, Harness};
 use crate::shader::ir::interface::{Interface, NearPlane};
 use crate::shader::ir::leaves::leaves;
 use crate::shader::ir::stage::HostGlobal;
@@ -18,10 +19,19 @@ use crate::shader::ir::uniforms::UniformBuffer;
 const MEMBER_BYTES: u32 = 16;
 
 /// One member of the struct that the real entry point returns.
-struct Output {
-    binding: Binding,
-    ty: Handle<Type>,
-    value: Value,
+pub struct Output {
+    pub binding: Binding,
+    pub ty: Handle<Type>,
+    pub value: Value,
+}
+
+impl Output {
+    fn location(&self) -> Option<u32> {
+        match self.binding {
+            Binding::Location { location, .. } => Some(location),
+            Binding::BuiltIn(_) => None,
+        }
+    }
 }
 
 /// The outputs of a stage, as far as they have been computed.
@@ -135,9 +145,20 @@ impl<'a> Outputs<'a> {
         self.color = Some(builder.widen(floats, width));
     }
 
-    /// Draws four floats in place of the author's colour.
-    pub fn replace_color(&mut self, color: Value) {
-        self.color = Some(color);
+    /// Lets the debugger's harness see the outputs, and put its own in their place.
+    pub fn hand_to(&mut self, harness: Harness, builder: &mut FunctionBuilder) {
+        let mut colors: Vec<Value> = self.color.into_iter().collect();
+        if self.kind == ShaderStage::Fragment {
+            let mut further: Vec<Output> = self.others.extract_if(.., |output| output.location().is_some()).collect();
+            further.sort_by_key(|output| output.location());
+            colors.extend(further.iter().map(|output| output.value));
+        }
+        let depth = self.others.iter().find(|output| output.binding == Binding::BuiltIn(BuiltIn::FragDepth));
+        let result = FragmentResult { colors, depth: depth.map(|output| output.value) };
+        let color = harness.end(builder, result, &mut self.others);
+        if self.kind == ShaderStage::Fragment {
+            self.color = Some(color);
+        }
     }
 
     /// Takes a position from the author's clip space to wgpu's.

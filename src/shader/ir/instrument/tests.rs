@@ -11,7 +11,7 @@ fn instrumented(name: &str, text: &str, instrument: Instrument) -> Shader {
 
 fn list_sites(shader: &Shader) -> String {
     let mut list = String::new();
-    for site in &shader.sites {
+    for site in &shader.instrumentation.sites {
         list += &format!("line {}: {:?} {} {:?}\n", site.span.line(), site.kind, site.name, site.numbers);
     }
     list

@@ -19,6 +19,7 @@ use super::stage::{CheckedStage, HostGlobal};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::shader::names::{self, Attribute, SurfaceValue, VertexData};
 use crate::shader::{Language, Options};
+pub use signatures::output_locations;
 pub use targets::FurtherOutput;
 
 /// The last location that every device has, which keeps it out of the way of the author's own.
@@ -121,10 +122,6 @@ impl Interface {
         }
         interface.warnings.extend(signatures::check_outputs(main));
         targets::choose(main, &mut interface);
-        if options.instrument.is_some() {
-            // An instrumented copy is drawn aside, to one texture of its own.
-            interface.further_outputs.clear();
-        }
         if let Some(vertex) = vertex {
             let is_position = |input: &HostGlobal| {
                 names::attribute(&input.variable.name) == Some(Attribute::Data(VertexData::Position))
@@ -143,7 +140,7 @@ impl Interface {
         let reads_coordinate = fragment.used(Role::PointCoord).next().is_some();
         self.sized_points = sets_size || reads_coordinate;
 
-        let mut taken = signatures::output_locations(vertex);
+        let mut taken = output_locations(vertex);
         taken.extend(0..self.varyings.len() as u32);
         while taken.contains(&self.point_coord_location) {
             self.point_coord_location += 1;

@@ -19,6 +19,8 @@ use crate::shader::{Binding, Dimension, SourceMap};
 pub const UNIFORM_BUFFER: &str = "wetpaint_slots";
 /// The name of the resource for [`Binding::Records`].
 pub const RECORDS: &str = "wetpaint_records";
+/// The name of the resource for [`Binding::Arrivals`].
+pub const ARRIVALS: &str = "wetpaint_arrivals";
 /// The name of the resource for [`Binding::LoopReport`].
 pub const LOOP_REPORT: &str = "wetpaint_loop_report";
 /// The name of the resource for [`Binding::Numbers`].
@@ -112,7 +114,8 @@ pub fn reflect(module: &Module, info: &ModuleInfo, map: &SourceMap) -> Result<Ve
     Ok(bindings)
 }
 
-fn resource_name<'a>(module: &'a Module, global: &'a GlobalVariable) -> &'a str {
+/// Returns the name that a resource goes by in a plan.
+pub fn resource_name<'a>(module: &'a Module, global: &'a GlobalVariable) -> &'a str {
     match global.name.as_deref() {
         // A GLSL block with no instance name goes by its own.
         None | Some("") => module.types[global.ty].name.as_deref().unwrap_or_default(),
@@ -126,6 +129,7 @@ fn describe(module: &Module, info: &ModuleInfo, handle: Handle<GlobalVariable>) 
     let name = resource_name(module, global);
     match name {
         RECORDS => return Some(Binding::Records),
+        ARRIVALS => return Some(Binding::Arrivals),
         LOOP_REPORT => return Some(Binding::LoopReport),
         NUMBERS => return Some(Binding::Numbers),
         _ => {}

@@ -34,6 +34,7 @@ use super::model::{Command, Edit, Gesture, Model, PanelOutput, ResourceInfo};
 use super::shortcuts::{Shortcut, hint};
 use super::{keys, theme, widgets};
 use crate::base::diagnostic::{Severity, SourceFile, Span};
+use crate::project::plan::PassId;
 use crate::runtime::inspect::Trace;
 use crate::studio::editor::{EditBuffer, Selected, Stroke, TextMap, TextSelection, lines, typing};
 use code::{CodeEditor, OpenFile};
@@ -76,6 +77,8 @@ pub struct SourcePane {
     /// This is the fault that was last scrolled to.
     followed_fault: Option<Span>,
     has_followed_trace: bool,
+    /// This is the pass that was last traced, and whether that was in its vertex stage.
+    traced_stage: Option<(PassId, bool)>,
 }
 
 impl SourcePane {
@@ -100,13 +103,9 @@ impl SourcePane {
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut PanelOutput) {
         let resource = focus.resource(model);
-        let spot = resource.and_then(|resource| focus.spot(resource));
-        output.queries.trace = spot;
-        let trace = match (&model.findings.trace, spot) {
-            (Some((traced, trace)), Some(spot)) if traced.pass == spot.pass => Some(trace),
-            _ => None,
-        };
+        let trace = variables::ask_for_trace(model, focus, output);
         self.follow(ui, model, resource);
+        self.follow_trace(ui, model, trace);
 
         let shown = self.tabs.chosen(model, output);
         self.backed(ui, |pane, ui| pane.show_top(ui, model, resource, shown.as_deref(), output));
@@ -151,6 +150,22 @@ impl SourcePane {
             self.destination = Some(Destination::Look(span.clone()));
         }
         self.followed_fault = fault.cloned();
+    }
+
+    /// Turns to the code of a newly traced stage, which may be in any file.
+    fn follow_trace(&mut self, ui: &Ui, model: &Model, trace: Option<&Trace>) {
+        let Some(trace) = trace else { return };
+        let stage = Some((trace.spot.pass, trace.spot.subject.is_vertex()));
+        let is_busy = ui.ctx().text_edit_focused() || self.destination.is_some();
+        let mut places = trace.hits.iter().rev().map(|hit| &trace.site(hit).span);
+        if std::mem::replace(&mut self.traced_stage, stage) != stage
+            && !is_busy
+            && (trace.spot.subject.pixel().is_none() || self.has_followed_trace)
+            && let Some((span, file)) = places.find_map(|span| Some((span, model.work.editable(&span.file)?)))
+        {
+            self.turn_to(file.path.clone());
+            self.destination = Some(Destination::Look(span.clone()));
+        }
     }
 
     /// Returns `frame` with the fill that it needs to be read over the picture.

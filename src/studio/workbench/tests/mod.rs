@@ -2,6 +2,7 @@
 
 mod bench;
 mod camera;
+mod debugging;
 mod editing;
 mod motion;
 mod panels;

@@ -163,7 +163,7 @@ fn the_source_pane_shows_values_variables_the_heat_map_and_a_nans_origin_and_cha
     bench.click("Inspect");
     pin(&mut bench, 225, 11);
     bench.click_part("Where did this NaN come from?");
-    bench.click_part("field.glsl:7 makes it in edge at 225, 11, frame 2");
+    bench.click_part("field.glsl:7 makes it in edge at pixel 225, 11, frame 2");
     bench.wait_for("edge = NaN");
     assert!(bench.all_bits() == before);
 }
@@ -218,12 +218,12 @@ fn a_storage_buffer_is_shown_as_a_typed_table() {
     let folder = Folder::new(&[("fill.wgsl", fill), ("image.glsl", &image)]);
     let mut bench = Bench::open(&folder, "");
     bench.click("world");
-    for words in ["1024 rows of 16 bytes", "vec2 place", "int age", "12      0.25", "-12"] {
+    for words in ["1024 rows", "Sort by place.y", "Sort by age", "Row 12: 12, 0.25, -12"] {
         bench.wait_for(words);
     }
     bench.click("values");
-    bench.wait_for("uint total");
-    bench.wait_for("77");
+    bench.wait_for("Sort by total");
+    bench.wait_for("Row 0: 77");
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! Traces, NaN hunts and going back in time.
 
+mod fragments;
+mod stages;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
