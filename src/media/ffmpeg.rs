@@ -59,6 +59,20 @@ pub fn output_of(command: &mut Command) -> Result<Vec<u8>, Diagnostic> {
     Ok(output)
 }
 
+/// Runs `command`, which lacks only its output, and returns the file that it writes. `feed` gives it its standard input.
+pub fn encode(
+    command: &mut Command,
+    feed: impl FnOnce(&mut ChildStdin) -> io::Result<()>,
+) -> Result<Vec<u8>, Diagnostic> {
+    // A pipe would not do, since most formats go back to finish their header.
+    let no_scratch = |cause: io::Error| Diagnostic::error(format!("cannot use a temporary file: {cause}"));
+    let scratch = tempfile::NamedTempFile::new().map_err(no_scratch)?.into_temp_path();
+    let mut process = Process::start(command.arg("-y").arg(file_argument(&scratch)).stdin(Stdio::piped()))?;
+    feed(&mut process.take_input()?).map_err(|_| process.complaint())?;
+    process.finish()?;
+    std::fs::read(&scratch).map_err(no_scratch)
+}
+
 /// Asks ffprobe about the file at `path`. `questions` are its options, and `T` has the shape of its JSON answer.
 pub fn probe<T: DeserializeOwned>(path: &Path, questions: &[&str]) -> Result<T, Box<dyn Error>> {
     let answer = output_of(command("ffprobe").args(questions).args(["-of", "json"]).args(input_arguments(path)))?;

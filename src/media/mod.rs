@@ -34,6 +34,8 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use clip::encode_for_web;
+
 use crate::base::diagnostic::Diagnostic;
 use crate::base::medium::Medium;
 use pixels::Pixels;
@@ -52,6 +54,11 @@ pub trait Sound: Debug + Send + Sync {
     /// Returns how far into itself the sound is at a time.
     fn position_secs(&self, time_secs: f64) -> f64 {
         time_secs
+    }
+
+    /// Returns how many samples a file has before it loops.
+    fn sample_count(&self) -> Option<usize> {
+        None
     }
 
     /// Returns why a live sound's device gives nothing just now.

@@ -167,6 +167,11 @@ impl Pixels {
         }
     }
 
+    /// Returns whether the samples have 8 bits. Bands in [`Format::Rgba8`] then give them as they are, even if sRGB.
+    pub fn holds_bytes(&self) -> bool {
+        matches!(self.samples, Samples::Bytes(_))
+    }
+
     /// Returns the smallest texture format that loses nothing of these pixels.
     pub fn format(&self) -> Format {
         match self.samples {

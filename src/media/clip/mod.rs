@@ -7,11 +7,14 @@ mod decoder;
 mod probe;
 #[cfg(test)]
 mod tests;
+mod web;
 
 use std::collections::VecDeque;
 use std::path::Path;
 
 use parking_lot::Mutex;
+
+pub use web::encode_for_web;
 
 use super::{RowOrder, Video, VideoFrame, undecodable};
 use crate::base::diagnostic::Diagnostic;

@@ -121,6 +121,7 @@ fn decode(
             // glTF says that a colour profile inside a model's picture counts for nothing.
             is_data: true,
             is_red_only: false,
+            is_stock: false,
         };
         pixels = picture::decode(&image, &[bytes])?;
     }

@@ -20,6 +20,7 @@ fn described(name: &str) -> ImageFile {
         top_row_first: false,
         is_srgb: false,
         is_red_only: false,
+        is_stock: false,
         is_data: false,
     }
 }

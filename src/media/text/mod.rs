@@ -1,6 +1,7 @@
 //! Text textures: shaped once when a sketch loads, and rasterised for each size that they are shown at.
 
 mod fonts;
+mod outlines;
 mod shaping;
 
 use std::fmt;
@@ -15,7 +16,7 @@ pub use fonts::{font_files, installed_font_with};
 use super::pixels::Pixels;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::sketch::Sketch;
-use crate::project::sketch::settings::TextSettings;
+use crate::project::sketch::settings::{TextLine, TextSettings};
 use shaping::ShapedLine;
 
 /// A font with no italic of its own leans by this much.
@@ -41,6 +42,11 @@ impl ShapedText {
             lines.push(shaped.map_err(|fault| fault.at(sketch.span_of(line)))?);
         }
         Ok(Self { lines })
+    }
+
+    /// Returns each line with the outlines of its glyphs.
+    pub fn outlines(&self) -> impl Iterator<Item = (&TextLine, Vec<String>)> {
+        self.lines.iter().map(|line| (&line.settings, outlines::of_line(line)))
     }
 
     /// Draws the text in premultiplied colour, on a clear background.

@@ -78,6 +78,10 @@ impl Sound for Track {
         Ok(())
     }
 
+    fn sample_count(&self) -> Option<usize> {
+        Some(self.length)
+    }
+
     fn position_secs(&self, time_secs: f64) -> f64 {
         time_secs.max(0.0) % (self.length as f64 / f64::from(SAMPLE_RATE))
     }

@@ -84,6 +84,8 @@ pub struct ImageFile {
     pub is_data: bool,
     /// It reads as a one-channel texture does.
     pub is_red_only: bool,
+    /// It is one of Shadertoy's own, which must not be passed on.
+    pub is_stock: bool,
 }
 
 /// A stand-in is a generated texture that takes the place of a missing file.

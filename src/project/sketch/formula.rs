@@ -21,6 +21,10 @@ impl SizeFormula {
         Ok(Self([parse_side(width).ok_or(width)?, parse_side(height).ok_or(height)?]))
     }
 
+    pub fn reads_parameters(&self) -> bool {
+        self.0.iter().flat_map(|side| side.var_names()).any(|name| name != "WIDTH" && name != "HEIGHT")
+    }
+
     /// `parameter` gives the value of any name but `WIDTH` and `HEIGHT`.
     pub fn size_px(&self, [width, height]: [u32; 2], parameter: impl Fn(&str) -> Option<f64>) -> [u32; 2] {
         let value_of = |name: &String| match name.as_str() {

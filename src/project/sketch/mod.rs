@@ -16,13 +16,12 @@ use std::sync::Arc;
 
 use toml::Spanned;
 
-pub use kinds::{could_matter, is_text, template};
+pub use kinds::{FileKind, could_matter, is_text, template};
 pub use names::{PassName, StoreName};
 
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::base::files::{Files, MemoryFolder, extension, stem, tidy};
 use crate::project::hosts::json;
-use kinds::FileKind;
 use settings::{InputSettings, Keys, PassSettings, Settings};
 
 /// The pass of this name is the picture, unless another is asked for.

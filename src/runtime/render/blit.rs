@@ -8,6 +8,8 @@ use super::Gpu;
 use super::texture::{Plane, Texture, TextureDesc, attachment, begin_pass, wgpu_format};
 use crate::project::sketch::settings::Format;
 
+pub const BLIT_WGSL: &str = include_str!("blit.wgsl");
+
 /// A blit is one way of drawing a texture over another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Blit {
@@ -50,7 +52,9 @@ pub struct Blitter {
 
 impl Blitter {
     pub fn new(device: &wgpu::Device) -> Self {
-        Self { module: device.create_shader_module(wgpu::include_wgsl!("blit.wgsl")), pipelines: Mutex::default() }
+        let descriptor =
+            wgpu::ShaderModuleDescriptor { label: Some("blit"), source: wgpu::ShaderSource::Wgsl(BLIT_WGSL.into()) };
+        Self { module: device.create_shader_module(descriptor), pipelines: Mutex::default() }
     }
 }
 

@@ -7,6 +7,17 @@ use crate::project::sketch::settings::{Blend, Format, TrailSettings};
 use crate::runtime::input::Disc;
 
 pub const FORMAT: Format = Format::Rgba16f;
+pub const WGSL: &str = include_str!("trail.wgsl");
+pub const DISC_LAYOUT: wgpu::VertexBufferLayout = wgpu::VertexBufferLayout {
+    array_stride: size_of::<Disc>() as u64,
+    step_mode: wgpu::VertexStepMode::Instance,
+    attributes: &wgpu::vertex_attr_array![0 => Float32x4],
+};
+
+/// The shader's colour is premultiplied, and a disc's square must never hide what is under it.
+pub fn disc_blend(blend: Blend) -> Blend {
+    if matches!(blend, Blend::None | Blend::Alpha) { Blend::Premultiplied } else { blend }
+}
 
 /// The settings give the trail texture's width, and its height follows the picture's shape.
 pub fn size_px(settings: &TrailSettings, [picture_width, picture_height]: [u32; 2]) -> [u32; 2] {
@@ -26,20 +37,15 @@ pub struct TrailPainter {
 
 impl TrailPainter {
     pub fn new(gpu: &Gpu, blend: Blend) -> Self {
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("trail.wgsl"));
-        let discs = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Disc>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x4],
-        };
+        let source = wgpu::ShaderSource::Wgsl(WGSL.into());
+        let module = gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("trail"), source });
         let vertex = wgpu::VertexState {
             module: &module,
             entry_point: None,
             compilation_options: Default::default(),
-            buffers: &[Some(discs)],
+            buffers: &[Some(DISC_LAYOUT)],
         };
-        // The shader's colour is premultiplied, and a disc's square must never hide what is under it.
-        let state = blend_state(if matches!(blend, Blend::None | Blend::Alpha) { Blend::Premultiplied } else { blend });
+        let state = blend_state(disc_blend(blend));
         let pipeline = gpu.simple_pipeline(
             vertex,
             &module,

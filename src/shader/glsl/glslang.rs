@@ -51,8 +51,17 @@ fn resources() -> sys::glslang_resource_t {
     }
 }
 
-/// Compiles `text` to SPIR-V with `OpLine`s, or returns glslang's log.
-pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, GlslangLog> {
+/// The rules that a text is read by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rules {
+    /// The text is compiled to SPIR-V with `OpLine`s.
+    Vulkan,
+    /// The text is only checked, by the rules of its own `#version`, and gives no words.
+    OpenGl,
+}
+
+/// Returns SPIR-V, or glslang's log.
+pub fn compile(text: &str, stage: naga::ShaderStage, rules: Rules) -> Result<Vec<u32>, GlslangLog> {
     static INITIALISE: Once = Once::new();
     INITIALISE.call_once(|| {
         // SAFETY: it takes no arguments, and `Once` keeps other threads out until it has returned.
@@ -69,7 +78,7 @@ pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, Glslang
     let messages = sys::glslang_messages_t::SPV_RULES
         | sys::glslang_messages_t::VULKAN_RULES
         | sys::glslang_messages_t::SUPPRESS_WARNINGS;
-    let input = sys::glslang_input_t {
+    let mut input = sys::glslang_input_t {
         language: sys::glslang_source_t::GLSL,
         stage,
         client: sys::glslang_client_t::Vulkan,
@@ -90,6 +99,11 @@ pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, Glslang
         },
         callbacks_ctx: std::ptr::null_mut(),
     };
+    if rules == Rules::OpenGl {
+        input.client = sys::glslang_client_t::None;
+        input.target_language = sys::glslang_target_language_t::None;
+        input.messages = sys::glslang_messages_t::SUPPRESS_WARNINGS;
+    }
     // SAFETY: `input`, `code` and `resources` outlive the handles, which never leave this thread. All-zero
     // options are valid. Logs are C strings, and like the SPIR-V they are copied before their owner is deleted.
     unsafe {
@@ -100,8 +114,11 @@ pub fn compile(text: &str, stage: naga::ShaderStage) -> Result<Vec<u32>, Glslang
             return Err(log(sys::glslang_shader_get_info_log(handles.shader)));
         }
         sys::glslang_program_add_shader(handles.program, handles.shader);
-        if sys::glslang_program_link(handles.program, messages.0) == 0 {
+        if sys::glslang_program_link(handles.program, input.messages.0) == 0 {
             return Err(log(sys::glslang_program_get_info_log(handles.program)));
+        }
+        if rules == Rules::OpenGl {
+            return Ok(Vec::new());
         }
         let mut options =
             sys::glslang_spv_options_t { generate_debug_info: true, disable_optimizer: true, ..std::mem::zeroed() };

@@ -8,7 +8,7 @@ use std::time::Duration;
 use naga::ShaderStage;
 use parking_lot::Mutex;
 
-use super::glslang::{self, GlslangLog};
+use super::glslang::{self, GlslangLog, Rules};
 use crate::base::diagnostic::Diagnostic;
 
 const LONGEST_COMPILE: Duration = Duration::from_secs(10);
@@ -16,8 +16,14 @@ const LONGEST_COMPILE: Duration = Duration::from_secs(10);
 const MOST_MEMORY_BYTES: u64 = 2 << 30;
 const STACK_BYTES: usize = 256 << 20;
 
-/// A request's tag is its stage's index here.
-const STAGES: [ShaderStage; 3] = [ShaderStage::Fragment, ShaderStage::Vertex, ShaderStage::Compute];
+/// A request's tag is the index of its task here.
+const TASKS: [(ShaderStage, Rules); 5] = [
+    (ShaderStage::Fragment, Rules::Vulkan),
+    (ShaderStage::Vertex, Rules::Vulkan),
+    (ShaderStage::Compute, Rules::Vulkan),
+    (ShaderStage::Fragment, Rules::OpenGl),
+    (ShaderStage::Vertex, Rules::OpenGl),
+];
 /// A reply has one of these two tags.
 const LOG_TAG: u8 = 0;
 const SPIRV_TAG: u8 = 1;
@@ -40,14 +46,33 @@ pub fn release_compiler_memory() {
 
 /// Returns SPIR-V or glslang's log. It is an error only if glslang gave neither.
 pub fn compile(text: &str, stage: ShaderStage) -> Result<Result<Vec<u32>, GlslangLog>, Diagnostic> {
-    let Some(command) = HELPER_COMMAND.get() else { return Ok(glslang::compile(text, stage)) };
+    run(text, stage, Rules::Vulkan)
+}
+
+/// This is the first thing that WebGL would object to in a text.
+pub struct WebGlRefusal {
+    pub line: Option<usize>,
+    pub cause: String,
+}
+
+/// Checks a whole GLSL ES text, with none of the liberties that wetpaint allows.
+pub fn check_for_webgl(text: &str, stage: ShaderStage) -> Result<Option<WebGlRefusal>, Diagnostic> {
+    let Err(log) = run(text, stage, Rules::OpenGl)? else { return Ok(None) };
+    let entry = log.lines().find_map(|line| line.strip_prefix("ERROR: ")).unwrap_or(&log);
+    let located = entry.strip_prefix("0:").and_then(|rest| rest.split_once(": "));
+    let (line, cause) = located.map_or((None, entry), |(line, cause)| (line.parse().ok(), cause));
+    Ok(Some(WebGlRefusal { line, cause: cause.trim().into() }))
+}
+
+fn run(text: &str, stage: ShaderStage, rules: Rules) -> Result<Result<Vec<u32>, GlslangLog>, Diagnostic> {
+    let Some(command) = HELPER_COMMAND.get() else { return Ok(glslang::compile(text, stage, rules)) };
     let mut helper = match Helper::take_idle() {
         Some(helper) => helper,
         None => command()
             .and_then(Helper::start)
             .map_err(|cause| Diagnostic::error(format!("cannot start the GLSL compiler: {cause}")))?,
     };
-    let Some(reply) = helper.ask(text, stage) else {
+    let Some(reply) = helper.ask(text, (stage, rules)) else {
         return Err(Diagnostic::error("the GLSL compiler ran out of time or memory on this code")
             .note("look for an enormous array, struct or constant"));
     };
@@ -73,8 +98,8 @@ pub fn serve_glsl() -> io::Result<()> {
 
 fn answer_requests() -> io::Result<()> {
     while let Ok(request) = receive(&mut io::stdin().lock()) {
-        let stage = STAGES[usize::from(request.tag)];
-        match glslang::compile(&String::from_utf8_lossy(&request.bytes), stage) {
+        let (stage, rules) = TASKS[usize::from(request.tag)];
+        match glslang::compile(&String::from_utf8_lossy(&request.bytes), stage, rules) {
             Ok(words) => send(&mut io::stdout().lock(), SPIRV_TAG, bytemuck::cast_slice(&words))?,
             Err(log) => send(&mut io::stdout().lock(), LOG_TAG, log.as_bytes())?,
         }
@@ -102,7 +127,7 @@ fn receive(pipe: &mut impl Read) -> io::Result<PipeMessage> {
     let length = u32::from_le_bytes(length);
     let mut bytes = Vec::new();
     pipe.take(length.into()).read_to_end(&mut bytes)?;
-    if usize::from(tag) >= STAGES.len() || bytes.len() != length as usize {
+    if usize::from(tag) >= TASKS.len() || bytes.len() != length as usize {
         return Err(io::ErrorKind::InvalidData.into());
     }
     Ok(PipeMessage { tag, bytes })
@@ -133,8 +158,8 @@ impl Helper {
     }
 
     /// Returns `None` if the helper dies or takes too long.
-    fn ask(&mut self, text: &str, stage: ShaderStage) -> Option<PipeMessage> {
-        let tag = STAGES.iter().position(|known| *known == stage)?;
+    fn ask(&mut self, text: &str, task: (ShaderStage, Rules)) -> Option<PipeMessage> {
+        let tag = TASKS.iter().position(|known| *known == task)?;
         send(&mut self.requests, tag as u8, text.as_bytes()).ok()?;
         self.replies.recv_timeout(LONGEST_COMPILE).ok()
     }

@@ -30,7 +30,7 @@ mod workarounds;
 
 use naga::{Module, ShaderStage};
 
-pub use isolation::{isolate_glsl, release_compiler_memory, serve_glsl};
+pub use isolation::{check_for_webgl, isolate_glsl, release_compiler_memory, serve_glsl};
 pub use outline::{entries, globals};
 pub use syntax::{GlslSyntax, is_keyword};
 pub use version::{drop_precision, predefined_macros, version_of};

@@ -65,7 +65,7 @@ mod tests {
             layout(location = 0) out vec4 color;
             void main() {{ int n = int(gl_FragCoord.x); float sum = 0.0; {statements} color = vec4(sum); }}"
         );
-        let words = glslang::compile(&text, naga::ShaderStage::Fragment).unwrap();
+        let words = glslang::compile(&text, naga::ShaderStage::Fragment, glslang::Rules::Vulkan).unwrap();
         let words = spirv::prepare(&words).unwrap().words;
         let module = read_spirv(&words).unwrap();
         (words, module)

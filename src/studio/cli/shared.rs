@@ -1,7 +1,7 @@
 //! The options that several commands share, and opening the sketch that they describe.
 
 use std::cell::OnceCell;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use jiff::civil::DateTime;
@@ -10,7 +10,7 @@ use super::{CommandFailure, parsers};
 use crate::base::diagnostic::{Diagnostic, report};
 use crate::base::files::Files;
 use crate::project::hosts::Host;
-use crate::project::load::{Choice, Request};
+use crate::project::load::{Choice, Program, Request};
 use crate::project::params::Params;
 use crate::project::sketch::settings::Settings;
 use crate::project::sketch::{Place, Sketch};
@@ -82,6 +82,24 @@ pub struct SketchOptions {
 }
 
 impl SketchOptions {
+    /// Reads `sketch.toml` ahead of the load, which must be told the size. That load reports any fault in it.
+    pub fn settings_at(&self, path: &Path) -> Settings {
+        let sketch = Sketch::open(&Place::Path(path.into()), self.shader.as_deref(), &mut Files::default());
+        sketch.map(|sketch| sketch.settings).unwrap_or_default()
+    }
+
+    /// Returns the parameters of `program`, with the look and the values of the command line.
+    pub fn params(&self, program: &Program, warnings: &mut Vec<Diagnostic>) -> Result<Params, CommandFailure> {
+        let mut params = Params::default();
+        params.reload(&program.params);
+        params.choose_look(self.look.as_deref(), &program.sketch.settings).map_err(CommandFailure::CommandLine)?;
+        for (name, text) in self.assignments.iter().filter(|(name, _)| !program.compiles_in(name)) {
+            params.set_from_text(name, text).map_err(CommandFailure::CommandLine)?;
+            warnings.extend(params.find(name).and_then(|param| param.doubt(params.value(param))));
+        }
+        Ok(params)
+    }
+
     pub fn request(&self, place: Place) -> Request {
         Request {
             shader: self.shader.clone(),
@@ -140,13 +158,8 @@ pub struct ReadySketch {
 }
 
 impl RunOptions {
-    /// Reads `sketch.toml` ahead of the load, which must be told the size. That load reports any fault in it.
     pub fn settings(&self) -> &Settings {
-        self.settings.get_or_init(|| {
-            let place = Place::Path(self.path.clone());
-            let sketch = Sketch::open(&place, self.sketch.shader.as_deref(), &mut Files::default());
-            sketch.map(|sketch| sketch.settings).unwrap_or_default()
-        })
+        self.settings.get_or_init(|| self.sketch.settings_at(&self.path))
     }
 
     pub fn size_px(&self) -> [u32; 2] {
@@ -191,15 +204,7 @@ impl RunOptions {
     pub fn open(&self, request: &Request, script: &Script) -> Result<ReadySketch, CommandFailure> {
         let (builder, sketch) = SketchOpener::default().open_headless(request)?;
         let mut warnings: Vec<Diagnostic> = sketch.warnings().collect();
-        let mut params = Params::default();
-        params.reload(&sketch.program().params);
-        params
-            .choose_look(request.look.as_deref(), &sketch.program().sketch.settings)
-            .map_err(CommandFailure::CommandLine)?;
-        for (name, text) in self.sketch.assignments.iter().filter(|(name, _)| !sketch.program().compiles_in(name)) {
-            params.set_from_text(name, text).map_err(CommandFailure::CommandLine)?;
-            warnings.extend(params.find(name).and_then(|param| param.doubt(params.value(param))));
-        }
+        let params = self.sketch.params(sketch.program(), &mut warnings)?;
         warnings.extend(script.recording.misfits(&params));
         report(&warnings);
         Ok(ReadySketch { gpu: builder.gpu, sketch, params })

@@ -68,7 +68,12 @@ impl<'a, 'load> AssetMaker<'a, 'load> {
         let dimension = self.dimension_of(Path::new(&stock.name));
         let mut texture = match self.find_stock(&stock) {
             Some(path) => {
-                let image = ImageFile { is_red_only: stock.has_one_channel(), is_data: true, ..self.image_file(&path) };
+                let image = ImageFile {
+                    is_red_only: stock.has_one_channel(),
+                    is_data: true,
+                    is_stock: true,
+                    ..self.image_file(&path)
+                };
                 self.named_file(&stock.short_name(), image)
             }
             None => self.missing_stock(&stock, dimension),
@@ -134,6 +139,7 @@ impl<'a, 'load> AssetMaker<'a, 'load> {
             is_srgb: self.settings.srgb == Some(true),
             is_data: self.settings.data == Some(true),
             is_red_only: false,
+            is_stock: false,
         }
     }
 

@@ -15,7 +15,7 @@ pub fn spirv(declarations: &str, body: &str) -> Vec<u32> {
         {declarations}
         void main() {{ {body} }}"
     );
-    glslang::compile(&text, ShaderStage::Fragment).unwrap()
+    glslang::compile(&text, ShaderStage::Fragment, glslang::Rules::Vulkan).unwrap()
 }
 
 /// What naga reads from `words` after `rewrite` alone.
