@@ -33,6 +33,8 @@ pub mod fuzzing;
 mod language;
 mod media;
 mod project;
+#[cfg(feature = "studio")]
+mod publish;
 mod runtime;
 mod shader;
 #[cfg(feature = "studio")]

@@ -25,6 +25,8 @@ pub mod instrument;
 mod ir;
 pub mod names;
 mod outline;
+#[cfg(feature = "studio")]
+pub mod restate;
 mod source;
 pub mod storage;
 mod symbols;
@@ -36,10 +38,12 @@ mod wgsl;
 mod words;
 
 pub use backends::{Backend, is_translation, translate, translate_for_all_backends};
+#[cfg(feature = "studio")]
+pub use backends::web;
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
 pub use further_errors::all_errors;
-pub use glsl::{isolate_glsl, release_compiler_memory, serve_glsl};
+pub use glsl::{check_for_webgl, isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Highlighter, Notation, Syntax, SyntaxRun};
 pub use ir::LoopBudget;
 pub use outline::{DeclaredUniform, Global, GlobalKind};

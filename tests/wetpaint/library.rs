@@ -119,7 +119,7 @@ fn rust_files(path: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn each_folder_uses_only_those_before_it() {
-    let order = ["base", "shader", "project", "media", "runtime", "export", "language", "studio"];
+    let order = ["base", "shader", "project", "media", "runtime", "export", "publish", "language", "studio"];
     for path in rust_files("src".as_ref()) {
         let folder = path.iter().nth(1).unwrap();
         let Some(place) = order.iter().position(|name| folder == *name) else { continue };

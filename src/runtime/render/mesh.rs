@@ -1,5 +1,6 @@
 //! A mesh's buffers on the GPU, and the draws that cover it.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{Arc, Weak};
 
@@ -33,12 +34,12 @@ enum Form {
 }
 
 impl Form {
-    fn of(pass: &Pass) -> Self {
+    fn of(pass: &Pass, leads_with_last_vertex: bool) -> Self {
         match pass.draw().map(|draw| draw.mode) {
             Some(Mode::Points) if pass.shader.sized_points => Self::SizedPoints,
             Some(Mode::Points) => Self::Points,
             Some(Mode::Lines) => Self::Edges,
-            _ if pass.shader.leads_with_last_vertex => Self::TrianglesFromLast,
+            _ if leads_with_last_vertex => Self::TrianglesFromLast,
             _ => Self::Triangles,
         }
     }
@@ -46,27 +47,24 @@ impl Form {
 
 /// A run of the index buffer that is drawn with one material.
 #[derive(Debug)]
-struct Run {
-    indices: Range<u32>,
-    material: usize,
+pub struct Run {
+    pub indices: Range<u32>,
+    pub material: usize,
 }
 
-/// A mesh in the form in which one pass draws it.
-#[derive(Debug)]
-pub struct GpuMesh {
-    pub id: u64,
-    /// This takes the place of the draw's `count`.
-    pub count: u32,
-    /// This is what the index buffer holds, for the debugger.
-    pub index_list: Vec<u32>,
-    pub source: Arc<Mesh>,
-    pub vertices: wgpu::Buffer,
-    indices: wgpu::Buffer,
-    runs: Vec<Run>,
+/// This is what the buffers of a mesh hold, in one form.
+pub struct MeshData<'a> {
+    pub vertices: Cow<'a, [Vertex]>,
+    pub indices: Vec<u32>,
+    pub runs: Vec<Run>,
 }
 
-impl GpuMesh {
-    fn upload(gpu: &Gpu, name: &str, mesh: &Arc<Mesh>, form: Form) -> Result<Self, Diagnostic> {
+impl<'a> MeshData<'a> {
+    pub fn for_pass(pass: &Pass, mesh: &'a Mesh, leads_with_last_vertex: bool) -> Result<Self, Diagnostic> {
+        Self::new(&pass.name, mesh, Form::of(pass, leads_with_last_vertex))
+    }
+
+    fn new(name: &str, mesh: &'a Mesh, form: Form) -> Result<Self, Diagnostic> {
         let mut indices = Vec::new();
         let mut runs = Vec::new();
         for section in &mesh.sections {
@@ -86,8 +84,32 @@ impl GpuMesh {
                 .note("to draw its vertices, give the pass `mode = \"points\"`"));
         }
 
-        let copies = if form == Form::SizedPoints { 4 } else { 1 };
-        let bytes = (copies * size_of_val(&mesh.vertices[..])).max(size_of_val(&indices[..])) as u64;
+        let vertices = match form {
+            Form::SizedPoints => mesh.vertices.iter().flat_map(|vertex| [*vertex; 4]).collect(),
+            _ => Cow::Borrowed(&mesh.vertices[..]),
+        };
+        Ok(Self { vertices, indices, runs })
+    }
+}
+
+/// A mesh in the form in which one pass draws it.
+#[derive(Debug)]
+pub struct GpuMesh {
+    pub id: u64,
+    /// This takes the place of the draw's `count`.
+    pub count: u32,
+    /// This is what the index buffer holds, for the debugger.
+    pub index_list: Vec<u32>,
+    pub source: Arc<Mesh>,
+    pub vertices: wgpu::Buffer,
+    indices: wgpu::Buffer,
+    runs: Vec<Run>,
+}
+
+impl GpuMesh {
+    fn upload(gpu: &Gpu, name: &str, mesh: &Arc<Mesh>, form: Form) -> Result<Self, Diagnostic> {
+        let MeshData { vertices, indices, runs } = MeshData::new(name, mesh, form)?;
+        let bytes = size_of_val(&vertices[..]).max(size_of_val(&indices[..])) as u64;
         let limit = gpu.device.limits().max_buffer_size;
         if bytes > limit {
             return Err(Diagnostic::error(format!(
@@ -96,18 +118,12 @@ impl GpuMesh {
                 limit >> 20
             )));
         }
-        let mut repeated: Vec<[Vertex; 4]> = Vec::new();
-        let mut vertices = &mesh.vertices[..];
-        if form == Form::SizedPoints {
-            repeated.extend(vertices.iter().map(|vertex| [*vertex; 4]));
-            vertices = repeated.as_flattened();
-        }
         let vertex_count = mesh.vertices.len() as u32;
         gpu.checked(&format!("the mesh of `{name}`"), || Self {
             id: fresh_stamp(),
             count: if form == Form::SizedPoints { vertex_count } else { indices.len() as u32 },
             source: mesh.clone(),
-            vertices: gpu.filled_buffer(name, bytemuck::cast_slice(vertices), wgpu::BufferUsages::VERTEX),
+            vertices: gpu.filled_buffer(name, bytemuck::cast_slice(&vertices), wgpu::BufferUsages::VERTEX),
             indices: gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX),
             index_list: indices,
             runs,
@@ -182,7 +198,7 @@ pub struct MeshCache(Mutex<Vec<Upload>>);
 impl MeshCache {
     /// Returns `mesh` in the form in which `pass` draws it.
     pub fn find_or_upload(&self, gpu: &Gpu, pass: &Pass, mesh: &Arc<Mesh>) -> Result<Arc<GpuMesh>, Diagnostic> {
-        let form = Form::of(pass);
+        let form = Form::of(pass, pass.shader.leads_with_last_vertex);
         let mut uploads = self.0.lock();
         uploads.retain(|upload| upload.mesh.strong_count() > 0);
         let mut same = uploads.iter().filter(|upload| upload.form == form).filter_map(|upload| upload.mesh.upgrade());

@@ -38,20 +38,21 @@ mod tests;
 mod texture;
 mod throttle;
 mod timestamps;
-mod trail;
+pub mod trail;
 mod uniforms;
 
 pub use bindings::RecordSheet;
-pub use blit::{Blit, Cover};
+pub use blit::{BLIT_WGSL, Blit, Cover};
 pub use built::BuiltPlan;
 pub use gpu::{Gpu, instance};
 pub use loops::LoopReports;
 pub use mesh::GpuMesh;
+pub use mesh::{MeshData, VERTEX_LAYOUT};
 pub use named::{Contents, NamedResource};
 pub use pace::SLICE_SECS;
 pub use parts::{Part, primitives_per_instance};
 pub use per_frame::is_fading;
-pub use pipeline::{Pipeline, sample_count};
+pub use pipeline::{Pipeline, assembly, blend_state, sample_count};
 pub use plan_builder::{BuildGoal, PlanBuilder};
 pub use readback::{Download, Readback, Texels};
 pub use rehearsal::{

@@ -125,6 +125,14 @@ fn check_outputs(gpu: &Gpu, name: &str, raster: &Raster) -> Result<(), Diagnosti
     })
 }
 
+/// Returns the topology of a draw, and its indices if it needs any.
+pub fn assembly(draw: &Draw, sized_points: bool, leads_with_last_vertex: bool) -> (wgpu::PrimitiveTopology, Option<Vec<u32>>) {
+    if leads_with_last_vertex && let Some((topology, indices)) = last_vertex_first(draw) {
+        return (topology, Some(indices));
+    }
+    primitives(draw, sized_points)
+}
+
 /// Lists each primitive from its last vertex, with its winding kept. Points, and a draw with no primitives, need no list.
 fn last_vertex_first(draw: &Draw) -> Option<(wgpu::PrimitiveTopology, Vec<u32>)> {
     use wgpu::PrimitiveTopology::{LineList, TriangleList};
@@ -246,11 +254,7 @@ impl Pipeline {
         });
         let raw = match key.raster {
             Some(raster) => {
-                let (topology, indices) =
-                    match raster.leads_with_last_vertex.then(|| last_vertex_first(&raster.draw)).flatten() {
-                        Some((topology, indices)) => (topology, Some(indices)),
-                        None => primitives(&raster.draw, raster.has_sized_points),
-                    };
+                let (topology, indices) = assembly(&raster.draw, raster.has_sized_points, raster.leads_with_last_vertex);
                 let upload = |indices: Vec<u32>| {
                     gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX)
                 };

@@ -4,6 +4,8 @@
 
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "studio")]
+pub mod web;
 
 use std::error::Error;
 use std::fmt::{self, Write};
@@ -13,7 +15,7 @@ use naga::back::{glsl, hlsl, msl, spv, wgsl};
 use naga::proc::{BoundsCheckPolicies, BoundsCheckPolicy};
 use naga::{Module, ShaderStage, TypeInner};
 
-use super::{Provider, Shader, Stage, contained, ir};
+use super::{Provider, Shader, SourceMap, Stage, contained, ir};
 
 /// Every translation into text starts with this.
 const HEADING: &str = "// Written by wetpaint. wetpaint_slots has a 16-byte slot for each scalar, vector or column:\n";
@@ -118,7 +120,7 @@ pub fn fingerprint(shader: &Shader) -> Option<u64> {
 fn write_stage(stage: &Stage, backend: Backend) -> Result<Vec<u8>, Box<dyn Error>> {
     let code = match backend {
         Backend::Spv => return write_spv(stage),
-        Backend::Wgsl => write_wgsl(stage)?,
+        Backend::Wgsl => write_wgsl(stage.module.clone(), &stage.map)?,
         Backend::Glsl => write_glsl(stage)?,
         Backend::Hlsl => write_hlsl(stage)?,
         Backend::Msl => write_msl(stage)?,
@@ -150,10 +152,9 @@ fn write_spv(stage: &Stage) -> Result<Vec<u8>, Box<dyn Error>> {
     Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
 }
 
-fn write_wgsl(stage: &Stage) -> Result<String, Box<dyn Error>> {
-    let mut module = stage.module.clone();
+fn write_wgsl(mut module: Module, map: &SourceMap) -> Result<String, Box<dyn Error>> {
     ir::avoid_fall_through(&mut module);
-    let info = ir::validate(&module, &stage.map)?;
+    let info = ir::validate(&module, map)?;
     let code = wgsl::write_string(&module, &info, wgsl::WriterFlags::empty())?;
     // GLSL allows a texture to be sampled in a branch, and WGSL only when it is told to.
     Ok(format!("diagnostic(off, derivative_uniformity);\n\n{code}"))

@@ -33,6 +33,7 @@ pub mod testing;
 mod uniforms;
 mod validation;
 pub mod walk;
+pub mod web;
 mod workarounds;
 
 use naga::{AddressSpace, GlobalVariable, Handle, Module};

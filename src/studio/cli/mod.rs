@@ -12,6 +12,7 @@ mod folders;
 mod lsp;
 mod parsers;
 mod probe;
+mod publish;
 mod render;
 mod shared;
 mod translate;
@@ -52,6 +53,8 @@ enum Task {
     Render(render::RenderCommand),
     /// Print one pixel's stored value in the last frame, as JSON
     Probe(probe::ProbeCommand),
+    /// Write a sketch as a web page, an ES module or a Shadertoy
+    Publish(publish::PublishCommand),
     /// Write each stage of each pass in another shading language, with no GPU
     Translate(translate::TranslateCommand),
     /// Start a sketch in a new folder
@@ -111,6 +114,7 @@ fn run(command_line: CommandLine) -> Result<(), CommandFailure> {
         Some(Task::Check(command)) => command.run(),
         Some(Task::Render(command)) => command.run(),
         Some(Task::Probe(command)) => command.run(),
+        Some(Task::Publish(command)) => command.run(),
         Some(Task::Translate(command)) => command.run(),
         Some(Task::New(command)) => command.run(),
         Some(Task::Presets) => list_presets(),
