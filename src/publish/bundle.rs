@@ -117,7 +117,8 @@ impl Package {
 pub fn module(package: &Package, sketch: &Sketch) -> String {
     let about = &sketch.settings.about;
     let title = about.title.as_ref().unwrap_or(&sketch.title);
-    let credits = serde_json::json!({"title": title, "author": about.author, "license": about.license, "url": about.url});
+    let credits =
+        serde_json::json!({"title": title, "author": about.author, "license": about.license, "url": about.url});
     // The escapes keep the credits inside their comment, and inside a page that inlines the module.
     let credits = credits.to_string().replace("*/", r"*\/").replace('<', r"\u003c");
     format!("/*! Published with wetpaint. {credits} */\n{}export{{create}};\n", package.script())

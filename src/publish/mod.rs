@@ -121,7 +121,8 @@ fn check_is_ours(path: &Path) -> Result<(), Diagnostic> {
     if !path.exists() || fs::read_to_string(path).is_ok_and(|text| text.starts_with(heading)) {
         return Ok(());
     }
-    Err(Diagnostic::cannot("write", path, "it is there already, and wetpaint did not write it").note("choose another name"))
+    Err(Diagnostic::cannot("write", path, "it is there already, and wetpaint did not write it")
+        .note("choose another name"))
 }
 
 /// Makes the error for something that a browser cannot be given.

@@ -5,7 +5,8 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use super::bundle::{self, Package};
 use crate::project::sketch::Sketch;
 
-const POLICY: &str = "default-src 'none';script-src 'unsafe-inline';style-src 'unsafe-inline';img-src data:;media-src blob:";
+const POLICY: &str =
+    "default-src 'none';script-src 'unsafe-inline';style-src 'unsafe-inline';img-src data:;media-src blob:";
 const STYLE: &str = "html,body{height:100%;margin:0;overflow:hidden;background:#000}\
     canvas,img{position:absolute;inset:0;margin:auto;width:100%;height:100%;outline:0;touch-action:none}\
     img{object-fit:contain}\

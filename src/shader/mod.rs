@@ -37,9 +37,9 @@ mod value;
 mod wgsl;
 mod words;
 
-pub use backends::{Backend, is_translation, translate, translate_for_all_backends};
 #[cfg(feature = "studio")]
 pub use backends::web;
+pub use backends::{Backend, is_translation, translate, translate_for_all_backends};
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
 pub use further_errors::all_errors;

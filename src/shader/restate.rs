@@ -84,7 +84,9 @@ impl<'a> Restater<'a> {
         let mut text = file.text.clone();
         for (bytes, mut replacement) in edits.into_iter().rev() {
             // A macro needs a line to itself, but may be followed by a comment.
-            if replacement.starts_with('#') && !text[..bytes.start].rsplit('\n').next().unwrap_or_default().trim().is_empty() {
+            if replacement.starts_with('#')
+                && !text[..bytes.start].rsplit('\n').next().unwrap_or_default().trim().is_empty()
+            {
                 replacement.insert(0, '\n');
             }
             let after = text[bytes.end..].lines().next().unwrap_or_default().trim();
@@ -110,7 +112,9 @@ impl<'a> Restater<'a> {
                 let beside = tidy(&file.path.with_file_name("").join(name));
                 let found = self.files.iter().find(|file| tidy(&file.path) == beside);
                 match found.or_else(|| self.files.iter().find(|file| file.path.ends_with(name))) {
-                    Some(included) if !self.written.contains(&tidy(&included.path)) => self.file(included, restate).map(Some),
+                    Some(included) if !self.written.contains(&tidy(&included.path)) => {
+                        self.file(included, restate).map(Some)
+                    }
                     _ => Ok(Some(String::new())),
                 }
             }

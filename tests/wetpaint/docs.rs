@@ -11,8 +11,20 @@ use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use crate::support::*;
 use crate::window::Window;
 
-const COMMANDS: [&str; 12] =
-    ["check", "render", "probe", "new", "presets", "import", "translate", "publish", "lsp", "doctor", "completions", "help"];
+const COMMANDS: [&str; 12] = [
+    "check",
+    "render",
+    "probe",
+    "new",
+    "presets",
+    "import",
+    "translate",
+    "publish",
+    "lsp",
+    "doctor",
+    "completions",
+    "help",
+];
 const SHADERTOY: &str = r#"{"Shader": {"renderpass": [{"type": "image",
     "code": "void mainImage(out vec4 c, vec2 p) { c = vec4(1, 0, 1, 1); }"}]}}"#;
 

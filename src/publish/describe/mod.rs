@@ -57,7 +57,8 @@ impl<'a> Scene<'a> {
 pub fn package(Subject { opened, params, .. }: Subject, job: &PublishJob) -> Result<Package, Faults> {
     let program = &opened.program;
     if program.wants_camera {
-        let remedy = "give its texture a picture with `--texture`; a module's `input` can then put a camera in its place";
+        let remedy =
+            "give its texture a picture with `--texture`; a module's `input` can then put a camera in its place";
         return Err(cannot_carry("the camera").note(remedy).into());
     }
     let computes = !program.plan.stores.is_empty() || program.plan.passes.iter().any(|pass| pass.dispatch().is_some());

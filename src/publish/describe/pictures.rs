@@ -26,7 +26,11 @@ const START_OF_SCAN: u8 = 0xda;
 const ADOBE_SEGMENT: u8 = 0xee;
 const COMMENT_SEGMENT: u8 = 0xfe;
 
-pub fn describe(pixels: &Pixels, source: Option<&TextureSource>, cargo: &mut Cargo) -> Result<PictureEntry, Diagnostic> {
+pub fn describe(
+    pixels: &Pixels,
+    source: Option<&TextureSource>,
+    cargo: &mut Cargo,
+) -> Result<PictureEntry, Diagnostic> {
     let format = if pixels.holds_bytes() { Format::Rgba8 } else { Format::Rgba32f };
     let texels: Vec<u8> = pixels.bands(format).flat_map(|band| band.bytes.into_owned()).collect();
     let is_srgb = pixels.holds_bytes() && format != pixels.format();
@@ -133,7 +137,12 @@ fn encode_png(image: RgbaImage) -> Result<Vec<u8>, Diagnostic> {
     Ok(png.into_inner())
 }
 
-pub fn describe_video(video: &dyn Video, path: &Path, top_row_first: bool, cargo: &mut Cargo) -> Result<ResourceKind, Diagnostic> {
+pub fn describe_video(
+    video: &dyn Video,
+    path: &Path,
+    top_row_first: bool,
+    cargo: &mut Cargo,
+) -> Result<ResourceKind, Diagnostic> {
     let first = video.frame(0.0)?.pixels;
     let shows_alpha = first.bands(Format::Rgba8).any(|band| band.bytes.chunks(4).any(|texel| texel[3] < u8::MAX));
     let encoded = encode_for_web(path, top_row_first, shows_alpha)?;

@@ -15,7 +15,12 @@ use crate::publish::manifest::{GeometryEntry, ProgramEntry, RasterEntry, Resourc
 use crate::runtime::render::{MeshData, VERTEX_LAYOUT, assembly, sample_count, trail};
 use crate::shader::web;
 
-pub fn describe(pass: &Pass, target: &Target, draw: &Draw, resources: &mut ResourceList) -> Result<RasterEntry, Diagnostic> {
+pub fn describe(
+    pass: &Pass,
+    target: &Target,
+    draw: &Draw,
+    resources: &mut ResourceList,
+) -> Result<RasterEntry, Diagnostic> {
     // In WebGL a flat varying comes from the last vertex already.
     let leads_with_last_vertex = pass.shader.leads_with_last_vertex && resources.scene.api == Api::WebGpu;
     let mut geometry = describe_primitives(pass, draw, leads_with_last_vertex, resources.cargo);
@@ -45,7 +50,12 @@ fn one_run(count: u32) -> Vec<RunEntry> {
 fn describe_primitives(pass: &Pass, draw: &Draw, leads_with_last_vertex: bool, cargo: &mut Cargo) -> GeometryEntry {
     if draw.mode == Mode::Points && pass.shader.sized_points {
         let topology = words::hyphenated(wgpu::PrimitiveTopology::TriangleList);
-        return GeometryEntry { topology, runs: one_run(6 * draw.count), points: Some(draw.count), ..Default::default() };
+        return GeometryEntry {
+            topology,
+            runs: one_run(6 * draw.count),
+            points: Some(draw.count),
+            ..Default::default()
+        };
     }
     let (topology, indices) = assembly(draw, false, leads_with_last_vertex);
     let indices = indices.filter(|indices| !indices.is_empty());
@@ -86,7 +96,8 @@ pub fn describe_trail(settings: &TrailSettings, api: Api) -> Result<ResourceKind
     for kind in [ShaderStage::Fragment, ShaderStage::Vertex] {
         let mut stage = StageEntry { code: trail::WGSL.into(), slots: 1, ..StageEntry::default() };
         if api == Api::WebGl {
-            let written = web::own_stage_for_webgl(trail::WGSL, kind).map_err(|cause| cannot_carry("the trail").note(cause))?;
+            let written =
+                web::own_stage_for_webgl(trail::WGSL, kind).map_err(|cause| cannot_carry("the trail").note(cause))?;
             stage.code = written.code;
             stage.block = written.block;
         }

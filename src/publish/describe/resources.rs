@@ -7,8 +7,8 @@ use super::{Api, Scene, pictures, raster, sounds, words};
 use crate::base::diagnostic::{Diagnostic, Faults};
 use crate::media::sources::OpenTexture;
 use crate::project::plan::{
-    AssetId, AudioLayout, Background, Extent, OutputKind, PassId, PassKind, Read, SoundSource, Store, StoreId, StoreKind,
-    TextureSource, Wire,
+    AssetId, AudioLayout, Background, Extent, OutputKind, PassId, PassKind, Read, SoundSource, Store, StoreId,
+    StoreKind, TextureSource, Wire,
 };
 use crate::project::sketch::settings::{Blend, Format, Resize, TextLine};
 use crate::publish::bundle::{Cargo, Feature};
@@ -75,7 +75,8 @@ impl<'a, 'c> ResourceList<'a, 'c> {
         match program.plan.picture_of(program.shown) {
             Some(Wire::Pass(pass)) => self.target(pass, program.shown_output),
             Some(Wire::Store(store)) => self.store(store),
-            _ => Err(cannot_carry(format!("`{}`, which is no flat picture,", program.plan.passes[program.shown].name)).into()),
+            _ => Err(cannot_carry(format!("`{}`, which is no flat picture,", program.plan.passes[program.shown].name))
+                .into()),
         }
     }
 
@@ -111,7 +112,8 @@ impl<'a, 'c> ResourceList<'a, 'c> {
             return Err(fault("follows a control"));
         }
         let picture_px = self.scene.size_px;
-        let picture_px = picture_px.ok_or_else(|| fault("is a formula").note("give the picture one size, with `--size`"))?;
+        let picture_px =
+            picture_px.ok_or_else(|| fault("is a formula").note("give the picture one size, with `--size`"))?;
         Ok(ExtentEntry::Size(formula.size_px(picture_px, |_| None)))
     }
 
@@ -123,7 +125,9 @@ impl<'a, 'c> ResourceList<'a, 'c> {
             ResourceKey::Target(pass, output) => (self.describe_target(pass, output)?, Wire::Pass(pass)),
             ResourceKey::Store(store) => (self.describe_store(store), Wire::Store(store)),
             ResourceKey::Asset(asset) => (self.describe_asset(asset)?, Wire::Asset(asset)),
-            ResourceKey::Blank(dimension) => (ResourceKind::Blank { dimension: words::dimension(dimension) }, Wire::Nothing),
+            ResourceKey::Blank(dimension) => {
+                (ResourceKind::Blank { dimension: words::dimension(dimension) }, Wire::Nothing)
+            }
         };
         self.keys.push(key);
         self.entries.push(ResourceEntry { kind, mipmaps: self.scene.plan().needs_mipmaps(wire) });
@@ -134,10 +138,16 @@ impl<'a, 'c> ResourceList<'a, 'c> {
     fn draws_on_canvas(&self, id: PassId) -> bool {
         let Scene { program, api, is_shown, .. } = self.scene;
         let pass = &program.plan.passes[id];
-        let covers = pass.draw().is_some_and(|draw| draw.blend == Blend::None && draw.background == Background::Untouched);
+        let covers =
+            pass.draw().is_some_and(|draw| draw.blend == Blend::None && draw.background == Background::Untouched);
         let is_plain = covers && pass.shader.vertex.is_none() && pass.outputs.is_empty() && !pass.carries_state();
         let fits = pass.extent == Extent::Scaled(1.0) && pass.formula.is_none();
-        is_shown && api == Api::WebGl && id == program.shown && is_plain && fits && !program.plan.is_read(Wire::Pass(id))
+        is_shown
+            && api == Api::WebGl
+            && id == program.shown
+            && is_plain
+            && fits
+            && !program.plan.is_read(Wire::Pass(id))
     }
 
     fn describe_target(&self, id: PassId, output: Option<usize>) -> Result<ResourceKind, Diagnostic> {

@@ -30,7 +30,8 @@ pub fn describe(source: &SoundSource, scene: Scene, cargo: &mut Cargo) -> Result
             let mut params = Params::default();
             params.reload(&program.params);
             let textures = &scene.media.synth_textures;
-            let synth = Scene { program, textures, params: &params, api: Api::WebGl, size_px: None, is_shown: false, ..scene };
+            let synth =
+                Scene { program, textures, params: &params, api: Api::WebGl, size_px: None, is_shown: false, ..scene };
             Ok(SoundEntry::Synth { synth: Box::new(super::describe(synth, cargo)?), block: SOUND_BLOCK_PX })
         }
         _ => Err(cannot_carry("the microphone").note("turn it off, or name a sound file with `--audio`").into()),

@@ -18,7 +18,8 @@ use crate::shader::storage::{Storage, StorageKind};
 use crate::shader::{Binding, Provider, Stage, Uniform, web};
 
 pub fn describe(pass: &Pass, stage: &Stage, resources: &mut ResourceList) -> Result<StageEntry, Faults> {
-    let refused = |api, cause| cannot_carry(format!("the pass `{}`", pass.name)).note(format!("{api} refuses it: {cause}"));
+    let refused =
+        |api, cause| cannot_carry(format!("the pass `{}`", pass.name)).note(format!("{api} refuses it: {cause}"));
     let bindings = web::bindings(stage);
     let mut entry = StageEntry { slots: stage.slot_count(), ..StageEntry::default() };
     match resources.scene.api {

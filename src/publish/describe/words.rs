@@ -71,9 +71,7 @@ pub fn blend(blend: Blend) -> Option<Value> {
 }
 
 pub fn vertex_layout(layout: &wgpu::VertexBufferLayout) -> Value {
-    let attribute = |attribute: &wgpu::VertexAttribute| {
-        json!({"shaderLocation": attribute.shader_location, "offset": attribute.offset, "format": hyphenated(attribute.format)})
-    };
+    let attribute = |attribute: &wgpu::VertexAttribute| json!({"shaderLocation": attribute.shader_location, "offset": attribute.offset, "format": hyphenated(attribute.format)});
     let attributes: Vec<Value> = layout.attributes.iter().map(attribute).collect();
     json!({"arrayStride": layout.array_stride, "stepMode": hyphenated(layout.step_mode), "attributes": attributes})
 }

@@ -73,11 +73,14 @@ pub fn restate((pass, program): (&Pass, &Program), tab: &SiteTab, params: &Param
         if color == RENAMED_COLOR {
             head += &format!("vec4 {RENAMED_COLOR} = {UNSET_COLOR};\n");
         }
-        own += &format!("\nvoid mainImage(out vec4 siteColor, in vec2 sitePixel) {{\n    {RENAMED_MAIN}();\n    siteColor = {color};\n}}\n");
+        own += &format!(
+            "\nvoid mainImage(out vec4 siteColor, in vec2 sitePixel) {{\n    {RENAMED_MAIN}();\n    siteColor = {color};\n}}\n"
+        );
     }
 
     let common_needs_head = undeclared.iter().any(|name| common.contains(name));
-    let code = if common_needs_head { TabCode { common: head + &common, own } } else { TabCode { common, own: head + &own } };
+    let code =
+        if common_needs_head { TabCode { common: head + &common, own } } else { TabCode { common, own: head + &own } };
     check_compiles(&code, pass, tab)?;
     Ok(code)
 }
@@ -93,8 +96,15 @@ fn check_is_on_site(uniform: &Uniform, pass: &Pass) -> Result<(), Diagnostic> {
 }
 
 /// A texture or a built-in becomes a macro for the site's own, and a parameter a constant with today's value.
-fn restate_uniform(name: &str, type_name: &str, uniforms: &[Uniform], tab: &SiteTab, value: Option<&[f64]>) -> Option<String> {
-    let define = |meaning: &str| Some(if meaning == name { String::new() } else { format!("#define {name} {meaning}") });
+fn restate_uniform(
+    name: &str,
+    type_name: &str,
+    uniforms: &[Uniform],
+    tab: &SiteTab,
+    value: Option<&[f64]>,
+) -> Option<String> {
+    let define =
+        |meaning: &str| Some(if meaning == name { String::new() } else { format!("#define {name} {meaning}") });
     if let Some(channel) = tab.channels.iter().find(|channel| channel.name == name) {
         return define(CHANNELS[channel.number]);
     }
@@ -134,13 +144,15 @@ fn literal(value: &[f64], shape: Shape, type_name: &str) -> String {
 
 /// wetpaint takes desktop forms, such as `1` for `1.0`, that the site does not.
 fn check_compiles(code: &TabCode, pass: &Pass, tab: &SiteTab) -> Result<(), Diagnostic> {
-    let mut prelude = "#version 300 es\n#define HW_PERFORMANCE 1\nprecision highp float; precision highp int;\n".to_owned();
+    let mut prelude =
+        "#version 300 es\n#define HW_PERFORMANCE 1\nprecision highp float; precision highp int;\n".to_owned();
     for built_in in names::UNIFORMS.iter().filter(|built_in| SITE_FEEDS.contains(&built_in.feed)) {
         prelude += &format!("uniform {} {};\n", built_in.glsl_type, built_in.name);
     }
     for (number, name) in CHANNELS.iter().enumerate() {
         let channel = tab.channels.iter().find(|channel| channel.number == number);
-        let texture = pass.shader.textures().find(|(texture, _)| channel.is_some_and(|channel| channel.name == *texture));
+        let texture =
+            pass.shader.textures().find(|(texture, _)| channel.is_some_and(|channel| channel.name == *texture));
         let kind = match texture.map_or(pass.code.options.channels[number], |(_, dimension)| dimension) {
             Dimension::Cube => "Cube",
             Dimension::Volume => "3D",

@@ -77,7 +77,17 @@ pub struct Channel {
 
 impl Channel {
     fn new(name: &str, type_name: &'static str, id: u32, address: String) -> Self {
-        Self { name: name.into(), number: 0, id, type_name, address, filter: "nearest", wrap: "clamp", is_flipped: true, is_srgb: false }
+        Self {
+            name: name.into(),
+            number: 0,
+            id,
+            type_name,
+            address,
+            filter: "nearest",
+            wrap: "clamp",
+            is_flipped: true,
+            is_srgb: false,
+        }
     }
 
     fn of_tab(name: &str, kind: TabKind) -> Self {
@@ -85,7 +95,10 @@ impl Channel {
             TabKind::Buffer(index) => format!("buffer0{index}"),
             _ => "cubemap00".into(),
         };
-        Self { is_flipped: kind != TabKind::Cube, ..Self::new(name, kind.type_name(), kind.id(), format!("/media/previz/{preview}.png")) }
+        Self {
+            is_flipped: kind != TabKind::Cube,
+            ..Self::new(name, kind.type_name(), kind.id(), format!("/media/previz/{preview}.png"))
+        }
     }
 }
 
@@ -111,14 +124,17 @@ pub fn tabs<'a>(program: &'a Program, params: &Params) -> Result<Vec<SiteTab<'a>
         kinds.push(kind);
     }
     if buffer_count > MOST_BUFFERS {
-        faults.push(misfit(format!("the sketch needs {buffer_count} buffers")).note(format!("the site has {MOST_BUFFERS}")));
+        faults.push(
+            misfit(format!("the sketch needs {buffer_count} buffers")).note(format!("the site has {MOST_BUFFERS}")),
+        );
     }
     if !faults.is_empty() {
         return Err(Faults(faults));
     }
 
     let kind_of = |id: PassId| kinds[usize::from(id)];
-    let mut tabs: Vec<_> = plan.passes.iter_enumerated().map(|(id, pass)| tab(pass, kind_of(id), program, &kind_of)).collect();
+    let mut tabs: Vec<_> =
+        plan.passes.iter_enumerated().map(|(id, pass)| tab(pass, kind_of(id), program, &kind_of)).collect();
     if kind_of(program.shown) != TabKind::Image {
         let channels = vec![Channel::of_tab(CHANNELS[0], kind_of(program.shown))];
         tabs.push(Ok(SiteTab { kind: TabKind::Image, pass: None, channels }));
@@ -207,13 +223,16 @@ fn channel(
     kind_of: &dyn Fn(PassId) -> TabKind,
 ) -> Result<Channel, &'static str> {
     let written = program.sketch.input(&PassName::parse(&pass.name), name);
-    let stock = written.filter(|_| pass.cadence.effect().is_none()).and_then(|written| stock_channel(name, written.get_ref()));
+    let stock =
+        written.filter(|_| pass.cadence.effect().is_none()).and_then(|written| stock_channel(name, written.get_ref()));
     let channel = match (read.wire, stock) {
         (Wire::Pass(writer), _) if read.previous == (kind_of(writer) >= kind) => Channel::of_tab(name, kind_of(writer)),
         (Wire::Pass(_), _) => return Err("reads another frame than the order of the tabs gives"),
         (_, Some(stock)) => stock,
         (Wire::Asset(asset), None) => match program.plan.assets[asset].source {
-            TextureSource::PerFrame(HostTexture::Keyboard) => Channel::new(name, "keyboard", KEYBOARD_ID, "/presets/tex00.jpg".into()),
+            TextureSource::PerFrame(HostTexture::Keyboard) => {
+                Channel::new(name, "keyboard", KEYBOARD_ID, "/presets/tex00.jpg".into())
+            }
             TextureSource::PerFrame(_) => return Err("is the pointer's trail"),
             TextureSource::Text { .. } => return Err("is a text"),
             TextureSource::Audio { .. } => return Err("is a sound of your own"),

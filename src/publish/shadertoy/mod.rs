@@ -13,7 +13,8 @@ use code::TabCode;
 use fit::{Channel, SiteTab, TabKind};
 
 /// The picture is copied from a buffer with this, if its own pass must be one.
-const COPY_CODE: &str = "void mainImage(out vec4 color, in vec2 pixel) {\n    color = texelFetch(iChannel0, ivec2(pixel), 0);\n}\n";
+const COPY_CODE: &str =
+    "void mainImage(out vec4 color, in vec2 pixel) {\n    color = texelFetch(iChannel0, ivec2(pixel), 0);\n}\n";
 
 pub fn write(subject: Subject) -> Result<String, Faults> {
     let program = &subject.opened.program;
@@ -34,7 +35,9 @@ pub fn write(subject: Subject) -> Result<String, Faults> {
         passes.push(tab_json(tab, text));
     }
     if has_common {
-        passes.push(json!({"name": "Common", "type": "common", "code": common, "description": "", "inputs": [], "outputs": []}));
+        passes.push(
+            json!({"name": "Common", "type": "common", "code": common, "description": "", "inputs": [], "outputs": []}),
+        );
     }
 
     let about = &program.sketch.settings.about;
@@ -69,8 +72,7 @@ fn tab_json(tab: &SiteTab, code: String) -> Value {
 
 fn channel_json(channel: &Channel) -> Value {
     let Channel { number, id, type_name, address, filter, wrap, is_flipped, is_srgb, .. } = channel;
-    let sampler =
-        json!({"filter": filter, "wrap": wrap, "vflip": is_flipped.to_string(), "srgb": is_srgb.to_string(), "internal": "byte"});
+    let sampler = json!({"filter": filter, "wrap": wrap, "vflip": is_flipped.to_string(), "srgb": is_srgb.to_string(), "internal": "byte"});
     json!({"channel": number, "id": id, "ctype": type_name, "src": address, "sampler": sampler, "published": 1})
 }
 

@@ -126,7 +126,11 @@ fn check_outputs(gpu: &Gpu, name: &str, raster: &Raster) -> Result<(), Diagnosti
 }
 
 /// Returns the topology of a draw, and its indices if it needs any.
-pub fn assembly(draw: &Draw, sized_points: bool, leads_with_last_vertex: bool) -> (wgpu::PrimitiveTopology, Option<Vec<u32>>) {
+pub fn assembly(
+    draw: &Draw,
+    sized_points: bool,
+    leads_with_last_vertex: bool,
+) -> (wgpu::PrimitiveTopology, Option<Vec<u32>>) {
     if leads_with_last_vertex && let Some((topology, indices)) = last_vertex_first(draw) {
         return (topology, Some(indices));
     }
@@ -254,7 +258,8 @@ impl Pipeline {
         });
         let raw = match key.raster {
             Some(raster) => {
-                let (topology, indices) = assembly(&raster.draw, raster.has_sized_points, raster.leads_with_last_vertex);
+                let (topology, indices) =
+                    assembly(&raster.draw, raster.has_sized_points, raster.leads_with_last_vertex);
                 let upload = |indices: Vec<u32>| {
                     gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX)
                 };

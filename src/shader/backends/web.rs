@@ -73,7 +73,8 @@ fn write_webgl(mut module: Module) -> Result<WebGlStage, Box<dyn Error>> {
     };
     // Browsers keep every index and texel in bounds themselves.
     let unchecked = BoundsCheckPolicy::Unchecked;
-    let checks = BoundsCheckPolicies { index: unchecked, buffer: unchecked, image_load: unchecked, binding_array: unchecked };
+    let checks =
+        BoundsCheckPolicies { index: unchecked, buffer: unchecked, image_load: unchecked, binding_array: unchecked };
     let mut code = String::new();
     let reflection = glsl::Writer::new(&mut code, &module, &info, &options, &pipeline, checks)?.write()?;
     // naga also writes functions that only later versions have.
@@ -81,10 +82,16 @@ fn write_webgl(mut module: Module) -> Result<WebGlStage, Box<dyn Error>> {
         return Err(refusal.cause.into());
     }
 
-    let index_of = |global: Handle<GlobalVariable>| module.global_variables[global].binding.map_or(0, |bound| bound.binding as usize - 1);
+    let index_of = |global: Handle<GlobalVariable>| {
+        module.global_variables[global].binding.map_or(0, |bound| bound.binding as usize - 1)
+    };
     let mut textures = Vec::new();
     for (uniform, mapping) in reflection.texture_mapping {
-        textures.push(CombinedTexture { uniform, texture: index_of(mapping.texture), sampler: mapping.sampler.map(index_of) });
+        textures.push(CombinedTexture {
+            uniform,
+            texture: index_of(mapping.texture),
+            sampler: mapping.sampler.map(index_of),
+        });
     }
     textures.sort_by_key(|combined| combined.texture);
     Ok(WebGlStage { code, block: reflection.uniforms.into_values().next(), textures })

@@ -40,7 +40,8 @@ impl PublishCommand {
         let stand_ins = self.stand_ins || job.outlet == Outlet::Shadertoy;
         let mut request =
             Request { stand_ins, with_sound: true, ..self.sketch.request(Place::Path(self.path.clone())) };
-        request.picture_px = self.size.or(self.sketch.settings_at(&self.path).canvas_px()).unwrap_or(request.picture_px);
+        request.picture_px =
+            self.size.or(self.sketch.settings_at(&self.path).canvas_px()).unwrap_or(request.picture_px);
         let opened = SketchOpener::default().open(&request)?;
         let mut warnings: Vec<Diagnostic> = opened.warnings().cloned().collect();
         let params = self.sketch.params(&opened.program, &mut warnings)?;

@@ -42,7 +42,13 @@ impl PublishForm {
         if ui.add(widgets::main_button(if replaces { "Replace" } else { "Publish" })).clicked() {
             let folder = self.allowed_folder.trim();
             let allowed_folders = if folder.is_empty() { Vec::new() } else { vec![PathBuf::from(folder)] };
-            let job = PublishJob { path: path.into(), outlet, size_px: None, has_controls: self.has_controls, allowed_folders };
+            let job = PublishJob {
+                path: path.into(),
+                outlet,
+                size_px: None,
+                has_controls: self.has_controls,
+                allowed_folders,
+            };
             output.ask(Command::Publish(Box::new(job)));
         }
         if ui.button("Close").clicked() {
