@@ -1,11 +1,12 @@
 //! What the window remembers from one run to the next. It lives in the user's settings folder, never in a sketch.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::files::{Durability, write_aside_as};
+use crate::base::files::{Durability, extension, write_aside_as};
 use crate::studio::ui::PanelLayout;
 
 const MOST_RECENT: usize = 8;
@@ -39,6 +40,28 @@ pub struct MemoryFile(pub Option<PathBuf>);
 impl MemoryFile {
     pub fn usual() -> Self {
         Self(dirs::config_dir().map(|folder| folder.join("wetpaint").join("window.toml")))
+    }
+
+    fn pictures_folder(&self) -> Option<PathBuf> {
+        Some(self.0.as_ref()?.with_file_name("recent"))
+    }
+
+    /// Returns the file for the picture of a recent sketch.
+    pub fn picture_of(&self, sketch: &Path) -> Option<PathBuf> {
+        let mut hasher = DefaultHasher::new();
+        sketch.hash(&mut hasher);
+        Some(self.pictures_folder()?.join(format!("{:016x}.png", hasher.finish())))
+    }
+
+    /// Deletes the pictures of all other sketches.
+    pub fn keep_pictures_of(&self, sketches: &[PathBuf]) {
+        let kept: Vec<PathBuf> = sketches.iter().filter_map(|sketch| self.picture_of(sketch)).collect();
+        let Some(Ok(entries)) = self.pictures_folder().map(std::fs::read_dir) else { return };
+        for path in entries.flatten().map(|entry| entry.path()) {
+            if extension(&path) == "png" && !kept.contains(&path) {
+                _ = std::fs::remove_file(path);
+            }
+        }
     }
 
     /// A file that is missing or damaged is taken for a first run.

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 pub use lines::text_of;
-pub use paths::{cache_folder, extension, is_taken, name_for, named_from, stem, tidy, unused_path};
+pub use paths::{cache_folder, extension, is_taken, name_for, named_from, stem, tidy, unused_path, usual_folder};
 pub use read::{FileVersion, Files};
 pub use write::{
     Durability, check_replaceable, rewrite, write_aside, write_aside_as, write_atomically, write_new_file,

@@ -36,6 +36,18 @@ pub fn cache_folder(name: &str) -> Option<PathBuf> {
     dirs::cache_dir().map(|cache| cache.join("wetpaint").join(name))
 }
 
+/// Returns where a new file goes unless the user says otherwise, which is mostly the current folder's empty name.
+///
+/// A desktop starts a program in the root or beside the program itself, where no one would look for their work.
+pub fn usual_folder() -> PathBuf {
+    let program = std::env::current_exe().unwrap_or_default();
+    let is_astray = |current: PathBuf| current.parent().is_none() || program.parent() == Some(&current);
+    if std::env::current_dir().is_ok_and(is_astray) {
+        return dirs::document_dir().or_else(dirs::home_dir).unwrap_or_default();
+    }
+    PathBuf::new()
+}
+
 /// Returns the extension of `path` in lower case. It is empty if there is none.
 pub fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()

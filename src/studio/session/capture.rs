@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 
 use super::toasts::Toasts;
 use crate::base::diagnostic::{Diagnostic, Faults};
-use crate::base::files::{Files, name_for, unused_path};
+use crate::base::files::{Files, name_for, unused_path, usual_folder};
 use crate::export::{self, ExportJob};
 use crate::project::load::Request;
 use crate::runtime::build::{SketchBuilder, SketchOpener};
@@ -110,10 +110,10 @@ impl Capture {
         }
     }
 
-    /// Writes `plane` to a new file in the current folder, which is named after `subject` and the frame.
+    /// Writes `plane` to a new file in the usual folder, which is named after `subject` and the frame.
     pub fn save_picture(&mut self, playback: &Playback, plane: &Plane, subject: &str, extension: &str) {
         let frame = playback.moment().map_or(0, |moment| moment.frame);
-        let path = unused_path(Path::new(&format!("{}-{frame}.{extension}", name_for(subject))));
+        let path = unused_path(&usual_folder().join(format!("{}-{frame}.{extension}", name_for(subject))));
         if self.pictures.iter().any(|picture| picture.path == path) {
             return;
         }
@@ -126,7 +126,7 @@ impl Capture {
     }
 
     pub fn start_recording(&mut self, live: &mut Live, title: &str, toasts: &mut Toasts) -> Result<(), Diagnostic> {
-        let path = unused_path(Path::new(&format!("{}.jsonl", name_for(title))));
+        let path = unused_path(&usual_folder().join(format!("{}.jsonl", name_for(title))));
         live.start_recording(Recorder::create(&path)?);
         toasts.say("Recording the pointer, the keys and the controls, from the first frame. F9 stops");
         Ok(())

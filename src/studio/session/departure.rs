@@ -1,8 +1,11 @@
 //! Leaving the open sketch, and asking about its unsaved work first.
 
+use std::path::PathBuf;
+
 use super::editing::Editing;
 use super::toasts::Toasts;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::files::MemoryFolder;
 use crate::project::load::Request;
 use crate::runtime::live::Live;
 use crate::studio::ui::Answer;
@@ -11,6 +14,11 @@ use crate::studio::unsaved::journal::Leftover;
 /// Where the user wants to go from the open sketch.
 pub enum Exit {
     Sketch(Box<Request>),
+    /// The folder is written only once the user does leave.
+    NewSketch {
+        folder: PathBuf,
+        files: MemoryFolder,
+    },
     Leftover(Box<Leftover>),
     Quit,
 }

@@ -10,6 +10,9 @@ mod editing;
 mod leftovers;
 mod motion;
 mod news;
+mod overrides;
+mod projects;
+mod recents;
 mod reports;
 mod scaler;
 mod toasts;
@@ -26,14 +29,19 @@ use crate::runtime::live::{Changes, Live};
 use crate::runtime::render::{Gpu, Plane};
 use crate::studio::control::Controllers;
 use crate::studio::memory::MemoryFile;
-use crate::studio::ui::{Command, Desktop, Model, PanelOutput, PlayState, Recover, Scale, SessionState};
+use crate::studio::ui::{
+    Command, Desktop, Model, PanelOutput, PlayState, ProjectCommand, Recover, Scale, SessionState,
+};
 use crate::studio::unsaved::DroppedFile;
 use crate::studio::unsaved::journal::Journal;
+use crate::studio::unsaved::passes::write_pass;
 use capture::Capture;
 use departure::{Departure, Exit};
 use editing::Editing;
 use leftovers::Leftovers;
 use news::News;
+use overrides::KnownDefaults;
+use recents::Recents;
 use reports::Reports;
 use scaler::Scaler;
 use toasts::Toasts;
@@ -67,8 +75,8 @@ pub struct Session {
     reports: Reports,
     toasts: Toasts,
     desktop: Desktop,
-    memory: MemoryFile,
-    recent: Vec<PathBuf>,
+    recents: Recents,
+    defaults: KnownDefaults,
     /// The camera's switch turns this device on.
     usual_camera: String,
     news: News,
@@ -99,8 +107,8 @@ impl Session {
             reports: Reports::default(),
             toasts: Toasts::default(),
             desktop: Desktop::new(live.playback().gpu(), parts.takes_drops),
-            recent: parts.memory.recall().recent,
-            memory: parts.memory,
+            recents: Recents::new(parts.memory),
+            defaults: KnownDefaults::default(),
             usual_camera: live.request().camera.clone().unwrap_or_default(),
             news: News::default(),
             live,
@@ -143,7 +151,7 @@ impl Session {
             unsaved_on_leaving: if is_asking { self.editing.work.record(self.live.request()) } else { None },
             leftovers: &self.leftovers.list,
             is_offering_leftovers: self.leftovers.is_offering,
-            recent: &self.recent,
+            recent: &self.recents.list,
         };
         let play_state = PlayState {
             is_paused: self.live.is_paused(),
@@ -225,24 +233,20 @@ impl Session {
         if changes.has_opened {
             self.inspector = Inspector::default();
             self.capture.performance = None;
-            self.note_recent();
+            self.defaults = KnownDefaults::default();
+            self.recents.note_opened(&self.live.request().place);
         }
         if changes.has_loaded {
             self.reports.is_of_drafts = changes.has_drafts;
         }
         self.editing.note_reloads(&mut self.live, changes, &mut self.toasts);
+        self.defaults.note_version(&self.live.playback().params, &mut self.toasts);
         self.update_reports();
         // A version that takes long to draw is not shown until it is whole, unless the panels have more to say.
         if !changes.differs {
             self.news.announce();
         }
         true
-    }
-
-    fn note_recent(&mut self) {
-        if let Place::Path(path) = &self.live.request().place {
-            self.recent = self.memory.update(|remembered| remembered.note_opened(path)).recent;
-        }
     }
 
     /// Takes what has come from MIDI and OSC.
@@ -263,6 +267,7 @@ impl Session {
         self.scaler.canvas_px = self.live.playback().program().sketch.settings.canvas_px();
         self.live.resize(self.scaler.picture_px());
         let sketch_wait = self.tick(now);
+        self.recents.take_picture_if_due(&self.live, now);
 
         let was_writing = self.capture.is_writing();
         self.capture.report(&mut self.live, &mut self.toasts);
@@ -359,6 +364,7 @@ impl Session {
             }),
 
             Command::Open(place) => self.open(place)?,
+            Command::Project(command) => self.obey_project(command)?,
             Command::ShowPass(target) => editing.reload(live, |request| request.target = target),
             Command::PickShader(shader) => {
                 let request = Request { shader: Some(shader), target: None, ..live.request().clone() };
@@ -415,6 +421,22 @@ impl Session {
         Ok(())
     }
 
+    fn obey_project(&mut self, command: ProjectCommand) -> Result<(), Diagnostic> {
+        let Self { live, editing, .. } = self;
+        match command {
+            ProjectCommand::Create { folder, files } => self.leave(Exit::NewSketch { folder, files }),
+            ProjectCommand::Fill(files) => projects::fill_folder(&files, editing, live),
+            ProjectCommand::Refuse(reason) => Err(reason),
+            ProjectCommand::SetPass { pass, change } => {
+                editing.change_settings(live, |document| write_pass(document, &pass, change))
+            }
+            ProjectCommand::SetInput { pass, input, change } => {
+                projects::set_input(&pass, &input, &change, editing, live)
+            }
+            ProjectCommand::UseFile { pass, input, path } => projects::use_file(&pass, &input, &path, editing, live),
+        }
+    }
+
     fn save_picture(&mut self, plane: &PlaneRef, subject: &str, extension: &str) {
         let found = self.plane_finder()(plane);
         if let Some(found) = found {
@@ -443,7 +465,7 @@ impl Session {
 
     fn copy_running(&mut self, folder: PathBuf) -> Result<(), Diagnostic> {
         self.editing.move_to(&mut self.live, folder.clone())?;
-        self.note_recent();
+        self.recents.note_opened(&self.live.request().place);
         self.toasts.say(format!("Saved a copy in {}, and each save there now shows here", folder.display()));
         self.departure.take_waiting().map_or(Ok(()), |exit| self.leave(exit))
     }
@@ -453,7 +475,12 @@ impl Session {
         let Some(exit) = self.departure.request(exit, &mut self.editing) else { return Ok(()) };
         self.capture.stop_recording(&mut self.live, &mut self.toasts);
         match exit {
+            Exit::NewSketch { folder, files } => {
+                write_new_folder(&folder, &files)?;
+                self.open(Place::Path(folder))?;
+            }
             Exit::Sketch(request) => {
+                self.recents.note_left(&self.live);
                 self.editing.switch_to(&mut self.live, *request);
                 self.leftovers = Leftovers::look(&self.editing.journal, self.live.request());
             }
@@ -492,6 +519,7 @@ impl Session {
 
     /// Finishes the files that are being written. Unsaved work needs nothing, since the journal has it already.
     pub fn close(mut self) {
+        self.recents.finish(&self.live);
         self.capture.finish(&mut self.live, &mut self.toasts);
         if !self.editing.work.is_empty() && self.editing.journal.fault().is_none() {
             report(&[Diagnostic::note_only("your unsaved work is kept, and will be offered at the next start")]);

@@ -5,6 +5,7 @@ use std::mem::discriminant;
 use super::acting::Acting;
 use super::help;
 use super::palette::{Choice, Palette};
+use super::projects::NewDialog;
 use super::saving::{self, CopyDialog};
 use super::shortcuts::Shortcut;
 
@@ -13,6 +14,7 @@ pub enum Dialog {
     Help,
     Palette(Palette),
     Gallery,
+    New(NewDialog),
     Export,
     Copy(CopyDialog),
 }
@@ -31,6 +33,7 @@ impl Dialog {
                 }
                 std::mem::take(&mut panels.gallery.is_open)
             }
+            Self::New(new) => new.show(on),
             Self::Export => {
                 panels.export.show(ui, model, output);
                 panels.export.is_open()
@@ -67,6 +70,10 @@ impl Dialogs {
                 | (Some(Dialog::Gallery), Shortcut::Gallery)
                 | (Some(Dialog::Palette(_)), Shortcut::Palette)
         )
+    }
+
+    pub fn is_making_sketch(&self) -> bool {
+        matches!(self.shown, Some(Dialog::New(_)))
     }
 
     pub fn take_choice(&mut self) -> Option<Choice> {

@@ -21,6 +21,7 @@ const LOWEST_BODY: f32 = 96.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
     Controls,
+    Pass,
     Inspector,
 }
 
@@ -31,6 +32,7 @@ impl Section {
         let viewed = panels.focus.resource(model);
         let sections = [
             (Self::Controls, !layout.hides_controls && !model.params.list().is_empty()),
+            (Self::Pass, layout.shows_pass && viewed.is_some()),
             (Self::Inspector, layout.shows_inspector && viewed.is_some_and(|viewed| viewed.buffer.is_none())),
         ];
         sections.into_iter().filter(|(_, is_offered)| *is_offered).map(|(section, _)| section).collect()
@@ -39,6 +41,7 @@ impl Section {
     fn title(self) -> &'static str {
         match self {
             Self::Controls => "Controls",
+            Self::Pass => "Pass",
             Self::Inspector => "Inspector",
         }
     }
@@ -48,6 +51,11 @@ impl Section {
             Self::Controls => {
                 if panels.controls.show(ui, model, output) {
                     output.run(Shortcut::Save);
+                }
+            }
+            Self::Pass => {
+                if let Some(resource) = panels.focus.resource(model) {
+                    panels.wiring.show(ui, model, resource, output);
                 }
             }
             Self::Inspector => {

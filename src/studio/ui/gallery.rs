@@ -1,11 +1,11 @@
 //! The presets, to play or to copy, and the way back to recent sketches.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
 
 use egui::{Color32, FontId, Rect, Stroke, StrokeKind, TextureHandle, Ui, Vec2, vec2};
 
 use super::model::{Command, PanelOutput};
+use super::projects::{self, RecentSketch};
 use super::saving::CopyDialog;
 use super::{theme, widgets};
 use crate::project::sketch::Place;
@@ -37,19 +37,19 @@ impl Gallery {
     }
 
     /// Returns the dialog to open next, if the user chose to copy a preset.
-    pub fn show(&mut self, ui: &Ui, recent: &[PathBuf], output: &mut PanelOutput) -> Option<CopyDialog> {
+    pub fn show(&mut self, ui: &Ui, recent: &[RecentSketch], output: &mut PanelOutput) -> Option<CopyDialog> {
         if !self.is_open {
             return None;
         }
-        let room = ui.ctx().content_rect().size() - vec2(80.0, if recent.is_empty() { 130.0 } else { 164.0 });
+        let room = ui.ctx().content_rect().size() - vec2(80.0, 110.0);
         let columns = ((room.x + GAP) / (PREVIEW.x + GAP)).clamp(1.0, MOST_COLUMNS) as usize;
         let presets: Vec<Preset> = presets::all().collect();
         let mut copy = None;
         let stays_open = widgets::dialog(ui, "Presets", columns as f32 * (PREVIEW.x + GAP) - GAP, |ui| {
-            show_recent(ui, recent, output);
-            ui.weak("Click a preset to play it. To start a sketch of your own, point at one and choose Edit a copy.");
             ui.spacing_mut().scroll.dormant_handle_opacity = 0.6;
             egui::ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+                projects::show_start(ui, recent, output);
+                widgets::heading(ui, "Click a preset to play it, or point at one to edit a copy");
                 ui.spacing_mut().item_spacing = vec2(GAP, 4.0);
                 for row in presets.chunks(columns) {
                     ui.horizontal_top(|ui| {
@@ -98,23 +98,4 @@ fn load_preview(ui: &Ui, preset: Preset) -> Option<TextureHandle> {
     let image = image::load_from_memory(preset.preview()?).ok()?.into_rgb8();
     let size = [image.width() as usize, image.height() as usize];
     Some(ui.ctx().load_texture(preset.name(), egui::ColorImage::from_rgb(size, &image), egui::TextureOptions::LINEAR))
-}
-
-fn show_recent(ui: &mut Ui, recent: &[PathBuf], output: &mut PanelOutput) {
-    if recent.is_empty() {
-        return;
-    }
-    ui.horizontal_wrapped(|ui| {
-        ui.weak("Your recent sketches");
-        for path in recent {
-            let name = format!("{:.24}", path.file_name().unwrap_or_default().to_string_lossy());
-            let button = ui.add_enabled(path.exists(), egui::Button::new(name));
-            let button =
-                button.on_hover_text(path.display().to_string()).on_disabled_hover_text("It is no longer there");
-            if button.clicked() {
-                output.ask(Command::Open(Place::Path(path.clone())));
-                ui.close();
-            }
-        }
-    });
 }

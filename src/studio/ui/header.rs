@@ -60,6 +60,7 @@ impl Header<'_> {
         show_divider(ui);
         add(ui, worded(Icon::Graph, "Graph").on(self.shows_graph), Shortcut::Graph);
         add(ui, worded(Icon::Loupe, "Inspect").on(self.layout.shows_inspector), Shortcut::Inspector);
+        add(ui, worded(Icon::Layers, "Pass").on(self.layout.shows_pass), Shortcut::Pass);
         let shows_controls = !self.layout.hides_controls && !model.params.list().is_empty();
         add(ui, IconButton::new(Icon::Sliders, "Controls").on(shows_controls), Shortcut::Controls);
         show_divider(ui);

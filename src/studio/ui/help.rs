@@ -6,7 +6,8 @@ use super::model::Model;
 use super::shortcuts::GROUPS;
 use super::{keys, source, theme, widgets};
 
-const GESTURES: [(&str, &str); 8] = [
+const GESTURES: [(&str, &str); 9] = [
+    ("Paste on the picture", "A sketch from a Shadertoy"),
     ("Drag a number", "Change it, in the source"),
     ("Ctrl+Wheel", "Zoom the source"),
     ("1 to 9, Up, Down", "View another target"),

@@ -24,6 +24,9 @@ pub struct PanelLayout {
     pub(super) source_share: Option<f32>,
     pub(super) hides_controls: bool,
     pub(super) shows_inspector: bool,
+    pub(super) shows_pass: bool,
+    /// This is the language of the last sketch that was started from nothing.
+    pub(super) prefers_wgsl: bool,
     pub(super) editor: EditorPreferences,
 }
 

@@ -28,6 +28,8 @@ mod notices;
 mod orbit;
 mod palette;
 mod pan_zoom;
+mod picker;
+mod projects;
 mod saving;
 mod shortcuts;
 mod sketch_input;
@@ -40,6 +42,7 @@ mod transport;
 mod versions;
 mod viewport;
 mod widgets;
+mod wiring;
 
 use egui::{Rect, Ui, vec2};
 
@@ -50,6 +53,7 @@ pub use model::{
     Answer, Command, Desktop, Edit, ExportProgress, Gesture, Model, PanelOutput, Performance, PlayState, Recover,
     Scale, SessionState, Toast,
 };
+pub use projects::{ProjectCommand, RecentSketch};
 pub use theme::{CANVAS, install as install_theme};
 pub use transport::{TimeCommand, TimeState};
 
@@ -77,7 +81,9 @@ pub struct Panels {
     pub wants_fullscreen: bool,
     pub gallery: gallery::Gallery,
     dialogs: Dialogs,
+    projects: projects::Projects,
     dock: Dock,
+    wiring: wiring::WiringPanel,
     shows_graph: bool,
     /// This is the sketch that `focus`, `viewport` and `card` are about.
     place: Option<Place>,
@@ -115,11 +121,12 @@ impl Panels {
         self.card.notice_warnings(model);
         let reads_keyboard = model.program.plan.has_source(&TextureSource::PerFrame(HostTexture::Keyboard));
         let is_modal = ui.memory(|memory| memory.top_modal_layer().is_some());
-        let pressed = keys::pressed(ui, self.keyboard_owner(reads_keyboard));
+        let pressed = keys::pressed(ui, self.keyboard_owner(model, reads_keyboard));
         let mut on = Acting { panels: self, ui, model, output };
         if !is_modal && let Some(choice) = on.panels.dialogs.take_choice() {
             choice.carry_out(&mut on);
         }
+        projects::update(&mut on);
         for shortcut in pressed {
             if !is_modal || on.panels.dialogs.is_closed_by(shortcut) || shortcut == Shortcut::Quit {
                 on.run(shortcut);
@@ -141,6 +148,7 @@ impl Panels {
         self.input.gather(ui, reception, &mut output.actions);
         self.orbit.steer(ui, reception.picture, model, output);
         self.show_notices(ui, view.clear, model, output);
+        self.wiring.take_chosen_file(ui, output);
         let mut on = Acting { panels: self, ui, model, output };
         on.run_clicked();
         dialogs::show(&mut on);
@@ -153,8 +161,8 @@ impl Panels {
         self.dialogs.open(Dialog::Gallery);
     }
 
-    fn keyboard_owner(&self, sketch_reads_keyboard: bool) -> KeyboardOwner {
-        if self.was_typing {
+    fn keyboard_owner(&self, model: &Model, sketch_reads_keyboard: bool) -> KeyboardOwner {
+        if self.was_typing || self.projects.holds_keyboard(model) {
             KeyboardOwner::Text
         } else if sketch_reads_keyboard && self.input.is_over_picture {
             KeyboardOwner::Sketch
@@ -255,7 +263,9 @@ impl Panels {
     fn show_notices(&mut self, ui: &Ui, view: Rect, model: &Model, output: &mut PanelOutput) {
         // An audience should not see that a save is compiling, but a blank window needs explaining.
         notices::show_messages(ui, view, model, !self.is_hidden || model.resources.is_empty());
-        if let Some(place) = self.card.show(ui, view, model, !self.is_hidden, output) {
+        if projects::is_empty_folder(model) {
+            projects::invite(&mut Acting { panels: self, ui, model, output }, view);
+        } else if let Some(place) = self.card.show(ui, view, model, !self.is_hidden, output) {
             self.open_source().go_to(&place);
         }
         if !self.is_hidden && notices::offer_to_keep_dropped(ui, view, model, output) {

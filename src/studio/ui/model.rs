@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::shortcuts::Shortcut;
-use super::{ExportSource, MotionCommand, TimeCommand, TimeState};
+use super::{ExportSource, MotionCommand, ProjectCommand, RecentSketch, TimeCommand, TimeState};
 use crate::base::diagnostic::{Diagnostic, Severity, SourceFile};
 use crate::export::ExportJob;
 use crate::project::load::{Program, Request};
@@ -99,7 +99,7 @@ pub struct SessionState<'a> {
     pub leftovers: &'a [Leftover],
     pub is_offering_leftovers: bool,
     /// These sketches were open before, and the newest is first.
-    pub recent: &'a [PathBuf],
+    pub recent: &'a [RecentSketch],
 }
 
 /// A recording that was made of the open sketch.
@@ -246,6 +246,7 @@ pub enum Command {
     ToggleCamera,
 
     Open(Place),
+    Project(ProjectCommand),
     /// This shows another pass of the folder, or with `None` the usual one.
     ShowPass(Option<String>),
     PickShader(String),

@@ -23,6 +23,11 @@ pub fn color_of(severity: Severity) -> Color32 {
     }
 }
 
+/// Has a screen reader say a label when it appears or changes.
+fn announce(label: &egui::Response) {
+    label.ctx.accesskit_node_builder(label.id, |node| node.set_live(egui::accesskit::Live::Polite));
+}
+
 /// Shows what has just happened, and with `mentions_compile` a compile that is taking long.
 pub fn show_messages(ui: &Ui, room: Rect, model: &Model, mentions_compile: bool) {
     let mut messages: Vec<(String, Color32)> = Vec::new();
@@ -44,7 +49,7 @@ pub fn show_messages(ui: &Ui, room: Rect, model: &Model, mentions_compile: bool)
         |ui| {
             ui.set_max_width((room.width() - 42.0).max(40.0));
             for (text, edge) in messages {
-                theme::card(edge).show(ui, |ui| ui.label(text));
+                theme::card(edge).show(ui, |ui| announce(&ui.label(text)));
             }
         },
     );
@@ -119,7 +124,7 @@ impl DiagnosticsCard {
     fn show_list(&self, ui: &mut Ui, output: &mut PanelOutput) -> Option<Span> {
         let mut place = None;
         for (diagnostic, text) in &self.listed {
-            ui.add(egui::Label::new(text.clone()).wrap().selectable(true));
+            announce(&ui.add(egui::Label::new(text.clone()).wrap().selectable(true)));
             let Some(span) = diagnostic.place().filter(|span| !span.file.is_generated()) else { continue };
             ui.horizontal(|ui| {
                 ui.spacing_mut().item_spacing.x = 18.0;

@@ -8,7 +8,7 @@ use egui::{RichText, Ui};
 use super::model::{Answer, Command, Model, PanelOutput, Recover};
 use super::widgets::PathVerdict;
 use super::{theme, widgets};
-use crate::base::files::{is_taken, name_for, unused_path};
+use crate::base::files::{is_taken, name_for, unused_path, usual_folder};
 use crate::project::sketch::Place;
 use crate::studio::unsaved::journal::{DraftState, Leftover, Record};
 
@@ -32,7 +32,7 @@ impl CopyDialog {
     }
 
     fn new(preset: Option<String>, title: &str) -> Self {
-        let folder = unused_path(Path::new(&name_for(title)));
+        let folder = unused_path(&usual_folder().join(name_for(title)));
         let folder = std::path::absolute(&folder).unwrap_or(folder);
         Self { preset, title: title.into(), typed_folder: folder.display().to_string() }
     }

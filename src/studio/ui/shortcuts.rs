@@ -10,6 +10,8 @@ use super::keys;
 use super::layout::CodePlace;
 use super::model::Command;
 use super::pan_zoom::PanZoom;
+use super::picker::PathKind;
+use super::projects::NewDialog;
 
 /// What a key, or the button that stands for it, asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +22,8 @@ pub enum Shortcut {
     Restart,
     Mute,
 
+    New,
+    Open(PathKind),
     Save,
     EditCopy,
     Find,
@@ -33,6 +37,7 @@ pub enum Shortcut {
     Place(CodePlace),
     Source,
     Controls,
+    Pass,
     Inspector,
     Graph,
     Panels,
@@ -104,6 +109,15 @@ pub const GROUPS: &[Group] = &[
 ];
 
 const SKETCH: &[Row] = &[
+    row(Shortcut::New, &[ctrl(Key::N)], "New sketch", |on| {
+        on.panels.dialogs.open(Dialog::New(NewDialog::blank(on.model)))
+    }),
+    row(Shortcut::Open(PathKind::Folder), &[ctrl(Key::O)], "Open a sketch's folder", |on| {
+        on.panels.projects.browse(PathKind::Folder, on.model);
+    }),
+    row(Shortcut::Open(PathKind::File), &[], "Open a shader or a .json", |on| {
+        on.panels.projects.browse(PathKind::File, on.model);
+    }),
     row(Shortcut::Gallery, &[plain(Key::P)], "Presets", |on| on.panels.dialogs.toggle(Dialog::Gallery)),
     row(Shortcut::Save, &[ctrl(Key::S)], "Save the text and the controls", |on| on.save()),
     row(Shortcut::EditCopy, &[], "Edit a copy", |on| on.ask_where_to_copy()),
@@ -140,6 +154,9 @@ const WINDOW: &[Row] = &[
     }),
     row(Shortcut::Source, &[plain(Key::S)], "Show or hide the source", |on| on.panels.layout.shows_source ^= true),
     row(Shortcut::Controls, &[plain(Key::C)], "Controls", |on| on.panels.layout.hides_controls ^= true),
+    row(Shortcut::Pass, &[plain(Key::U)], "A pass's format, scale and inputs", |on| {
+        on.panels.layout.shows_pass ^= true
+    }),
     row(Shortcut::Inspector, &[plain(Key::I)], "Inspector", |on| on.panels.layout.shows_inspector ^= true),
     row(Shortcut::Graph, &[plain(Key::G)], "Graph of passes", |on| on.panels.shows_graph ^= true),
     row(Shortcut::Panels, &[ctrl(Key::B)], "Hide or show the panels", |on| on.panels.is_hidden ^= true),

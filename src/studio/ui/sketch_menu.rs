@@ -3,11 +3,19 @@
 use egui::{Button, Ui};
 
 use super::model::{Command, Model, PanelOutput};
+use super::picker::PathKind;
 use super::shortcuts::{Shortcut, row_of};
-use super::{keys, widgets};
+use super::{keys, widgets, wiring};
+use crate::project::sketch::Place;
 
 pub fn show(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
     ui.set_min_width(230.0);
+    item(ui, "New sketch…", Shortcut::New, output);
+    item(ui, "Open a folder…", Shortcut::Open(PathKind::Folder), output);
+    item(ui, "Open a file…", Shortcut::Open(PathKind::File), output);
+    if !model.activity.recent.is_empty() {
+        widgets::menu(ui, "Open a recent sketch", |ui| list_recent(ui, model, output));
+    }
     item(ui, "Presets…", Shortcut::Gallery, output);
     ui.separator();
     item(ui, "Save", Shortcut::Save, output);
@@ -34,6 +42,14 @@ fn item(ui: &mut Ui, title: &str, shortcut: Shortcut, output: &mut PanelOutput) 
     }
 }
 
+fn list_recent(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
+    for sketch in model.activity.recent {
+        if ui.add_enabled(sketch.path.exists(), Button::new(sketch.name())).clicked() {
+            output.ask(Command::Open(Place::Path(sketch.path.clone())));
+        }
+    }
+}
+
 pub fn list_shaders(ui: &mut Ui, shaders: Vec<(String, Command)>, output: &mut PanelOutput) {
     for (title, command) in shaders {
         if ui.button(title).clicked() {
@@ -52,12 +68,7 @@ pub fn other_shaders(model: &Model) -> Vec<(String, Command)> {
             .collect();
     }
     let is_running = |name: &str| model.resource(name).is_some_and(|resource| resource.pass().is_some());
-    let is_library = |name: &str| {
-        let programs = std::iter::once(model.program).chain(model.program.synth.as_deref());
-        let mut files = programs.flat_map(|program| &program.plan.passes).flat_map(|pass| pass.code.source.files());
-        !is_running(name) && files.any(|file| sketch.shaders[name].contains(&file.path))
-    };
-    let names: Vec<&String> = sketch.shaders.keys().filter(|name| !is_library(name)).collect();
+    let names: Vec<&String> = sketch.shaders.keys().filter(|name| !wiring::is_library(model, name)).collect();
     let mut choices = Vec::new();
     if model.request.target.is_some() {
         choices.push(("The usual picture".into(), Command::ShowPass(None)));

@@ -138,6 +138,13 @@ pub fn toggle(ui: &mut Ui, is_on: bool, text: impl Into<egui::WidgetText>) -> Re
     ui.add(egui::Button::selectable(is_on, text.into()).sense(Sense::CLICK))
 }
 
+/// Adds one of a row of [`toggle`]s, which makes `current` its `choice`.
+pub fn choose<T: PartialEq>(ui: &mut Ui, current: &mut T, choice: T, text: &str) {
+    if toggle(ui, *current == choice, text).clicked() {
+        *current = choice;
+    }
+}
+
 /// Returns the button that does what a dialog is for.
 pub fn main_button(text: &str) -> egui::Button<'_> {
     egui::Button::new(egui::RichText::new(text).color(Color32::WHITE)).fill(theme::PRIMARY)

@@ -17,7 +17,27 @@ use crate::project::plan::Plan;
 use crate::shader::names::SAME_TEXTURE_PREFIX;
 
 /// Kept files go in this folder of the sketch, where their names cannot be mistaken for a pass's or a texture's.
-const MEDIA_FOLDER: &str = "media";
+pub const MEDIA_FOLDER: &str = "media";
+
+/// Copies a file into the sketch in `folder`, unless it is in there already. Returns its path, and its name from there.
+pub fn copy_media(path: &Path, folder: &Path) -> Result<(PathBuf, String), Diagnostic> {
+    let resolve = |path: &Path| dunce::canonicalize(path).map_err(|cause| Diagnostic::cannot("open", path, cause));
+    let folder = resolve(&Path::new(".").join(folder))?;
+    let original = resolve(path)?;
+    let mut kept = original.clone();
+    if !original.starts_with(&folder) {
+        let media = folder.join(MEDIA_FOLDER);
+        fs::create_dir_all(&media).map_err(|cause| Diagnostic::cannot("create", &media, cause))?;
+        kept = unused_path(&media.join(path.file_name().unwrap_or_default()));
+        write_aside(&kept, |aside| {
+            io::copy(&mut File::open(&original)?, &mut aside.as_file())?;
+            Ok(())
+        })?;
+    }
+    let parts: Vec<_> = kept.iter().skip(folder.iter().count()).map(|part| part.to_string_lossy()).collect();
+    let source = parts.join("/");
+    Ok((kept, source))
+}
 
 /// What a dropped file feeds.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
@@ -67,6 +87,10 @@ impl DroppedFile {
         }
     }
 
+    pub fn feeds_texture(&self, name: &str) -> bool {
+        matches!(&self.feeds, DropUse::Textures(textures) if textures.iter().any(|texture| texture == name))
+    }
+
     pub fn takes_the_place_of(&self, other: &Self) -> bool {
         std::mem::discriminant(&self.feeds) == std::mem::discriminant(&other.feeds)
     }
@@ -96,21 +120,7 @@ impl DroppedFile {
 
     /// Copies the file into `folder`, unless it is in there already, and returns what `sketch.toml` should call it.
     pub fn copy_into(&mut self, folder: &Path) -> Result<String, Diagnostic> {
-        let resolve = |path: &Path| dunce::canonicalize(path).map_err(|cause| Diagnostic::cannot("open", path, cause));
-        let folder = resolve(&Path::new(".").join(folder))?;
-        let original = resolve(&self.path)?;
-        let mut kept = original.clone();
-        if !original.starts_with(&folder) {
-            let media = folder.join(MEDIA_FOLDER);
-            fs::create_dir_all(&media).map_err(|cause| Diagnostic::cannot("create", &media, cause))?;
-            kept = unused_path(&media.join(self.name()));
-            write_aside(&kept, |aside| {
-                io::copy(&mut File::open(&original)?, &mut aside.as_file())?;
-                Ok(())
-            })?;
-        }
-        let parts: Vec<_> = kept.iter().skip(folder.iter().count()).map(|part| part.to_string_lossy()).collect();
-        let source = parts.join("/");
+        let (kept, source) = copy_media(&self.path, folder)?;
         // If `sketch.toml` then cannot be written, the next try must not make a second copy.
         self.path = kept;
         Ok(source)

@@ -8,6 +8,7 @@ mod dropped;
 mod home;
 pub mod journal;
 pub mod motion;
+pub mod passes;
 mod settings;
 mod values;
 
@@ -17,7 +18,7 @@ use std::sync::Arc;
 
 use toml_edit::DocumentMut;
 
-pub use dropped::DroppedFile;
+pub use dropped::{DroppedFile, MEDIA_FOLDER, copy_media};
 pub use home::Home;
 pub use values::{ControlValue, ControlValues};
 

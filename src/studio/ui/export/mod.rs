@@ -9,8 +9,9 @@ use egui::{DragValue, Ui};
 pub use stretch::ExportSource;
 
 use super::model::{Command, ExportProgress, Model, PanelOutput};
+use super::picker::{PathKind, PathPicker};
 use super::{theme, widgets};
-use crate::base::files::{name_for, unused_path};
+use crate::base::files::{name_for, unused_path, usual_folder};
 use crate::export::{DEFAULT_QUALITY, Destination, ExportJob, FileType};
 use stretch::Stretch;
 
@@ -55,6 +56,9 @@ impl ExportDialog {
         }
         let is_filling = self.stage == DialogStage::Filling;
         let stays_open = is_filling && widgets::dialog(ui, TITLE, WIDTH, |ui| self.form.show(ui, model, output));
+        if let Some(((), folder)) = PathPicker::poll(&mut self.form.picker, ui) {
+            self.form.move_to(&folder);
+        }
         if !stays_open {
             self.stage = DialogStage::Closed;
         } else if output.commands.iter().any(|command| matches!(command, Command::Export { .. })) {
@@ -82,6 +86,7 @@ fn show_progress(ui: &mut Ui, ExportProgress { done_share, spent }: ExportProgre
 /// What the user has filled in.
 struct ExportForm {
     path: String,
+    picker: Option<PathPicker<()>>,
     /// Until the user has chosen a format, it follows whether the sketch is paused.
     has_chosen_format: bool,
     /// With none, the size is that of the canvas, or else of the picture on screen.
@@ -97,7 +102,8 @@ struct ExportForm {
 impl Default for ExportForm {
     fn default() -> Self {
         Self {
-            path: String::new(),
+            path: usual_folder().join("clip").display().to_string(),
+            picker: None,
             has_chosen_format: false,
             size_px: None,
             stretch: Stretch::default(),
@@ -138,6 +144,14 @@ impl ExportForm {
     fn suggest_path(&mut self, path: &Path) {
         let path = unused_path(path);
         self.path = std::path::absolute(&path).unwrap_or(path).display().to_string();
+    }
+
+    /// Keeps the file's name, or that of a sequence's folder, and puts it in `folder`.
+    fn move_to(&mut self, folder: &Path) {
+        let is_sequence = Path::new(&self.path).file_stem() == Some(FRAME_NUMBER.as_ref());
+        self.set_sequence(false);
+        self.path = folder.join(Path::new(&self.path).file_name().unwrap_or_default()).display().to_string();
+        self.set_sequence(is_sequence);
     }
 
     /// Turns `a.png` into `a/%05d.png`, or the other way round.
@@ -231,8 +245,12 @@ impl ExportForm {
             }
         });
         row(ui, "File", |ui| {
-            let width = if is_picture { 300.0 } else { 410.0 };
+            let width = if is_picture { 225.0 } else { 335.0 };
             ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(width).margin(4)).accessible_name("Path");
+            if ui.button("Folder…").clicked() && self.picker.is_none() {
+                let folder = Path::new(&self.path).with_file_name("");
+                self.picker = Some(PathPicker::start((), "Where the export goes", PathKind::Folder, &folder));
+            }
             if is_picture && ui.checkbox(&mut is_sequence, "Every frame").changed() {
                 self.set_sequence(is_sequence);
             }

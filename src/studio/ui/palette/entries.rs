@@ -75,9 +75,8 @@ pub fn all(ui: &Ui, model: &Model) -> Vec<Entry> {
     for (title, command) in sketch_menu::other_shaders(model) {
         entries.push(asking("Shader", title, command));
     }
-    for path in model.activity.recent {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        entries.push(asking("Recent", name, Command::Open(Place::Path(path.clone()))));
+    for sketch in model.activity.recent {
+        entries.push(asking("Recent", sketch.name(), Command::Open(Place::Path(sketch.path.clone()))));
     }
     for preset in presets::all() {
         entries.push(asking("Preset", preset.name(), Command::Open(Place::Preset(preset.name().into()))));

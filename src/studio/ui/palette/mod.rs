@@ -74,7 +74,8 @@ impl Palette {
         let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let step = isize::from(is_pressed(Key::ArrowDown)) - isize::from(is_pressed(Key::ArrowUp));
         let is_entered = is_pressed(Key::Enter);
-        let has_typed = self.show_field(ui);
+        let field = self.show_field(ui);
+        let has_typed = field.changed();
         ui.separator();
 
         let found = matching::best_first(&self.typed, self.entries.iter().map(|entry| (&*entry.title, entry.kind)));
@@ -95,6 +96,10 @@ impl Palette {
                 if row.hovered() && has_pointer_moved {
                     self.highlighted = place;
                 }
+                if place == self.highlighted {
+                    // The field keeps the keyboard, so a screen reader must be told which row Enter would choose.
+                    ui.ctx().accesskit_node_builder(field.id, |node| node.set_active_descendant(row.id.accesskit_id()));
+                }
                 if place == self.highlighted && (step != 0 || has_typed) {
                     row.scroll_to_me(None);
                 }
@@ -109,8 +114,7 @@ impl Palette {
         chosen
     }
 
-    /// Returns whether the text changed.
-    fn show_field(&mut self, ui: &mut Ui) -> bool {
+    fn show_field(&mut self, ui: &mut Ui) -> egui::Response {
         let row = ui.horizontal(|ui| {
             let (_, room) = ui.allocate_space(vec2(26.0, 30.0));
             icons::paint(ui, Icon::Search, room.center() + vec2(3.0, 0.0), theme::MUTED);
@@ -124,7 +128,7 @@ impl Palette {
         if !row.inner.has_focus() {
             row.inner.request_focus();
         }
-        row.inner.changed()
+        row.inner
     }
 }
 

@@ -80,13 +80,22 @@ pub struct Bench {
 impl Bench {
     /// Starts the program, paused, with its journal in the `state` folder of `user`.
     pub fn start(user: &Folder, request: Request, scale: f64) -> Self {
+        Self::start_with(user, request, scale, MemoryFile(None))
+    }
+
+    /// Works as [`Self::open`] does, and keeps the recent sketches in the `config` folder of `user`.
+    pub fn remembering(user: &Folder, name: &str) -> Self {
+        Self::start_with(user, Request::path(user.path(name)), 0.05, MemoryFile(Some(user.path("config/window.toml"))))
+    }
+
+    fn start_with(user: &Folder, request: Request, scale: f64, memory: MemoryFile) -> Self {
         let mut live = Live::new(GPU.clone(), Reloader::start(for_window(request), || ()), HISTORY_BYTES);
         live.set_paused(true);
         live.set_muted(true);
         let parts = SessionParts {
             controllers: Controllers::new(|| ()),
             journal: Journal::start(Some(user.path("state"))),
-            memory: MemoryFile(None),
+            memory,
             assignments: Vec::new(),
             scale: Scale::Fixed(scale),
             window_px: WINDOW_PX,
@@ -111,6 +120,10 @@ impl Bench {
     /// Starts on the sketch at `name` in `user`, with a small picture.
     pub fn open(user: &Folder, name: impl AsRef<Path>) -> Self {
         Self::start(user, Request::path(user.root().join(name)), 0.05)
+    }
+
+    pub fn close(self) {
+        self.workbench.session.close();
     }
 
     /// Ends the program with no orderly exit, a moment after the last change.

@@ -64,6 +64,8 @@ fn the_transport_the_controls_and_the_gallery_work_the_sketch() {
     bench.wait_for("is drawing with");
     bench.press(PLAIN, Key::Escape);
     bench.click("Presets");
+    bench.root().get_by_label("starter-glsl").scroll_to_me();
+    bench.idle(3);
     bench.click("starter-glsl");
     bench.settle();
     assert_eq!(bench.session().title(), "starter-glsl");
