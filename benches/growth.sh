@@ -28,7 +28,7 @@ timed_panel() {
 }
 
 for times in 1 10; do
-    rm -rf -- * && mkdir lines passes files trail points agents media
+    rm -rf -- * && mkdir lines passes files trail points agents media model
 
     echo 'float f0(float x) { return x; }' >lines/image.glsl
     for ((n = 1; n <= 100 * times; n++)); do
@@ -79,6 +79,13 @@ for times in 1 10; do
     echo 'fn mainImage(p: vec2f) -> vec4f { return agents[u32(p.x)].xyxy; }' >agents/image.wgsl
     timed "render, $((100000 * times)) agents" render agents --size 640x360 --frames 60 -o out.png
     timed_panel "table, $((100000 * times)) agents" 1 agents
+
+    awk -v cells=$((times == 1 ? 224 : 708)) 'BEGIN { side = cells + 1
+        for (n = 0; n < side * side; n++) print "v", n % side, int(n / side), 9 * sin(n % side / 20)
+        for (n = 1; n < cells * side; n++) if (n % side) print "f", n, n + 1, n + side + 1, n + side }' >model/waves.obj
+    paint 'vNormal, 1' >model/image.glsl
+    printf '[pass.image]\nmesh = "waves.obj"\n' >model/sketch.toml
+    timed "render, $((100000 * times)) triangles" render model --size 640x360 -o out.png
 
     ffmpeg -v error -f lavfi -i "sine=duration=$((30 * times))" media/song.mp3 -f lavfi -i testsrc=size=640x360:rate=30 \
         -map 1 -t $((2 * times)) media/clip.mp4
