@@ -109,8 +109,8 @@ fn glsl_viewer_has_buffers_textures_includes_and_blending() {
     assert_eq!(value("--pixel 0,1 -I lib/lygia --host glslcanvas"), "[2.0,2.25,0.5,1.0]");
     folder.fail("check s", 1, "with -I");
     folder.fail("check s -I lib", 0, "--texture u_tex0=FILE");
-    folder.write("s/a.frag", source.replace("defined(BUFFER_0)", "defined(MODEL_VERTEX_NORMAL)"));
-    folder.fail("check s -I lib", 1, "needs a 3D model");
+    folder.write("s/a.frag", source.replace("defined(BUFFER_0)", "defined(PYRAMID_0)"));
+    folder.fail("check s -I lib", 1, "needs a convolution pyramid");
 }
 
 #[test]

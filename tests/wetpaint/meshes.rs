@@ -1,5 +1,8 @@
 //! Meshes, the camera, and further targets.
 
+mod glsl_viewer;
+mod three;
+
 use std::fmt::Write;
 
 use wetpaint::Player;
@@ -128,6 +131,23 @@ fn the_camera_is_recorded_and_rewound_as_a_parameter() {
     assert_close(middle(&player, "image"), [0.0, 0.0, 1.0, 1.0]);
     player.set("iCameraPosition", "0,-3,0").unwrap();
     assert_close(middle(player.advance(1), "image"), [0.0, -1.0, 0.0, 1.0]);
+}
+
+#[test]
+fn an_export_follows_a_recorded_or_an_animated_camera() {
+    let keys = format!("{SPHERE}[animate]\niCameraPosition = [[0, [0, 0, 3]], [0.1, [3, 0, 0]]]");
+    for (settings, options) in [(SPHERE, "--input orbit.jsonl"), (&keys, "")] {
+        let folder = Folder::new(&[
+            ("image.glsl", &glsl("vec4(vPosition, 1)")),
+            ("sketch.toml", settings),
+            ("orbit.jsonl", r#"{"t": 0.1, "set": {"iCameraPosition": [3, 0, 0]}}"#),
+        ]);
+        for (frames, expected) in [(1, [0, 0, 255]), (10, [255, 0, 0])] {
+            folder.succeed(&format!("render . --size 33x33 --frames {frames} -o {frames}.png {options}"));
+            let seen = folder.picture(&format!("{frames}.png")).get_pixel(16, 16).0;
+            assert!(seen.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1), "{seen:?} after {frames} frames");
+        }
+    }
 }
 
 #[test]

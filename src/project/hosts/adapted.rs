@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::base::diagnostic::SourceFile;
+use crate::base::diagnostic::{Diagnostic, SourceFile};
 use crate::project::sketch::formula::SizeFormula;
 use crate::project::sketch::settings::{InputSettings, PassSettings, StorageSettings};
 use crate::project::sketch::{PassName, StoreName};
@@ -36,6 +36,10 @@ pub struct AdaptedPass {
     pub settings: PassSettings,
     pub size_formula: Option<Arc<SizeFormula>>,
     pub inputs: HostInputs,
+    /// These say what was guessed about the pass, besides its host.
+    pub notes: Vec<Diagnostic>,
+    /// The mesh that `sketch.toml` gives this pass is drawn by another of the file's passes.
+    pub lends_shapes: bool,
 }
 
 impl AdaptedPass {
@@ -103,6 +107,11 @@ impl HostInput {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum HostSource {
     Pass(PassName),
+    /// This is one of a pass's further targets.
+    Output {
+        pass: PassName,
+        output: String,
+    },
     Store(StoreName),
     File(PathBuf),
 }

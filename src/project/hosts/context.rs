@@ -105,6 +105,11 @@ impl Context<'_> {
         })
     }
 
+    /// Returns what `sketch.toml` says that the file's own pass draws.
+    pub(super) fn written_shapes(&self) -> PassSettings {
+        self.sketch.pass_settings(&self.own_name()).map(PassSettings::shapes).unwrap_or_default()
+    }
+
     /// Returns the mesh that the file's own pass draws, which is `usual` unless `sketch.toml` says what it draws.
     pub(super) fn mesh_or(&self, usual: Solid) -> Option<MeshName> {
         match self.sketch.pass_settings(&self.own_name()) {
@@ -146,6 +151,8 @@ fn new_pass(name: PassName, main: StageText) -> AdaptedPass {
         settings: PassSettings::default(),
         size_formula: None,
         inputs: HostInputs::default(),
+        notes: Vec::new(),
+        lends_shapes: false,
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Host, OTHER_HOSTS};
+use super::{Host, OTHER_HOSTS, glsl_viewer, p5};
 use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::project::params::starts_with_hint;
 use crate::shader::{Global, GlobalKind, Language, Words};
@@ -130,9 +130,18 @@ pub fn guesses(file: &Arc<SourceFile>) -> Vec<Guess> {
     guesses
 }
 
-/// As [`guesses`], for a `.vert` file. Only p5.js is told by its vertex shaders.
+/// As [`guesses`], for a `.vert` file. Only p5.js and glslViewer are told by their vertex shaders.
 pub fn vertex_guesses(file: &Arc<SourceFile>) -> Vec<Guess> {
-    let rules = &super::p5::RULES;
-    let evidence = (rules.evidence)(&Words::of(file)).into_iter();
-    evidence.map(|evidence| Guess { host: rules.host, evidence, effects: rules.effects }).collect()
+    let words = Words::of(file);
+    let found = [
+        (&p5::RULES, (p5::RULES.evidence)(&words)),
+        (&glsl_viewer::VIEWER_RULES, glsl_viewer::vertex_evidence(&words)),
+    ];
+    let mut guesses = Vec::new();
+    for (rules, all_evidence) in found {
+        for evidence in all_evidence {
+            guesses.push(Guess { host: rules.host, evidence, effects: rules.effects });
+        }
+    }
+    guesses
 }

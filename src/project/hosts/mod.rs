@@ -28,6 +28,7 @@ mod sandbox;
 mod shadertoy;
 #[cfg(test)]
 mod tests;
+pub mod three;
 mod twigl;
 mod vertex_art;
 mod vscode;
@@ -51,8 +52,8 @@ use crate::shader::{Language, Words};
 use guess::Evidence;
 
 /// Each host has one of these names for the picture that a filter works on.
-pub const PICTURE_INPUTS: [&str; 8] =
-    ["iChannel0", "u_tex0", "inputImage", "startImage", "channel0", "tex0", "texture", "texture0"];
+pub const PICTURE_INPUTS: [&str; 9] =
+    ["iChannel0", "u_tex0", "inputImage", "startImage", "channel0", "tex0", "texture", "texture0", "tDiffuse"];
 
 /// The program that a shader was written for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -141,6 +142,7 @@ fn adapt_ordinary(context: &mut Context) -> Result<AdaptedFile, Diagnostic> {
         // LYGIA's files include one another in circles, and count on each being read once.
         text.framing.allows_include_cycles = text.file.text.contains("lygia/");
     }
+    three::adapt(&mut pass, context);
     Ok(AdaptedFile::of(vec![pass]))
 }
 

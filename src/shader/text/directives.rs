@@ -204,7 +204,8 @@ impl<'a> FileReader<'a> {
         if self.open.len() > MAX_INCLUDE_DEPTH {
             return Err(self.files.error(&place, format!("includes are nested more than {MAX_INCLUDE_DEPTH} deep")));
         }
-        if self.files.all().iter().any(|known| known.path == file.path) {
+        // A generated file may be statements, which belong at each place that includes them.
+        if !file.is_generated() && self.files.all().iter().any(|known| known.path == file.path) {
             return Ok(());
         }
         self.open(file)

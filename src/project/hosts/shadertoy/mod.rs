@@ -6,6 +6,7 @@ pub mod stock;
 
 pub use json::read;
 
+use super::three;
 use crate::shader::{Dialect, Supplement};
 
 /// A failed `st_assert` paints its pixel red, green, blue or yellow.
@@ -30,6 +31,10 @@ pub const ADDITIONS: Dialect = Dialect {
         Supplement { name: "iGlobalTime", text: "float iGlobalTime = wetpaint_iTime;" },
         Supplement { name: "iGlobalDelta", text: "float iGlobalDelta = wetpaint_iTimeDelta;" },
         Supplement { name: "iGlobalFrame", text: "int iGlobalFrame = wetpaint_iFrame;" },
+        three::LUMINANCE,
+        three::ENCODE_OUTPUT,
+        three::ENCODE_SRGB,
+        three::DECODE_SRGB,
     ],
     ..Dialect::PLAIN
 };

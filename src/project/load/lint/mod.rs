@@ -20,6 +20,7 @@ pub fn guesses(passes: &[CompiledPass]) -> Vec<Diagnostic> {
         if let Some(guess) = &pass.scanned.guess {
             notes.push(guess.announcement());
         }
+        notes.extend(pass.scanned.notes.iter().cloned());
         for alias in aliases::fed_in(&pass.shader) {
             if alias.is_doubtful {
                 notes.push(alias.note);

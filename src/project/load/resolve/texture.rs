@@ -2,9 +2,9 @@
 
 use super::assets::AssetMaker;
 use super::lookup::{self, Lookup, Meaning};
-use super::{ResolvedTexture, Supplier};
+use super::{OutputName, ResolvedTexture, Supplier};
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::project::hosts::{Fallback, HostInput, HostSource};
+use crate::project::hosts::{Fallback, HostInput, HostSource, three};
 use crate::project::load::Role;
 use crate::project::load::scan::{Catalog, ScannedPass};
 use crate::project::load::sound::{Sound, SoundOrigin};
@@ -137,6 +137,7 @@ fn look_up(
     if let Some(source) = host_input.source.clone() {
         let meaning = match source {
             HostSource::Pass(pass) => Meaning::Pass(pass),
+            HostSource::Output { pass, output } => Meaning::Output(OutputName { pass, output }),
             HostSource::Store(store) => Meaning::Store(store),
             HostSource::File(path) => Meaning::File(path),
         };
@@ -144,7 +145,8 @@ fn look_up(
     }
     let mut lookup = lookup::by_name(catalog, name, span)?;
     // Unfed channels and hosts' pictures are common in galleries, which would all be scanned for each of them.
-    let may_be_store = host_input.fallback == Fallback::BlackWithWarning && !names::CHANNELS.contains(&name);
+    let is_ordinary = host_input.fallback == Fallback::BlackWithWarning || three::PICTURES.contains(&name);
+    let may_be_store = is_ordinary && !names::CHANNELS.contains(&name);
     if lookup.meaning.is_none() && may_be_store {
         lookup.meaning = lookup::store(catalog, name)?;
         if lookup.meaning.is_none() {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use crate::base::diagnostic::{Diagnostic, SourceFile};
 use crate::base::files::{Files, named_from};
+use crate::project::hosts::three;
 use crate::shader::Language;
 
 /// Looks for included files, and remembers where it looked in vain.
@@ -19,14 +20,17 @@ impl<'a> IncludeSearch<'a> {
         Self { folders, missed: Vec::new() }
     }
 
-    /// Reads the file that `includer` calls `name`. A name with no extension may also be a `.wgsl` file.
+    /// Reads the file that `includer` calls `name`. A name with no extension may also be one of three.js's
+    /// chunks, or else a `.wgsl` file.
     pub fn read(&mut self, includer: &Path, name: &str, files: &mut Files) -> Result<Arc<SourceFile>, Diagnostic> {
         let mut beside = named_from(&includer.with_file_name(""), name)?;
         let has_extension = Path::new(name).extension().is_some();
+        let is_glsl = Language::of(includer) == Language::Glsl;
+        let chunk = if is_glsl { three::chunk(name) } else { None };
         let mut candidates = Vec::new();
         for place in self.places(&beside, name) {
             candidates.push(place.clone());
-            if !has_extension {
+            if !has_extension && chunk.is_none() {
                 candidates.push(place.with_added_extension("wgsl"));
             }
         }
@@ -37,8 +41,15 @@ impl<'a> IncludeSearch<'a> {
             self.missed.push(candidate);
         }
 
+        if let Some(chunk) = chunk {
+            return Ok(chunk);
+        }
+        if is_glsl && let Some(fault) = three::missing_chunk(name) {
+            return Err(fault);
+        }
+
         // Reading the likeliest place gives the system's own reason for the failure.
-        if !has_extension && Language::of(includer) == Language::Wgsl {
+        if !has_extension && !is_glsl {
             beside.add_extension("wgsl");
         }
         match files.text(&beside) {

@@ -46,6 +46,8 @@ pub struct ScannedPass {
     pub host: Host,
     /// This is set if nothing stated the host.
     pub guess: Option<Guess>,
+    /// These say what else was guessed about the pass.
+    pub notes: Vec<Diagnostic>,
     pub host_inputs: HostInputs,
     pub host_stores: BTreeMap<StoreName, HostStore>,
     /// The picture's size is written into the code.

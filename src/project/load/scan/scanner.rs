@@ -131,6 +131,7 @@ impl Scanner {
                 vertex = Some(self.sources.read(name, text, common.as_ref(), &request.includes, context.files)?);
             }
             let settings = match sketch.pass_settings(&pass_name) {
+                Some(written) if adapted.lends_shapes => written.without_shapes().over(&host_settings),
                 Some(written) => written.over(&host_settings),
                 None => host_settings,
             };
@@ -145,6 +146,7 @@ impl Scanner {
                 stores: Vec::new(),
                 host: hosted.host,
                 guess: hosted.guess.clone(),
+                notes: adapted.notes.clone(),
                 host_inputs: adapted.inputs.clone(),
                 host_stores: hosted.adapted.stores.clone(),
                 has_size_in_code: hosted.adapted.has_size_in_code,

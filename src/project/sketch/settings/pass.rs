@@ -38,6 +38,18 @@ impl PassSettings {
         self.scale.is_some() || self.size.is_some()
     }
 
+    /// Returns the keys that say which shapes are drawn and how, and no others.
+    pub fn shapes(&self) -> Self {
+        let Self { cull, mode, count, instances, depth, antialias, .. } = *self;
+        Self { mesh: self.mesh.clone(), cull, mode, count, instances, depth, antialias, ..Self::default() }
+    }
+
+    /// Returns the keys that [`Self::shapes`] leaves out.
+    pub fn without_shapes(&self) -> Self {
+        let Self { mesh, cull, mode, count, instances, depth, antialias, .. } = Self::default();
+        Self { mesh, cull, mode, count, instances, depth, antialias, ..self.clone() }
+    }
+
     /// Returns these settings, with whatever they leave unsaid taken from `under`.
     pub fn over(&self, under: &Self) -> Self {
         // Keys that say one thing in different ways go together, or a host's `size` would beat the author's `scale`.

@@ -1,9 +1,11 @@
-//! glslViewer's 2D mode, and glslCanvas, which runs The Book of Shaders. One file is every pass, by `#ifdef`.
+//! glslViewer, and glslCanvas, which runs The Book of Shaders. One file is every pass, by `#ifdef`.
+
+mod scene;
 
 use std::collections::BTreeSet;
 
 use super::guess::unset_uniform;
-use super::{AdaptedFile, Context, Evidence, Host, HostInput, HostInputs, Premise, Rules, StageText};
+use super::{AdaptedFile, AdaptedPass, Context, Evidence, Host, HostInput, HostInputs, Premise, Rules, StageText};
 use crate::base::diagnostic::{Diagnostic, Span};
 use crate::base::medium::Medium;
 use crate::project::sketch::PassName;
@@ -11,6 +13,7 @@ use crate::project::sketch::settings::{
     Blend, Clear, Color, Count, Filter, InputSettings, PassSettings, Positive, Wrap,
 };
 use crate::shader::{Framing, GlobalKind, Language, Words, names};
+use scene::Scene;
 
 pub const VIEWER_RULES: Rules = Rules {
     host: Host::GlslViewer,
@@ -32,12 +35,14 @@ pub const CANVAS_RULES: Rules = Rules {
 struct BufferKind {
     macro_prefix: &'static str,
     sampler_prefix: &'static str,
+    draws_model: bool,
 }
 
 /// The kinds are drawn in this order.
-const BUFFER_KINDS: [BufferKind; 2] = [
-    BufferKind { macro_prefix: "BUFFER_", sampler_prefix: "u_buffer" },
-    BufferKind { macro_prefix: "DOUBLE_BUFFER_", sampler_prefix: "u_doubleBuffer" },
+const BUFFER_KINDS: [BufferKind; 3] = [
+    BufferKind { macro_prefix: "BUFFER_", sampler_prefix: "u_buffer", draws_model: false },
+    BufferKind { macro_prefix: "DOUBLE_BUFFER_", sampler_prefix: "u_doubleBuffer", draws_model: false },
+    BufferKind { macro_prefix: "SCENE_BUFFER_", sampler_prefix: "u_sceneBuffer", draws_model: true },
 ];
 const MOST_BUFFERS: usize = 64;
 
@@ -62,18 +67,7 @@ struct Unsupported {
     prefixes: &'static [&'static str],
 }
 
-const UNSUPPORTED: [Unsupported; 3] = [
-    Unsupported {
-        feature: "a 3D model and its scene",
-        prefixes: &[
-            "MODEL_VERTEX_NORMAL",
-            "MODEL_NAME_",
-            "SCENE_BUFFER_",
-            "u_sceneDepth",
-            "u_sceneNormal",
-            "u_scenePosition",
-        ],
-    },
+const UNSUPPORTED: [Unsupported; 2] = [
     Unsupported { feature: "a convolution pyramid", prefixes: &["PYRAMID_0", "u_pyramid0"] },
     Unsupported { feature: "a jump flood", prefixes: &["FLOOD_0", "u_flood0"] },
 ];
@@ -86,6 +80,7 @@ struct Variant {
     picture_wrap: Wrap,
     /// This colour shows through the picture.
     background: Color,
+    has_3d_mode: bool,
 }
 
 impl Variant {
@@ -103,6 +98,7 @@ impl Variant {
             buffer_sampling: InputSettings { wrap: Some(Wrap::Repeat), ..InputSettings::default() },
             picture_wrap: Wrap::Repeat,
             background: Color([0.0; 4]),
+            has_3d_mode: true,
         }
     }
 
@@ -117,7 +113,14 @@ impl Variant {
             },
             picture_wrap: Wrap::Clamp,
             background: Color([1.0; 4]),
+            has_3d_mode: false,
         }
+    }
+
+    /// Returns the text that goes before the file that `words` are of.
+    fn prelude(&self, scene: Option<&Scene>, words: &Words) -> String {
+        let of_scene = scene.map_or("", |scene| &scene.prelude);
+        [&self.macros, of_scene, include_str!("../glsl/glsl_viewer.glsl"), &size_feeds(words)].concat()
     }
 
     fn framing(&self, before: String) -> Framing {
@@ -131,12 +134,37 @@ struct Selection {
     /// This macro picks the pass's part of the file.
     macro_name: String,
     settings: PassSettings,
+    draws_model: bool,
+}
+
+impl Selection {
+    /// Selects a part of the picture, which is blended over the background.
+    fn layer(name: &PassName, macro_name: &str, variant: &Variant) -> Self {
+        let clear = Some(Clear::To(variant.background));
+        let settings = PassSettings { blend: Some(Blend::Alpha), clear, ..PassSettings::default() };
+        Self { name: name.clone(), macro_name: macro_name.into(), settings, draws_model: false }
+    }
+
+    fn into_pass(self, context: &Context, words: &Words, variant: &Variant, scene: Option<&Scene>) -> AdaptedPass {
+        let mut pass = context.own_pass(String::new());
+        pass.name = Some(self.name);
+        pass.settings = self.settings;
+        let mut before = format!("#define {}\n", self.macro_name);
+        if self.draws_model {
+            before += "#define WETPAINT_HAS_VERTEX\n";
+        }
+        pass.main.framing = variant.framing(before + &variant.prelude(scene, words));
+        if pass.settings.blend.is_some() {
+            clamp_alpha(&mut pass.main.framing, words);
+        }
+        pass
+    }
 }
 
 /// `u_resolution` and `u_time` are not evidence, since ordinary passes get them too. Nor is LYGIA, which works anywhere.
 fn evidence(words: &Words) -> Vec<Evidence> {
     let mut found = Vec::new();
-    let has_usual_names = ["u_resolution", "u_time", "v_texcoord"].iter().any(|name| words.has(name));
+    let has_usual_names = ["u_resolution", "u_time", "v_texcoord", "v_normal"].iter().any(|name| words.has(name));
     if !has_usual_names || !words.has("main") {
         return found;
     }
@@ -150,6 +178,20 @@ fn evidence(words: &Words) -> Vec<Evidence> {
     found.extend(Evidence::of_uniform(words, "vec3", "u_camera"));
     for texture in words.after(&["uniform", "sampler2D"]) {
         found.extend(Evidence::of_uniform(words, "vec2", &format!("{texture}Resolution")));
+    }
+    found
+}
+
+/// A vertex shader for a model asks which attributes there are, and one for points has marks of its own.
+pub fn vertex_evidence(words: &Words) -> Vec<Evidence> {
+    let mut found = Vec::new();
+    if let Some(span) = macro_test(words, "MODEL_VERTEX_NORMAL") {
+        let evidence = Evidence::new(span, "it tests the macro `MODEL_VERTEX_NORMAL`");
+        found.push(evidence.provided(Premise::Undeclared("MODEL_VERTEX_NORMAL".into())));
+    }
+    if words.has("u_modelViewProjectionMatrix") && words.has("v_position") {
+        let mark = scene::mark_of_points(words);
+        found.extend(mark.map(|span| Evidence::new(span, "it places points that come in `a_position`")));
     }
     found
 }
@@ -168,38 +210,49 @@ fn adapt(context: &mut Context, words: &Words, variant: &Variant) -> Result<Adap
     let textures: BTreeSet<&str> = words.after(&["uniform", "sampler2D"]).collect();
     let mut inputs = pictures(context, words, &textures, variant);
     let mut selections = buffers(context, words, variant, &mut inputs);
+    let scene = if variant.has_3d_mode { Scene::of(context, words)? } else { None };
+    let flat_vertex_file = if scene.is_none() { context.vertex_file()? } else { None };
 
-    let blended =
-        PassSettings { blend: Some(Blend::Alpha), clear: Some(Clear::To(variant.background)), ..Default::default() };
-    let mut last_macro = "WETPAINT_MAIN";
-    if words.has("POSTPROCESSING") {
-        let name = context.part_name("u_scene");
-        inputs.set("u_scene", HostInput::pass(&name));
-        selections.push(Selection { name, macro_name: "WETPAINT_SCENE".into(), settings: blended.clone() });
-        last_macro = "POSTPROCESSING";
+    let own_name = context.own_name();
+    let has_background = scene.is_some() && words.has("BACKGROUND");
+    let has_postprocessing = words.has("POSTPROCESSING");
+    let scene_name = if has_postprocessing { context.part_name("u_scene") } else { own_name.clone() };
+    let model_name = if has_background { context.part_name("model") } else { scene_name.clone() };
+    if has_background {
+        selections.push(Selection::layer(&context.part_name("background"), "BACKGROUND", variant));
     }
-    selections.push(Selection { name: context.own_name(), macro_name: last_macro.into(), settings: blended });
+    selections.push(Selection { draws_model: true, ..Selection::layer(&model_name, "WETPAINT_MAIN", variant) });
+    if has_postprocessing {
+        inputs.set("u_scene", HostInput::pass(&scene_name));
+        selections.push(Selection::layer(&own_name, "POSTPROCESSING", variant));
+    }
 
-    let prelude = [&variant.macros, include_str!("glsl/glsl_viewer.glsl"), &size_feeds(words, &textures)].concat();
-    let vertex_file = context.vertex_file()?;
-    let mut passes = Vec::new();
-    for Selection { name, macro_name, settings } in selections {
-        let mut pass = context.own_pass(String::new());
-        let mut macros = format!("#define {macro_name}\n");
-        if let Some(file) = &vertex_file
-            && name == context.own_name()
-        {
-            macros += "#define WETPAINT_HAS_VERTEX\n";
+    let mut passes = match &scene {
+        Some(scene) => scene.helpers(context, variant, &model_name, &mut inputs),
+        None => Vec::new(),
+    };
+    for mut selection in selections {
+        let is_model = selection.name == model_name;
+        if scene.is_none() {
+            // With no model, the author's vertex shader places the last picture.
+            selection.draws_model = flat_vertex_file.is_some() && selection.name == own_name;
+        }
+        let draws_model = selection.draws_model;
+        let mut pass = selection.into_pass(context, words, variant, scene.as_ref());
+        pass.inputs = inputs.clone();
+        if draws_model && let Some(scene) = &scene {
+            scene.put_model_in(&mut pass, variant, "");
+            pass.notes.extend(scene.note.clone());
+        } else if draws_model && let Some(file) = &flat_vertex_file {
             pass.vertex = Some(StageText { file: file.clone(), framing: variant.framing(variant.macros.clone()) });
         }
-        pass.name = Some(name);
-        pass.main.framing = variant.framing(macros + &prelude);
-        if settings.blend.is_some() {
-            clamp_alpha(&mut pass.main.framing, words);
-        }
-        pass.settings = settings;
-        pass.inputs = inputs.clone();
         passes.push(pass);
+        if is_model && has_background {
+            passes.push(scene::composite(context, scene_name.clone()));
+        }
+    }
+    if let Some(own) = passes.last_mut() {
+        own.lends_shapes = scene.is_some() && model_name != own_name;
     }
     Ok(AdaptedFile::of(passes))
 }
@@ -251,7 +304,8 @@ fn pictures(context: &mut Context, words: &Words, textures: &BTreeSet<&str>, var
 }
 
 /// Writes the functions that feed `u_tex0Resolution` and its like.
-fn size_feeds(words: &Words, textures: &BTreeSet<&str>) -> String {
+fn size_feeds(words: &Words) -> String {
+    let textures: BTreeSet<&str> = words.after(&["uniform", "sampler2D"]).collect();
     let mut text = String::new();
     for texture in textures {
         if unset_uniform(words, "vec2", &format!("{texture}Resolution")).is_some() {
@@ -278,7 +332,7 @@ fn buffers(context: &Context, words: &Words, variant: &Variant, inputs: &mut Hos
             let name = context.part_name(&sampler);
             let settings = buffer_size(&comment_on(words, &sampler).unwrap_or_default());
             inputs.set(&sampler, HostInput::pass(&name).with(variant.buffer_sampling.clone()));
-            selections.push(Selection { name, macro_name, settings });
+            selections.push(Selection { name, macro_name, settings, draws_model: kind.draws_model });
         }
     }
     selections
