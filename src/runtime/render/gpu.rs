@@ -61,6 +61,8 @@ impl Gpu {
         .union(wgpu::Features::TEXTURE_FORMAT_16BIT_NORM)
         .union(wgpu::Features::SHADER_F16)
         .union(wgpu::Features::SUBGROUP)
+        .union(wgpu::Features::PRIMITIVE_INDEX)
+        .union(wgpu::Features::CLIP_DISTANCES)
         .union(wgpu::Features::TIMESTAMP_QUERY)
         .union(wgpu::Features::VERTEX_WRITABLE_STORAGE);
 

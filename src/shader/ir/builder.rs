@@ -237,9 +237,13 @@ impl<'m> FunctionBuilder<'m> {
         self.add(Expression::As { expr: value, kind: to.kind, convert: Some(to.width) })
     }
 
-    /// Reads unsigned integers as the bits of `to`. Any that is not zero is a true bool.
+    /// Reads unsigned integers as the bits of `to`. Any that is not zero is a true bool, and a half is kept as a whole float.
     pub fn unpack_bits(&mut self, bits: Value, to: Scalar) -> Value {
         match to.kind {
+            ScalarKind::Float if to == Scalar::F16 => {
+                let floats = self.unpack_bits(bits, Scalar::F32);
+                self.convert(floats, to)
+            }
             ScalarKind::Uint => bits,
             ScalarKind::Bool => self.convert(bits, to),
             kind => self.add(Expression::As { expr: bits, kind, convert: None }),
@@ -249,6 +253,10 @@ impl<'m> FunctionBuilder<'m> {
     /// Undoes [`Self::unpack_bits`].
     pub fn pack_bits(&mut self, value: Value, from: Scalar) -> Value {
         match from.kind {
+            ScalarKind::Float if from == Scalar::F16 => {
+                let floats = self.convert(value, Scalar::F32);
+                self.pack_bits(floats, Scalar::F32)
+            }
             ScalarKind::Uint => value,
             ScalarKind::Bool => self.convert(value, Scalar::U32),
             _ => self.add(Expression::As { expr: value, kind: ScalarKind::Uint, convert: None }),

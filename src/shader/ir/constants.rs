@@ -20,6 +20,7 @@ pub fn flatten(module: &Module, arena: &Arena<Expression>, constant: Value) -> V
     match arena[constant] {
         // A float is widened by way of text, so that 0.1 is shown and saved as 0.1.
         Expression::Literal(Literal::F32(value)) => vec![value.to_string().parse().unwrap_or(value.into())],
+        Expression::Literal(Literal::F16(value)) => vec![value.into()],
         Expression::Literal(Literal::I32(value)) => vec![value.into()],
         Expression::Literal(Literal::U32(value)) => vec![value.into()],
         Expression::Literal(Literal::Bool(value)) => vec![u8::from(value).into()],

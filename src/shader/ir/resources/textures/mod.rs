@@ -3,10 +3,12 @@
 //! Those hold floats, have one sample, and are stored bottom row first. So an integer is converted, a depth is the red
 //! channel, a 1D texture is the bottom row, and a shader that counts rows from the top has its coordinates turned over.
 
+mod formats;
+
 use naga::BinaryOperator::{Add, Multiply, Subtract};
 use naga::{
     DerivativeAxis, Expression, Handle, ImageClass, ImageDimension, ImageQuery, Literal, MathFunction, Module,
-    SampleLevel, Scalar, ScalarKind, Span, Statement, StorageFormat, SwizzleComponent, Type, TypeInner, UnaryOperator,
+    SampleLevel, Scalar, ScalarKind, Span, Statement, SwizzleComponent, Type, TypeInner, UnaryOperator,
     VectorSize,
 };
 
@@ -14,6 +16,7 @@ use super::RECORDS;
 use crate::shader::ir::builder::{FunctionBuilder, Value};
 use crate::shader::ir::replace::replace_expressions;
 use crate::shader::ir::{constants, walk};
+use formats::Substitute;
 
 /// A host's prelude declares a constant of this name if its shaders count rows from the top.
 const TOP_LEFT_MARK: &str = "wetpaint_top_left";
@@ -41,30 +44,6 @@ struct Declared {
     is_flipped: bool,
 }
 
-/// How a storage format that wetpaint lacks is kept in one that it has.
-struct Substitute {
-    format: StorageFormat,
-    channels: usize,
-}
-
-/// No format here holds every 32-bit integer, so those have no substitute.
-fn substitute(format: StorageFormat) -> Option<Substitute> {
-    use StorageFormat::*;
-    let (format, channels) = match format {
-        R8Unorm => (Rgba8Unorm, 1),
-        Rg8Unorm => (Rgba8Unorm, 2),
-        Bgra8Unorm => (Rgba8Unorm, 4),
-        R16Float => (Rgba16Float, 1),
-        Rg16Float => (Rgba16Float, 2),
-        Rgba8Snorm => (Rgba16Float, 4),
-        R8Uint | R8Sint | R16Uint | R16Sint => (R32Float, 4),
-        Rg32Float | Rg8Uint | Rg8Sint | Rg16Uint | Rg16Sint => (Rgba32Float, 2),
-        Rgba8Uint | Rgba8Sint | Rgba16Uint | Rgba16Sint => (Rgba32Float, 4),
-        _ => return None,
-    };
-    Some(Substitute { format, channels })
-}
-
 /// Returns the type that is bound in place of `declared`.
 fn bound_type(declared: &TypeInner) -> TypeInner {
     match *declared {
@@ -74,7 +53,7 @@ fn bound_type(declared: &TypeInner) -> TypeInner {
             arrayed: arrayed && dim != ImageDimension::Cube,
             class: match class {
                 ImageClass::Storage { format, access } => {
-                    ImageClass::Storage { format: substitute(format).map_or(format, |it| it.format), access }
+                    ImageClass::Storage { format: Substitute::of(format).map_or(format, |it| it.format), access }
                 }
                 _ => ImageClass::Sampled { kind: ScalarKind::Float, multi: false },
             },
@@ -159,16 +138,9 @@ fn adapt_store(builder: &mut FunctionBuilder, statement: &mut Statement, origin:
     let Some(texture) = declared(builder, *image, origin) else { return };
     *coordinate = texture.texel(builder, *image, *coordinate, None);
     let ImageClass::Storage { format, .. } = texture.class else { return };
-    let Some(Substitute { channels, .. }) = substitute(format) else { return };
-    let mut floats = builder.convert(*value, Scalar::F32);
-    if format == StorageFormat::Rgba8Snorm {
-        for (limit, bound) in [(MathFunction::Max, -1.0), (MathFunction::Min, 1.0)] {
-            let bound = builder.constant_vector(&[bound; 4]);
-            floats = builder.math(limit, floats, bound);
-        }
+    if let Some(substitute) = Substitute::of(format) {
+        *value = substitute.encode(builder, *value);
     }
-    let kept = builder.narrow(floats, channels);
-    *value = builder.widen(kept, channels);
 }
 
 impl Declared {
@@ -217,7 +189,10 @@ impl Declared {
             let edge = builder.splat(reference, if is_gather { 4 } else { 1 });
             value = builder.math(MathFunction::Step, edge, value);
         }
-        self.in_declared_type(builder, value)
+        match self.integer_type() {
+            Some(scalar) => builder.convert(value, scalar),
+            None => value,
+        }
     }
 
     fn load(self, builder: &mut FunctionBuilder, mut expression: Expression) -> Value {
@@ -228,7 +203,11 @@ impl Declared {
             *coordinate = self.texel(builder, *image, *coordinate, *level);
         }
         let value = builder.add(expression);
-        if self.is_depth() { builder.part(value, 0) } else { self.in_declared_type(builder, value) }
+        match self.integer_type() {
+            Some(scalar) => formats::decode_integers(builder, value, scalar),
+            None if self.is_depth() => builder.part(value, 0),
+            None => value,
+        }
     }
 
     /// Returns where the author's integer `coordinate` is in the bound texture.
@@ -252,13 +231,14 @@ impl Declared {
         builder.vector(Scalar::I32, 2, &[x, y])
     }
 
-    fn in_declared_type(self, builder: &mut FunctionBuilder, floats: Value) -> Value {
+    /// Returns the type of the author's texels, unless that is the bound texture's too.
+    fn integer_type(self) -> Option<Scalar> {
         let kind = match self.class {
             ImageClass::Sampled { kind, .. } => kind,
-            ImageClass::Storage { format, .. } if substitute(format).is_some() => Scalar::from(format).kind,
+            ImageClass::Storage { format, .. } if Substitute::of(format).is_some() => Scalar::from(format).kind,
             _ => ScalarKind::Float,
         };
-        if kind == ScalarKind::Float { floats } else { builder.convert(floats, Scalar { kind, width: 4 }) }
+        (kind != ScalarKind::Float).then_some(Scalar { kind, width: 4 })
     }
 }
 
