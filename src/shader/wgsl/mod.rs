@@ -25,7 +25,7 @@ mod workarounds;
 use std::collections::{BTreeMap, BTreeSet};
 
 use naga::front::wgsl::ParseError;
-use naga::{Module, ShaderStage};
+use naga::{EntryPoint, Module, ShaderStage};
 
 pub use controls::sizing_overrides;
 pub use inference::is_built_in;
@@ -74,11 +74,14 @@ pub fn parse(
 ) -> Result<(Parsed, Option<Parsed>), Diagnostic> {
     let (input, module) = run_naga(unit, syntax, options)?;
     let stage = |stage: ShaderStage| {
-        let entry = module
-            .entry_points
-            .iter()
-            .find(|entry| entry.stage == stage && options.kernel.as_ref().is_none_or(|kernel| *kernel == entry.name))?;
-        let module = Module { entry_points: vec![entry.clone()], ..module.clone() };
+        let is_wanted = |entry: &&EntryPoint| {
+            entry.stage == stage && options.kernel.as_ref().is_none_or(|kernel| *kernel == entry.name)
+        };
+        // A fragment function that returns nothing is for a stencil or a depth, so one with a colour goes before it.
+        let entries = module.entry_points.iter().filter(is_wanted);
+        let mut entry = entries.min_by_key(|entry| entry.function.result.is_none())?.clone();
+        workarounds::placeless::place_empty_body(&mut entry, &input.generated, &unit.tokens, syntax);
+        let module = Module { entry_points: vec![entry], ..module.clone() };
         Some(Parsed { module, map: input.generated.map.clone(), variables: input.variables.clone() })
     };
     let main_stage = if options.entry == Entry::Compute { ShaderStage::Compute } else { ShaderStage::Fragment };
@@ -95,7 +98,7 @@ fn run_naga(unit: &TranslationUnit, syntax: &WgslSyntax, options: &Options) -> R
             Ok(module) => return Ok((input, module)),
             Err(error) => error,
         };
-        if error.labels().len() == 0 {
+        if error.labels().all(|(span, _)| !span.is_defined()) {
             return Err(workarounds::placeless::locate(error.message(), &input.generated, unit, syntax));
         }
         let offset = error.labels().next().and_then(|(span, _)| span.to_range()).map_or(0, |bytes| bytes.start);

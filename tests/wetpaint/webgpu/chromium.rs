@@ -35,33 +35,43 @@ fn read_answer(text: &str) -> Answer {
     }
 }
 
-/// Each case is first compiled alone, which is cheap. Then the calls that were accepted are drawn many at a time.
+/// Writes the file again, with an answer for each case. Chromium is asked only about those that have none.
 pub fn record(cases: &[Case]) {
+    let mut answers = recorded();
+    let new_cases: Vec<&Case> = cases.iter().filter(|case| !answers.contains_key(&key(case))).collect();
+    for (case, answer) in new_cases.iter().zip(answers_to(&new_cases)) {
+        if let Answer::Refused(message) = &answer
+            && case.group == "features"
+        {
+            println!("Chromium refuses the feature `{}`: {message}", case.name);
+        }
+        answers.insert(key(case), answer);
+    }
+
+    let version = Command::new("chromium").arg("--version").output().unwrap().stdout;
+    let version = String::from_utf8_lossy(&version).split(' ').take(2).collect::<Vec<_>>().join(" ");
+    let mut text = format!("# The answers of {version} on SwiftShader. chromium.rs writes this file.\n");
+    for key in cases.iter().map(key) {
+        text += &format!("{key} {}\n", write_answer(&answers[&key]));
+    }
+    std::fs::write(path(RECORD), text).unwrap();
+}
+
+/// Each case is first compiled alone, which is cheap. Then the calls that were accepted are drawn many at a time.
+fn answers_to(cases: &[&Case]) -> Vec<Answer> {
     let is_call = |case: &Case| matches!(case.code, CaseCode::Call(_));
     let mut answers = ask(cases.iter().map(|case| job(&[case], !is_call(case))).collect());
-    let is_to_draw = |index: &usize| is_call(&cases[*index]) && matches!(answers[*index], Answer::Accepted(_));
+    let is_to_draw = |index: &usize| is_call(cases[*index]) && matches!(answers[*index], Answer::Accepted(_));
     let calls: Vec<usize> = (0..cases.len()).filter(is_to_draw).collect();
     let batches = calls.chunks(CALLS_IN_A_SHADER);
-    let jobs = batches.clone().map(|batch| job(&Vec::from_iter(batch.iter().map(|index| &cases[*index])), true));
+    let jobs = batches.clone().map(|batch| job(&Vec::from_iter(batch.iter().map(|index| cases[*index])), true));
     for (batch, answer) in batches.zip(ask(jobs.collect())) {
         let Answer::Accepted(values) = answer else { panic!("Chromium cannot draw what it compiled: {answer:?}") };
         for (index, pixel) in batch.iter().zip(values.chunks(4)) {
             answers[*index] = Answer::Accepted(pixel.to_vec());
         }
     }
-
-    let version = Command::new("chromium").arg("--version").output().unwrap().stdout;
-    let version = String::from_utf8_lossy(&version).split(' ').take(2).collect::<Vec<_>>().join(" ");
-    let mut text = format!("# The answers of {version} on SwiftShader. chromium.rs writes this file.\n");
-    for (case, answer) in cases.iter().zip(answers) {
-        if let Answer::Refused(message) = &answer
-            && case.group == "features"
-        {
-            println!("Chromium refuses the feature `{}`: {message}", case.name);
-        }
-        text += &format!("{} {}\n", key(case), write_answer(&answer));
-    }
-    std::fs::write(path(RECORD), text).unwrap();
+    answers
 }
 
 /// A picture of one colour is written as one pixel.

@@ -1,7 +1,8 @@
 //! Compares what wetpaint and Chromium's WebGPU make of the same WGSL: whether they accept it, and what it draws.
 //!
-//! Chromium's answers are kept in `chromium.txt`. After editing a table, have it answer again:
-//! `cargo test webgpu::record -- --ignored`. `WETPAINT_CASES=WORD` compares only the cases whose name or group has that.
+//! Chromium's answers are kept in `chromium.txt`. After editing a table, have it answer the new cases with
+//! `cargo test webgpu::record -- --ignored`, or empty the file first to have it answer all of them.
+//! `WETPAINT_CASES=WORD` compares only the cases whose name or group has that.
 
 mod cases;
 mod chromium;

@@ -14,6 +14,9 @@ const SIZES: [(&str, u8); 3] = [("Bi", 2), ("Tri", 3), ("Quad", 4)];
 
 /// Spells scalars, vectors and matrices as WGSL does, and drops handles and all other structures.
 pub fn without_notation(message: &str) -> String {
+    if let Some(feature) = missing_feature(message) {
+        return format!("this needs the feature `{}`, which wetpaint does not have", feature.to_lowercase());
+    }
     let mut text = message.to_owned();
     for (printed, scalar) in SCALARS {
         let printed = format!("Scalar {{ kind: {printed} }}");
@@ -42,6 +45,12 @@ pub fn without_notation(message: &str) -> String {
     plain
 }
 
+/// Returns the name of the capability that a message asks for, as `Capabilities(NAME)` or `Capabilities::NAME`.
+fn missing_feature(message: &str) -> Option<&str> {
+    let (_, rest) = message.split_once("Capabilities(").or_else(|| message.split_once("Capabilities::"))?;
+    rest.split(|letter: char| !letter.is_alphanumeric() && letter != '_').next()
+}
+
 /// Returns the length of the handle or the fields that `rest` starts with, if it does after `before`.
 fn structure_length(before: &str, rest: &str) -> Option<usize> {
     let last_word = before.rsplit(|letter: char| !letter.is_alphanumeric()).next()?;
@@ -65,6 +74,13 @@ fn structure_length(before: &str, rest: &str) -> Option<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_missing_capability_is_named() {
+        for printed in ["Capability Capabilities(FLOAT64) is required", "the `naga::valid::Capabilities::FLOAT64` flag"] {
+            assert_eq!(without_notation(printed), "this needs the feature `float64`, which wetpaint does not have");
+        }
+    }
 
     #[test]
     fn types_are_spelled_and_structures_are_dropped() {

@@ -7,8 +7,9 @@ use naga::valid::{
     CallError, ComposeError, EntryPointError, ExpressionError, FunctionError, GlobalVariableError, ValidationError,
     VaryingError,
 };
-use naga::{BinaryOperator, Expression, Function, Module, Span, Statement, UnaryOperator};
+use naga::{BinaryOperator, Expression, Function, Handle, Module, Span, Statement, Type, TypeInner, UnaryOperator};
 
+use super::notation::without_notation;
 use crate::shader::ir::builder::Value;
 use crate::shader::ir::walk;
 
@@ -48,8 +49,32 @@ pub fn reword(module: &Module, error: &ValidationError) -> Option<Reworded> {
                 _ => None,
             }
         }
+        ValidationError::Type { handle, source, .. } if !module.types.get_span(*handle).is_defined() => {
+            Some(Reworded { message: without_notation(&source.to_string()), place: declaration_with(module, *handle) })
+        }
         _ => None,
     }
+}
+
+/// Only a struct has a place of its own. Any other type gets that of the first struct or global variable that holds it.
+fn declaration_with(module: &Module, wanted: Handle<Type>) -> Option<Span> {
+    let holds = |mut ty: Handle<Type>| {
+        while ty != wanted
+            && let TypeInner::Array { base, .. } = module.types[ty].inner
+        {
+            ty = base;
+        }
+        ty == wanted
+    };
+    for (handle, ty) in module.types.iter() {
+        if let TypeInner::Struct { members, .. } = &ty.inner
+            && members.iter().any(|member| holds(member.ty))
+        {
+            return Some(module.types.get_span(handle));
+        }
+    }
+    let global = module.global_variables.fetch_if(|global| holds(global.ty))?;
+    Some(module.global_variables.get_span(global))
 }
 
 fn reword_entry_point(module: &Module, error: &EntryPointError, stage: &str) -> Option<String> {

@@ -99,3 +99,12 @@ fn naga_still_gives_no_place_for_an_operator_on_a_struct() {
     assert_eq!(fault.message, "Incompatible operands");
     assert_eq!(fault.place().unwrap().text(), "if hit > 1.0");
 }
+
+#[test]
+fn naga_still_gives_no_place_for_a_matrix_of_mixed_parts() {
+    let text = "const A = 1; const M = mat2x2(vec2(1.0), B, 3.0, 4.0); const B = 2.0;
+        fn mainImage(p: vec2f) -> vec4f { return vec4f(M[0], M[1]); }";
+    let error = naga::front::wgsl::parse_str(text).unwrap_err();
+    assert!(error.labels().all(|(span, _)| !span.is_defined()), "naga gives a place now");
+    assert_eq!(compile("a.wgsl", text).unwrap_err().place().unwrap().text(), "M");
+}
