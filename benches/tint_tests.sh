@@ -14,19 +14,22 @@ mkdir -p "$out"
 cd "$out"
 
 # These tests need an extension that is still an experiment, or values from Tint's command line.
-experiments='chromium_|texel_buffer|multisampled_array|binding_array|atomic_vec2u|subgroup_size_control|--overrides'
+experiments='chromium_|texel_buffer|multisampled_array|binding_array|atomic_vec2u|subgroup_size_control'
+experiments+='|print\(|--overrides'
 mapfile -t files < <(grep -rLE --include='*.wgsl' --exclude='*.expected.*' "$experiments" "$tests" | LC_ALL=C sort)
 
 sketches=()
 for ((index = 0; index < ${#files[@]}; index += step)); do
     name=${files[index]#"$tests"/}
-    sketch=${name%.wgsl}
-    mkdir -p "$sketch"
-    text=$(tr -d '\0' <"${files[index]}")
+    sketches+=("${name%.wgsl}")
+done
+printf '%s\0' "${sketches[@]}" | xargs -0 mkdir -p
+
+for sketch in "${sketches[@]}"; do
+    IFS= read -r -d '' text <"$tests/$sketch.wgsl" || true
     # A file with no such entry point would be taken for a library, and not be compiled.
     [[ $text =~ @(fragment|compute) ]] || text+=$'\n@fragment fn added_entry_point() {}'
     printf '%s\n' "$text" >"$sketch/image.wgsl"
-    sketches+=("$sketch")
 done
 
 printf '%s\0' "${sketches[@]}" | xargs -0 -n 100 "$wetpaint" check >passed.txt 2>errors.txt || true

@@ -65,6 +65,10 @@ fn a_webgpu_shader_with_vertex_data_or_no_vertex_stage_is_upright_too() {
     assert_eq!(top_and_bottom(&with_data), [RED, GREEN]);
     let alone = with_flag("pic.png", &[("image.wgsl", fragment), ("sketch.toml", "host = 'webgpu'")]);
     assert_eq!(top_and_bottom(&alone), [RED, GREEN]);
+    assert_eq!(announced(&with_flag("pic.png", &[("image.wgsl", fragment)])), None);
+    let named = with_flag("pic.png", &[("quad.frag.wgsl", fragment)]);
+    assert_eq!(announced(&named).as_deref(), Some("webgpu"));
+    assert_eq!(top_and_bottom(&named), [RED, GREEN]);
 }
 
 #[test]
@@ -99,6 +103,64 @@ fn textures_of_other_kinds_read_the_same_picture() {
         let shader = format!("var pic: {ty}; var by: sampler_comparison; {}", wgsl(color));
         assert_eq!(top_and_bottom(&with_flag("pic.png", &[("image.wgsl", &shader)])), [RED, GREEN], "{color}");
     }
+}
+
+#[test]
+fn a_storage_texture_keeps_every_bit_of_a_32_bit_integer() {
+    for (ty, format, texel) in [
+        ("u32", "r32uint", "vec4u(0xffffffff, 0, 0, 1)"),
+        ("u32", "rg32uint", "vec4u(0x1000001, 0xffffff, 0, 1)"),
+        ("u32", "rg32uint", "vec4u(7, 0x9e3779b1, 0, 1)"),
+        ("i32", "r32sint", "vec4i(-16777215, 0, 0, 1)"),
+        ("i32", "rg32sint", "vec4i(-2147483647, 2147483647, 0, 1)"),
+        ("i32", "rg32sint", "vec4i(-3, -16777217, 0, 1)"),
+    ] {
+        let writer = format!(
+            "var cells: texture_storage_2d<{format}, write>;
+            @compute @workgroup_size(1) fn fill() {{ textureStore(cells, vec2(0), {texel}); }}"
+        );
+        let reader = format!("var cells: texture_2d<{ty}>; {}", wgsl(&format!("textureLoad(cells, vec2(0), 0) == {texel}")));
+        let folder = Folder::new(&[("writer.wgsl", &writer), ("image.wgsl", &reader)]);
+        assert_eq!(folder.first_pixel(), [1.0; 4], "{texel}");
+    }
+}
+
+#[test]
+fn a_normalised_storage_texture_clamps_what_is_stored() {
+    for (format, expected) in [("rg16snorm", [-1.0, 1.0, 0.0, 1.0]), ("rgb10a2unorm", [0.0, 1.0, 0.5, 0.0])] {
+        let shader = format!(
+            "var image: texture_storage_2d<{format}, write>;
+            @compute @workgroup_size(1) fn fill() {{ textureStore(image, vec2(0), vec4f(-2, 3, 0.5, 0)); }}"
+        );
+        assert_eq!(Folder::new(&[("image.wgsl", &shader)]).first_pixel(), expected, "{format}");
+    }
+}
+
+#[test]
+fn uniforms_may_be_half_floats() {
+    let declarations = "enable f16; override gain: f16 = 0.5; var<uniform> turn: mat2x2h;";
+    let folder = Folder::new(&[("image.wgsl", &format!("{declarations} {}", wgsl("vec4h(turn[0] * gain, 0, 1)")))]);
+    assert_eq!(folder.probe(". --size 2x2 --pixel 0,0")["value"][0], 0.5);
+    assert_eq!(folder.probe(". --size 2x2 --pixel 0,0 --set gain=3 --trace")["value"][0], 3.0);
+}
+
+#[test]
+fn a_webgpu_shader_for_a_model_gets_a_cube_and_the_camera() {
+    let shader = "struct Scene { viewProj: mat4x4f } @group(0) @binding(0) var<uniform> scene: Scene;
+        @vertex fn place(@location(0) position: vec4f) -> @builtin(position) vec4f { return scene.viewProj * position; }
+        @fragment fn mask() { }
+        @fragment fn paint() -> @location(0) vec4f { return vec4f(0, 1, 0, 1); }";
+    let mut player = Folder::new(&[("image.wgsl", shader)]).play([9, 3]);
+    player.advance(1);
+    assert_eq!([player.pixel(4, 1), player.pixel(0, 1)], [GREEN, [0.0; 4]]);
+}
+
+#[test]
+fn a_sky_with_no_file_shows_a_pattern_and_says_so() {
+    let shader = webgpu("@group(0) @binding(2) var sky: texture_cube<f32>;", "textureSample(sky, smooth_one, vec3f(1))");
+    let folder = Folder::new(&[("image.wgsl", &shader)]);
+    assert!(folder.first_pixel()[0] > 0.2);
+    assert!(folder.play([2, 2]).diagnostics().iter().any(|it| it.message == "`sky` shows a generated pattern"));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use super::{AdaptedFile, Context, Evidence, Host, HostInput, Premise, Rules};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::files::{extension, stem};
 use crate::project::plan::Solid;
 use crate::shader::names::{Attribute, CameraFeed, Feed, VertexData};
 use crate::shader::{Global, Language, Words, names};
@@ -21,16 +22,27 @@ const OUR_NAMES: [&str; 2] = ["iPointSize", "iPointCoord"];
 
 /// A file that binds all of its own resources and has its own vertex stage needs nothing that wetpaint adds to WGSL.
 fn evidence(words: &Words) -> Vec<Evidence> {
-    let Some(span) = words.find_run(&["@", "vertex"]) else { return Vec::new() };
+    let Some(mut evidence) = own_vertex_stage(words) else { return Vec::new() };
     if !words.has_run(&["@", "group"]) || !words.has_run(&["@", "fragment"]) || uses_our_additions(words) {
         return Vec::new();
     }
-    let mut evidence = Evidence::new(span, "it has its own bindings and vertex stage, and uses nothing of wetpaint's");
     for texture in textures(words) {
         evidence = evidence.provided(Premise::NotAPass(texture.name.clone()));
         evidence = evidence.provided(Premise::NotAStore(texture.name.clone()));
     }
     vec![evidence]
+}
+
+/// A name such as `cube.frag.wgsl` says that the vertex stage is in another file.
+fn own_vertex_stage(words: &Words) -> Option<Evidence> {
+    if let Some(span) = words.find_run(&["@", "vertex"]) {
+        return Some(Evidence::new(span, "it has its own bindings and vertex stage, and uses nothing of wetpaint's"));
+    }
+    if extension(stem(&words.file().path)) != "frag" {
+        return None;
+    }
+    let reason = "it is a `.frag.wgsl` file with its own bindings, and uses nothing of wetpaint's";
+    Some(Evidence::new(words.find_run(&["@", "fragment"])?, reason))
 }
 
 fn textures(words: &Words) -> impl Iterator<Item = &Global> {
