@@ -119,7 +119,8 @@ fn a_storage_texture_keeps_every_bit_of_a_32_bit_integer() {
             "var cells: texture_storage_2d<{format}, write>;
             @compute @workgroup_size(1) fn fill() {{ textureStore(cells, vec2(0), {texel}); }}"
         );
-        let reader = format!("var cells: texture_2d<{ty}>; {}", wgsl(&format!("textureLoad(cells, vec2(0), 0) == {texel}")));
+        let reader =
+            format!("var cells: texture_2d<{ty}>; {}", wgsl(&format!("textureLoad(cells, vec2(0), 0) == {texel}")));
         let folder = Folder::new(&[("writer.wgsl", &writer), ("image.wgsl", &reader)]);
         assert_eq!(folder.first_pixel(), [1.0; 4], "{texel}");
     }
@@ -157,7 +158,8 @@ fn a_webgpu_shader_for_a_model_gets_a_cube_and_the_camera() {
 
 #[test]
 fn a_sky_with_no_file_shows_a_pattern_and_says_so() {
-    let shader = webgpu("@group(0) @binding(2) var sky: texture_cube<f32>;", "textureSample(sky, smooth_one, vec3f(1))");
+    let shader =
+        webgpu("@group(0) @binding(2) var sky: texture_cube<f32>;", "textureSample(sky, smooth_one, vec3f(1))");
     let folder = Folder::new(&[("image.wgsl", &shader)]);
     assert!(folder.first_pixel()[0] > 0.2);
     assert!(folder.play([2, 2]).diagnostics().iter().any(|it| it.message == "`sky` shows a generated pattern"));

@@ -15,8 +15,11 @@ use wording::Reworded;
 
 pub fn validate(module: &Module, map: &SourceMap) -> Result<ModuleInfo, Diagnostic> {
     // A device that lacks one of these refuses the pipeline, and says so.
-    let of_devices = Capabilities::SHADER_FLOAT16_IN_FLOAT32 | Capabilities::SHADER_FLOAT16 | Capabilities::SUBGROUP
-        | Capabilities::PRIMITIVE_INDEX | Capabilities::CLIP_DISTANCES;
+    let of_devices = Capabilities::SHADER_FLOAT16_IN_FLOAT32
+        | Capabilities::SHADER_FLOAT16
+        | Capabilities::SUBGROUP
+        | Capabilities::PRIMITIVE_INDEX
+        | Capabilities::CLIP_DISTANCES;
     // These textures are made ordinary ones before a device sees them.
     let adapted = Capabilities::TEXTURE_EXTERNAL | Capabilities::STORAGE_TEXTURE_16BIT_NORM_FORMATS;
     let capabilities = Capabilities::default() | of_devices | adapted;

@@ -77,7 +77,8 @@ mod tests {
 
     #[test]
     fn a_missing_capability_is_named() {
-        for printed in ["Capability Capabilities(FLOAT64) is required", "the `naga::valid::Capabilities::FLOAT64` flag"] {
+        for printed in ["Capability Capabilities(FLOAT64) is required", "the `naga::valid::Capabilities::FLOAT64` flag"]
+        {
             assert_eq!(without_notation(printed), "this needs the feature `float64`, which wetpaint does not have");
         }
     }

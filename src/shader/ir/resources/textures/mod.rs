@@ -8,8 +8,7 @@ mod formats;
 use naga::BinaryOperator::{Add, Multiply, Subtract};
 use naga::{
     DerivativeAxis, Expression, Handle, ImageClass, ImageDimension, ImageQuery, Literal, MathFunction, Module,
-    SampleLevel, Scalar, ScalarKind, Span, Statement, SwizzleComponent, Type, TypeInner, UnaryOperator,
-    VectorSize,
+    SampleLevel, Scalar, ScalarKind, Span, Statement, SwizzleComponent, Type, TypeInner, UnaryOperator, VectorSize,
 };
 
 use super::RECORDS;
