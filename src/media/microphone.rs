@@ -20,6 +20,8 @@ pub struct Microphone {
 #[derive(Default)]
 struct LastSecond {
     samples: VecDeque<f32>,
+    /// This many samples came before those.
+    dropped_count: i64,
     /// The device's last sample.
     previous: f32,
     /// How far past that sample the next of ours lies, in the device's samples.
@@ -39,6 +41,34 @@ impl LastSecond {
         }
         let old_count = self.samples.len().saturating_sub(SAMPLE_RATE as usize);
         self.samples.drain(..old_count);
+        self.dropped_count += old_count as i64;
+    }
+
+    fn copy(&self) -> RecentSound {
+        RecentSound { first: self.dropped_count, samples: self.samples.clone().into() }
+    }
+}
+
+/// A copy of what a microphone has just heard. Its samples are numbered from when the microphone was turned on.
+#[derive(Debug)]
+pub struct RecentSound {
+    first: i64,
+    samples: Vec<f32>,
+}
+
+impl RecentSound {
+    pub fn end_secs(&self) -> f64 {
+        (self.first + self.samples.len() as i64) as f64 / f64::from(SAMPLE_RATE)
+    }
+}
+
+impl Sound for RecentSound {
+    fn add_to(&self, mix: &mut [Stereo], first: i64) -> Result<(), Diagnostic> {
+        let sums = mix.iter_mut().skip((self.first - first).max(0) as usize);
+        for (sum, sample) in sums.zip(self.samples.iter().skip((first - self.first).max(0) as usize)) {
+            *sum = sum.map(|side| side + sample);
+        }
+        Ok(())
     }
 }
 
@@ -77,6 +107,10 @@ impl Sound for Microphone {
         0.0
     }
 
+    fn recent(&self) -> Option<RecentSound> {
+        Some(self.heard.lock().copy())
+    }
+
     fn device_fault(&self) -> Option<Diagnostic> {
         self.connection.fault()
     }
@@ -94,5 +128,18 @@ mod tests {
         assert_eq!(heard.samples, [0.0, 0.25, 0.5, 0.75]);
         heard.push(&vec![0.0; 2 * SAMPLE_RATE as usize], format);
         assert_eq!(heard.samples.len(), SAMPLE_RATE as usize);
+    }
+
+    #[test]
+    fn a_copy_numbers_its_samples_from_the_start() {
+        let mut heard = LastSecond::default();
+        heard.push(&vec![1.0; 3 * SAMPLE_RATE as usize], DeviceFormat { channels: 1, rate: SAMPLE_RATE });
+        let recent = heard.copy();
+        assert_eq!(recent.end_secs(), 3.0);
+        for (secs, expected) in [(2, [[0.0; 2], [1.0; 2]]), (3, [[1.0; 2], [0.0; 2]])] {
+            let mut mix = [[0.0; 2]; 2];
+            recent.add_to(&mut mix, secs * i64::from(SAMPLE_RATE) - 1).unwrap();
+            assert_eq!(mix, expected);
+        }
     }
 }

@@ -18,6 +18,7 @@ pub mod encoders;
 pub mod ffmpeg;
 pub mod mesh;
 mod microphone;
+pub mod music;
 mod picture;
 pub mod pixels;
 pub mod report;
@@ -38,6 +39,7 @@ pub use clip::encode_for_web;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::medium::Medium;
+use microphone::RecentSound;
 use pixels::Pixels;
 
 /// Everything is heard, analysed and exported at this rate.
@@ -58,6 +60,11 @@ pub trait Sound: Debug + Send + Sync {
 
     /// Returns how many samples a file has before it loops.
     fn sample_count(&self) -> Option<usize> {
+        None
+    }
+
+    /// Returns what a live sound has just heard, which unlike the sound itself is a function of time.
+    fn recent(&self) -> Option<RecentSound> {
         None
     }
 

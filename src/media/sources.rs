@@ -126,6 +126,9 @@ impl MediaOpener {
                 media.sounds.insert(voice.source.clone(), track);
             }
         }
+        if program.plan.listening.as_ref().is_some_and(|listening| listening.sound == Some(SoundSource::Microphone)) {
+            self.audio(Some(&SoundSource::Microphone), AudioLayout::Bytes, &mut media)?;
+        }
         let assets = program.plan.assets.iter_enumerated();
         let textures =
             Faults::gather(assets.map(|(id, asset)| self.texture(asset, program.sketch_of(id), files, &mut media)))?;
