@@ -10,7 +10,7 @@ use std::time::Instant;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::params::Params;
 use crate::project::plan::Cadence;
-use crate::runtime::engine::{Engine, InputState, Scheduler};
+use crate::runtime::engine::{Ear, Engine, Hearing, InputState, Scheduler};
 use crate::runtime::input::{Devices, FrameInput, Moment, Setting};
 use crate::runtime::player::Playback;
 use crate::runtime::render::{BuiltPlan, Renderer};
@@ -31,6 +31,7 @@ pub struct Rerun {
     events_taken: usize,
     /// The last frame is still as another version drew it.
     is_borrowed: bool,
+    ear: Ear,
 }
 
 impl Rerun {
@@ -69,6 +70,7 @@ impl Rerun {
             sought_frame: None,
             events_taken: 0,
             is_borrowed: false,
+            ear: Ear::default(),
         };
         rerun.follow(playback, &params);
         rerun
@@ -202,6 +204,7 @@ impl Rerun {
             params: &self.params,
             input: &self.timeline.engine.input,
             early_secs: 0.0,
+            hearing: Some(Hearing { ear: &self.ear, feeds: &self.timeline.engine.feeds }),
         }
     }
 }

@@ -21,6 +21,7 @@ pub enum Feed {
     Viewport,
     Time,
     TimeDelta,
+    Duration,
     Frame,
     FrameRate,
     Mouse,
@@ -28,6 +29,8 @@ pub enum Feed {
     ChannelResolution,
     ChannelTime,
     SampleRate,
+    Bands,
+    Beat,
     Pointer,
     /// This is the hover position, from 0 to 1.
     PointerUv,
@@ -62,6 +65,7 @@ pub enum CameraFeed {
 impl Feed {
     pub fn changes_with_time(self) -> bool {
         matches!(self, Self::Time | Self::TimeDelta | Self::Frame | Self::FrameRate | Self::Date | Self::ChannelTime)
+            || matches!(self, Self::Bands | Self::Beat)
     }
 }
 
@@ -94,6 +98,7 @@ pub const UNIFORMS: &[BuiltIn] = &[
     uniform("iResolution", VEC3, Feed::Resolution, &["resolution", "uResolution", "u_resolution"]),
     uniform("iTime", FLOAT, Feed::Time, &["time", "uTime", "u_time", "iGlobalTime"]),
     uniform("iTimeDelta", FLOAT, Feed::TimeDelta, &["delta", "deltaTime", "uDelta", "uDeltaTime", "u_delta"]),
+    uniform("iDuration", FLOAT, Feed::Duration, &[]),
     uniform("iFrame", INT, Feed::Frame, &["frame", "uFrame", "u_frame"]),
     uniform("iFrameRate", FLOAT, Feed::FrameRate, &[]),
     uniform("iMouse", VEC4, Feed::Mouse, &[]),
@@ -101,6 +106,8 @@ pub const UNIFORMS: &[BuiltIn] = &[
     uniform("iChannelResolution", ["vec3[4]", "array<vec3f, 4>"], Feed::ChannelResolution, &[]),
     uniform("iChannelTime", ["float[4]", "array<f32, 4>"], Feed::ChannelTime, &[]),
     uniform("iSampleRate", FLOAT, Feed::SampleRate, &[]),
+    uniform("iBands", VEC4, Feed::Bands, &[]),
+    uniform("iBeat", VEC4, Feed::Beat, &[]),
     uniform("iPointer", VEC4, Feed::Pointer, &["u_mouse"]),
     uniform("iPointerUv", VEC2, Feed::PointerUv, &["mouse", "uMouse", "uPointer"]),
     uniform("iVertexCount", INT, Feed::VertexCount, &["numVerts", "vertexCount"]),
@@ -235,12 +242,24 @@ pub fn alias_of(name: &str) -> Option<&'static BuiltIn> {
     UNIFORMS.iter().find(|uniform| uniform.aliases.contains(&last_part(name)))
 }
 
+/// Returns the built-in that a uniform of this name gets, unless something shows that it is the author's own control.
+///
+/// That goes for every alias, and for the names that no other host has and that an author may well have thought of.
+pub fn yielding(name: &str) -> Option<&'static BuiltIn> {
+    let is_named = |uniform: &&BuiltIn| {
+        matches!(uniform.feed, Feed::Duration | Feed::Bands | Feed::Beat) && uniform.name == last_part(name)
+    };
+    alias_of(name).or_else(|| UNIFORMS.iter().find(is_named))
+}
+
 /// Returns the value that a uniform of this name and shape is fed. An alias is fed only if its type suits the value.
 pub fn feed_for(name: &str, shape: Shape) -> Option<Feed> {
-    let Some(built_in) = alias_of(name) else { return feed(last_part(name)) };
+    let Some(built_in) = yielding(name) else { return feed(last_part(name)) };
     let is_scalar = matches!(built_in.glsl_type, "float" | "int");
     let is_numbers = shape.number != Number::Bool && shape.columns == 1 && shape.length.is_none();
-    (is_numbers && (shape.width == 1 || !is_scalar)).then_some(built_in.feed)
+    let is_music = matches!(built_in.feed, Feed::Bands | Feed::Beat);
+    let has_width = if is_music { shape.width == 4 } else { shape.width == 1 || !is_scalar };
+    (is_numbers && has_width).then_some(built_in.feed)
 }
 
 fn last_part(name: &str) -> &str {

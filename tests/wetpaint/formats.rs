@@ -95,6 +95,29 @@ const RECORDING_0_2: &str = r#"{"t":0.0,"set":{"speed":2.0,"tint":[0.0,0.0,1.0]}
 {"t":1.0}
 "#;
 
+/// What 0.3.0 adds of time and music, as the window writes it.
+const MOTION_0_3: &str = r#"
+canvas = [1080, 1920]
+duration = 8
+tempo = 90
+
+[looks.night]
+tint = [0.0, 0.5, 0.0]
+
+[animate]
+speed = [[0, 1.0], [2, 3.0, "smooth"], [4, 1.0, "step"]]
+
+[follow]
+speed = { band = "beat", to = 5.0 }
+tint = "low"
+"#;
+
+const RECORDING_0_3: &str = r#"{"t":0.0,"set":{"speed":2.0}}
+{"t":0.25,"tempo":120.0,"beats":4.5}
+{"t":0.5,"set":{"speed":null}}
+{"t":1.0}
+"#;
+
 /// A pass whose pixel n is the nth of `colors`.
 fn row(declarations: &str, colors: &[&str]) -> String {
     let parameters = "uniform float speed; uniform vec3 tint;";
@@ -139,4 +162,13 @@ fn the_files_of_0_2_open_whole() {
         player.advance(61).shown().values.into_iter().collect::<Vec<_>>(),
         [[3.0, 0.0, 0.0, 1.0], [2.0, 0.0, 5.0, 0.0]]
     );
+}
+
+#[test]
+fn the_time_and_music_of_0_3_open_whole() {
+    let folder = Folder::new(&[("sketch.toml", MOTION_0_3), ("image.glsl", &row("", &["speed, tint", "iBeat.xyz, iDuration"]))]);
+    let mut player = folder.play_with([2, 1], options().look("night")).with_input(RECORDING_0_3);
+    assert_eq!(player.canvas_px(), Some([1080, 1920]));
+    assert_eq!(player.advance(61).shown().values, [[5.0, 0.0, 0.5, 0.0], [6.0, 120.0, 1.0, 8.0]]);
+    assert_eq!(player.parameters()[0].value, [2.0]);
 }

@@ -23,6 +23,7 @@ mod loop_budget;
 mod media;
 mod mixed;
 mod motion;
+mod music;
 mod mutations;
 mod non_finite;
 mod params;

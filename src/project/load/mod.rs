@@ -10,6 +10,7 @@
 //! | [`compile`] | Compiles those passes in parallel | `CompiledPass` |
 //! | [`link`] | Makes stores, assets and wires, and orders the passes | [`Plan`] |
 //! | [`effects`] | Runs all of these stages on each effect, and adds its plan to this one | [`Plan`] |
+//! | [`listening`] | Says which sound `iBands` and `iBeat` hear | `Listening` |
 //! | [`lint`] | Finds the names in `sketch.toml` that match nothing, and lists what was inferred | Messages |
 //!
 //! These rules hold throughout:
@@ -24,6 +25,7 @@ mod compile;
 mod effects;
 mod link;
 mod lint;
+mod listening;
 pub mod memo;
 mod named_files;
 mod program;
@@ -52,6 +54,7 @@ use crate::shader::names::HostTexture;
 use compile::{CompiledPass, Compiler};
 use effects::{Chain, EffectLoader};
 use link::LinkedPlan;
+use listening::Heard;
 use scan::{Catalog, Scanner};
 use sound::Playlist;
 use unread::UnreadFiles;
@@ -132,7 +135,8 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
     let shown_output = applied.programs.last().map_or(own_output, |effect| effect.shown_output);
 
     let mut playlist = Playlist::of(&passes)?;
-    if let Some(sound) = &applied.heard {
+    let heard = Heard::find(catalog, &plan, &applied.programs);
+    for sound in applied.heard.iter().chain(heard.iter().flat_map(|heard| &heard.sound)) {
         playlist.add(sound)?;
     }
     if request.with_sound
@@ -149,7 +153,8 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
         let mut resolved = resolve::connected(catalog, std::slice::from_ref(name))?;
         sound::deafen(&mut resolved);
         let sound_passes = compiler.compile(resolved, sketch, request)?;
-        let linked = link::link(&sound_passes, sketch, request)?;
+        let mut linked = link::link(&sound_passes, sketch, request)?;
+        linked.plan.duration_secs = plan.duration_secs;
         messages.extend(linked.messages);
         passes.extend(sound_passes);
         synth = Some(Program { shown: id_of(name, &linked.plan), plan: Arc::new(linked.plan), ..Program::default() });
@@ -157,12 +162,13 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
 
     let sound_plan_passes = synth.iter().flat_map(|synth| &synth.plan.passes);
     let own_passes = plan.passes.iter().filter(|pass| pass.cadence.effect().is_none());
-    let collected = params::collect(own_passes.chain(sound_plan_passes), applied.params, sketch)?;
+    let mut collected = params::collect(own_passes.chain(sound_plan_passes), applied.params, sketch)?;
     messages.extend(collected.warnings);
     messages.extend(lint::guesses(&passes));
     messages.extend(passes.iter().flat_map(|pass| pass.shader.warnings.iter().cloned()));
     messages.extend(lint::unmatched_names(catalog, &passes, &collected.params));
     if let Some(synth) = &mut synth {
+        messages.extend(listening::stop_following(&mut collected.params, &synth.plan, sketch));
         synth.params = collected.params.clone();
     }
 
@@ -186,6 +192,10 @@ fn plan_sketch(catalog: &mut Catalog, compiler: &mut Compiler, effects: &mut Eff
     };
     for effect in applied.programs {
         program.absorb(effect);
+    }
+    if let Some(heard) = heard {
+        let listening = heard.describe(catalog, &mut program);
+        Arc::make_mut(&mut program.plan).listening = Some(listening);
     }
     program.warnings = lint::without_repeats(program.warnings);
     program.inferences = lint::without_repeats(program.inferences);

@@ -25,7 +25,7 @@ pub fn root(name: &str) -> &str {
 pub fn hinted_as_controls(uniforms: &[DeclaredUniform]) -> Vec<String> {
     let mut controls = Vec::new();
     for uniform in uniforms.iter().filter(|uniform| !uniform.has_default) {
-        let Some(built_in) = names::alias_of(&uniform.name) else { continue };
+        let Some(built_in) = names::yielding(&uniform.name) else { continue };
         // A range on the pointer usually describes what the host gives, as in `uniform vec2 mouse; // 0..1`.
         if matches!(built_in.feed, Feed::Pointer | Feed::PointerUv) || !starts_with_hint(&uniform.comment) {
             continue;

@@ -3,11 +3,13 @@
 //! - Uniforms of one name are one parameter, in whatever passes they are, and hold one value from the start.
 //! - A value comes from the first of these: a moved control, a recording, `[animate]`, the chosen look, `[params]`,
 //!   and the default in the source. `--set` moves a control.
+//! - `[follow]` then pulls that value towards another, as far as a band of the music says.
 //! - A value of the wrong type is an error. One outside a range or a menu is used as it is, with a warning.
 
 pub mod aliases;
 mod collect;
 mod curve;
+mod follow;
 mod hint;
 mod motion;
 #[cfg(test)]
@@ -18,6 +20,7 @@ use std::collections::BTreeMap;
 
 pub use collect::collect;
 pub use curve::{Curve, Interpolation, Keyframe};
+pub use follow::Follow;
 pub use hint::{MenuItem, Style, starts_with_hint};
 pub use values::Params;
 
@@ -38,6 +41,7 @@ pub struct Param {
     /// These are its values in the looks that name it.
     pub looks: BTreeMap<String, Vec<f64>>,
     pub curve: Option<Curve>,
+    pub follow: Option<Follow>,
     /// The range comes from a comment such as `// 0..10`.
     pub range: Option<[f64; 2]>,
     pub style: Style,
@@ -55,6 +59,7 @@ impl Param {
             saved: None,
             looks: BTreeMap::new(),
             curve: None,
+            follow: None,
             range,
             style,
             help: help.into(),

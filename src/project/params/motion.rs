@@ -1,6 +1,6 @@
-//! Gives each parameter what `[looks]` and `[animate]` say of it.
+//! Gives each parameter what `[looks]`, `[animate]` and `[follow]` say of it.
 
-use super::{Curve, Param};
+use super::{Curve, Follow, Param};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::sketch::Sketch;
 
@@ -19,6 +19,12 @@ pub fn read_into(param: &mut Param, sketch: &Sketch, warnings: &mut Vec<Diagnost
         param.curve = Curve::read(param, written.get_ref()).map_err(|fault| fault.at(span.clone()))?;
         let mut keys = param.curve.iter().flat_map(Curve::keys);
         warnings.extend(keys.find_map(|key| param.doubt(&key.value)).map(|warning| warning.at(span)));
+    }
+    if let Some(written) = settings.follow.get(&param.name) {
+        let span = sketch.span_of(written);
+        param.follow = Follow::read(param, written.get_ref()).map_err(|fault| fault.at(span.clone()))?;
+        let doubt = param.follow.as_ref().and_then(|follow| param.doubt(&follow.to));
+        warnings.extend(doubt.map(|warning| warning.at(span)));
     }
     Ok(())
 }

@@ -90,7 +90,7 @@ impl Params {
 
     /// Returns whether `param` changes by itself as time passes.
     pub fn is_in_motion(&self, param: &Param) -> bool {
-        self.curve(param).is_some()
+        self.curve(param).is_some() || param.follow.is_some()
     }
 
     pub fn has_motion(&self) -> bool {

@@ -112,6 +112,16 @@ impl Extent {
     }
 }
 
+/// This says where the music of `iBands` and `iBeat` comes from, for the effects too.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listening {
+    pub sound: Option<SoundSource>,
+    /// The beat has this tempo, whatever is heard.
+    pub bpm: Option<f64>,
+    /// Finding the beats costs far more than the levels do, so it is only done for a sketch that uses them.
+    pub counts_beats: bool,
+}
+
 /// A plan is one frame of a sketch, as data.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
@@ -124,6 +134,8 @@ pub struct Plan {
     pub trail: TrailSettings,
     /// `iTime` wraps here, in the effects too.
     pub duration_secs: Option<f64>,
+    /// This is `None` if no pass and no parameter needs the music.
+    pub listening: Option<Listening>,
     /// Each wire that some pass reads is listed here, so that asking about one does not visit every pass.
     reads: Vec<Read>,
 }
@@ -146,7 +158,7 @@ impl Plan {
             mark_simulated(&mut passes, stateful);
         }
         let reads = passes.iter().flat_map(|pass| pass.reads.values().copied()).collect();
-        Self { passes, assets, stores, effects: TiVec::new(), rate, trail, duration_secs: None, reads }
+        Self { passes, assets, stores, effects: TiVec::new(), rate, trail, duration_secs: None, listening: None, reads }
     }
 
     /// Adds the plan of an effect, whose outside texture reads `picture`. Returns the new id of its pass `shown`.
@@ -264,6 +276,7 @@ impl Plan {
             && self.rate == other.rate
             && self.trail == other.trail
             && self.duration_secs == other.duration_secs
+            && self.listening == other.listening
     }
 
     pub fn is_read(&self, wire: Wire) -> bool {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::schedule::Schedule;
+use crate::media::music::Music;
 use crate::project::plan::Cadence;
 use crate::runtime::input::{Event, Moment};
 use crate::runtime::render::{BuiltPlan, ParamValues};
@@ -19,7 +20,8 @@ pub struct Draw {
     /// These have come since the last draw. Each cadence meets an event when its own time reaches it.
     pub events: Vec<Event>,
     pub values: Arc<ParamValues>,
-    /// The values differ from the last draw's by more than the steady motion of keys.
+    pub music: Music,
+    /// The values differ from the last draw's by more than the steady motion of keys and of music.
     pub has_moved_values: bool,
     /// The next frame is scheduled from this.
     pub schedule: Schedule,

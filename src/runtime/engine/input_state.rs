@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::schedule::Schedule;
 use super::{Draw, DrawKind};
+use crate::media::music::Music;
 use crate::project::plan::{Cadence, Plan};
 use crate::runtime::input::{Devices, Moment, Signals};
 use crate::runtime::render::{DrawInputs, ParamValues};
@@ -14,11 +15,12 @@ use crate::runtime::render::{DrawInputs, ParamValues};
 pub struct LastInputs {
     pub signals: Signals,
     pub values: Arc<ParamValues>,
+    pub music: Music,
 }
 
 impl LastInputs {
     pub fn inputs(&self) -> DrawInputs<'_> {
-        DrawInputs { signals: &self.signals, values: &self.values }
+        DrawInputs { signals: &self.signals, values: &self.values, music: &self.music }
     }
 }
 
@@ -36,13 +38,14 @@ impl CadenceInput {
             (DrawKind::Redraw, None) => return,
             (DrawKind::Redraw, Some(last)) if draw.events.is_empty() => {
                 last.values = draw.values.clone();
+                last.music = draw.music;
                 return;
             }
             (DrawKind::Redraw, Some(last)) => last.signals.moment,
         };
         let [width, height] = draw.picture_px.map(f64::from);
         let signals = self.devices.advance(moment, draw.built.plan.trail_of(draw.cadence.effect()), width / height);
-        self.last = Some(LastInputs { signals, values: draw.values.clone() });
+        self.last = Some(LastInputs { signals, values: draw.values.clone(), music: draw.music });
     }
 
     fn bytes(&self) -> usize {

@@ -5,6 +5,7 @@
 
 mod draw;
 mod feeds;
+mod hearing;
 mod input_state;
 mod schedule;
 mod simulation;
@@ -16,6 +17,7 @@ use std::time::Instant;
 
 pub use draw::{Draw, DrawKind};
 pub use feeds::{MediaFeeds, Mix};
+pub use hearing::{Ear, Hearing};
 pub use input_state::InputState;
 pub use schedule::Scheduler;
 pub use synth::Synth;

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::simulation::Simulation;
-use super::{Draw, DrawKind, InputState};
+use super::{Draw, DrawKind, Hearing, InputState};
+use crate::media::music::Music;
 use crate::project::params::{Param, Params, Style};
-use crate::project::plan::{Cadence, EffectId};
-use crate::runtime::input::{Event, FrameInput, Moment, SAME_TIME_SECS, Setting};
+use crate::project::plan::{Cadence, EffectId, SoundSource};
+use crate::runtime::input::{Beat, Event, FrameInput, Moment, SAME_TIME_SECS, Setting};
 use crate::runtime::render::{BuiltPlan, ParamValues};
 
 /// A map's smallest allocation has room for this many entries.
@@ -45,6 +46,8 @@ pub struct Schedule {
     recorded: Arc<ParamValues>,
     /// A cadence is only here while it has presses.
     presses: BTreeMap<Cadence, Presses>,
+    /// The performer has given this beat.
+    pub beat: Option<Beat>,
 }
 
 impl Schedule {
@@ -113,6 +116,8 @@ pub struct Scheduler<'a> {
     pub input: &'a InputState,
     /// A sample of motion blur shows the keys as they were this long before its frame.
     pub early_secs: f64,
+    /// A sound pass has none, since it would be listening to itself.
+    pub hearing: Option<Hearing<'a>>,
 }
 
 impl Scheduler<'_> {
@@ -140,17 +145,23 @@ impl Scheduler<'_> {
         let mut draws: Vec<Draw> = Vec::new();
         let mut settings = input.settings.iter().peekable();
         let mut events = input.events.clone();
+        let mut tempo_events = input.events.iter().peekable();
         for (cadence, moment) in moments {
             // A step sees only what was set by its own time, so that the frame rate does not change a simulation.
-            let is_due = |setting: &&Setting| {
-                cadence == Cadence::EveryFrame || setting.time_secs <= moment.time_secs + SAME_TIME_SECS
-            };
-            while let Some(setting) = settings.next_if(is_due) {
+            let is_due = |time_secs| cadence == Cadence::EveryFrame || time_secs <= moment.time_secs + SAME_TIME_SECS;
+            while let Some(setting) = settings.next_if(|setting| is_due(setting.time_secs)) {
                 schedule.apply(setting, self.params, &cadences);
             }
+            while let Some(event) = tempo_events.next_if(|event| is_due(event.time_secs)) {
+                Beat::follow(&mut schedule.beat, event);
+            }
+            let music = self.music(&schedule, cadence, moment);
+            let last_draw = draws.last().filter(|draw| draw.cadence == cadence);
+            let last_music = last_draw.map_or(self.last_music(cadence), |draw| draw.music);
+            self.press_followers(&mut schedule, cadence, &last_music, &music);
             schedule.advance_presses(cadence);
             let earlier = draws.last().map(|draw| &draw.values).or(self.last_values(Cadence::EveryFrame));
-            let values = self.values(&schedule, cadence, Some(moment), earlier);
+            let values = self.values(&schedule, cadence, Some(moment), &music, earlier);
             draws.push(Draw {
                 frame: input.moment.frame,
                 cadence,
@@ -160,6 +171,7 @@ impl Scheduler<'_> {
                 events: std::mem::take(&mut events),
                 has_moved_values: earlier.is_some_and(|earlier| self.has_moved(earlier, &values)),
                 values,
+                music,
                 schedule: schedule.clone(),
             });
         }
@@ -168,7 +180,11 @@ impl Scheduler<'_> {
 
     /// Returns the draws that show the last frame again, with the code and the parameters as they are now.
     pub fn redraw(&self, moment: Moment, events: Vec<Event>) -> Vec<Draw> {
-        let redraw = |cadence, events| Draw { events, ..self.repeat(moment, cadence) };
+        let mut schedule = self.input.schedule.clone();
+        for event in &events {
+            Beat::follow(&mut schedule.beat, event);
+        }
+        let redraw = |cadence, events| Draw { events, ..self.repeat_with(&schedule, moment, cadence) };
         let mut draws = Vec::new();
         for cadence in self.built.plan.cadences() {
             // The events join every queue with the sketch's own draw. An effect's draw has them to know that they came.
@@ -179,8 +195,20 @@ impl Scheduler<'_> {
 
     /// Returns a draw that runs the passes of `cadence` again, with their last input.
     pub fn repeat(&self, moment: Moment, cadence: Cadence) -> Draw {
+        self.repeat_with(&self.input.schedule, moment, cadence)
+    }
+
+    fn repeat_with(&self, schedule: &Schedule, moment: Moment, cadence: Cadence) -> Draw {
         let last_values = self.last_values(cadence);
-        let values = self.values(&self.input.schedule, cadence, self.last_moment(cadence), last_values);
+        let last_moment = self.last_moment(cadence);
+        let listening = self.built.plan.listening.as_ref();
+        // What a microphone heard at that moment cannot be heard again.
+        let is_live = listening.is_some_and(|listening| listening.sound == Some(SoundSource::Microphone));
+        let music = match last_moment {
+            Some(last_moment) if !is_live => self.music(schedule, cadence, last_moment),
+            _ => self.last_music(cadence),
+        };
+        let values = self.values(schedule, cadence, last_moment, &music, last_values);
         Draw {
             frame: moment.frame,
             cadence,
@@ -190,7 +218,8 @@ impl Scheduler<'_> {
             events: Vec::new(),
             has_moved_values: last_values.is_some_and(|last| *last != values),
             values,
-            schedule: self.input.schedule.clone(),
+            music,
+            schedule: schedule.clone(),
         }
     }
 
@@ -200,7 +229,7 @@ impl Scheduler<'_> {
             DrawKind::Advance(moment) => Some(moment),
             DrawKind::Redraw => self.last_moment(draw.cadence),
         };
-        let values = self.values(&draw.schedule, draw.cadence, moment, Some(&draw.values));
+        let values = self.values(&draw.schedule, draw.cadence, moment, &draw.music, Some(&draw.values));
         Draw { built: self.built.clone(), picture_px: self.picture_px, values, ..draw }
     }
 
@@ -210,8 +239,39 @@ impl Scheduler<'_> {
     }
 
     /// Returns the values that a frame would have at `moment`. With none, that is before the first frame.
+    ///
+    /// The music is taken to be that of the last frame.
     pub fn values_at(&self, moment: Option<Moment>) -> Arc<ParamValues> {
-        self.values(&self.input.schedule, Cadence::EveryFrame, moment, self.last_values(Cadence::EveryFrame))
+        let cadence = Cadence::EveryFrame;
+        self.values(&self.input.schedule, cadence, moment, &self.last_music(cadence), self.last_values(cadence))
+    }
+
+    fn last_music(&self, cadence: Cadence) -> Music {
+        self.input.last(cadence).or(self.input.last(Cadence::EveryFrame)).map(|last| last.music).unwrap_or_default()
+    }
+
+    fn music(&self, schedule: &Schedule, cadence: Cadence, moment: Moment) -> Music {
+        let plan = &self.built.plan;
+        let (Some(hearing), Some(_)) = (self.hearing, &plan.listening) else { return Music::default() };
+        // A sound pass has no parameter that follows the music, so any music will do for its values.
+        let values = self.values(schedule, cadence, Some(moment), &self.last_music(cadence), self.last_values(cadence));
+        hearing.music(plan, self.as_sampled(moment, cadence), schedule.beat, &values)
+    }
+
+    /// Presses each trigger that follows a band, if that has just risen.
+    fn press_followers(&self, schedule: &mut Schedule, cadence: Cadence, before: &Music, now: &Music) {
+        for param in self.params.list().iter().filter(|param| param.style == Style::Trigger) {
+            if let Some(follow) = &param.follow
+                && follow.fires(before.level(follow.band), now.level(follow.band))
+            {
+                schedule.press(&param.name, &[cadence]);
+            }
+        }
+    }
+
+    /// Motion blur moves the time of every pass but a simulation's.
+    fn as_sampled(&self, moment: Moment, cadence: Cadence) -> Moment {
+        if cadence.is_simulated() { moment } else { moment.earlier_by(self.early_secs) }
     }
 
     fn last_values(&self, cadence: Cadence) -> Option<&Arc<ParamValues>> {
@@ -235,10 +295,19 @@ impl Scheduler<'_> {
         schedule: &Schedule,
         cadence: Cadence,
         moment: Option<Moment>,
+        music: &Music,
         earlier: Option<&Arc<ParamValues>>,
     ) -> Arc<ParamValues> {
         let list = self.params.list();
-        let value = |param| self.value(param, schedule, cadence, moment);
+        let value = |param| {
+            let own = self.own_value(param, schedule, cadence, moment);
+            match &param.follow {
+                Some(follow) if param.style != Style::Trigger => {
+                    Cow::Owned(follow.value(param, &own, music.level(follow.band)))
+                }
+                _ => own,
+            }
+        };
         if let Some(earlier) = earlier
             && earlier.0.len() == list.len()
             && list.iter().all(|param| earlier.get(&param.name) == Some(&*value(param)))
@@ -248,7 +317,8 @@ impl Scheduler<'_> {
         Arc::new(ParamValues(list.iter().map(|param| (param.name.clone(), value(param).into_owned())).collect()))
     }
 
-    fn value<'a>(
+    /// Returns the value that `param` has before any music pulls at it.
+    fn own_value<'a>(
         &'a self,
         param: &'a Param,
         schedule: &'a Schedule,
@@ -265,8 +335,7 @@ impl Scheduler<'_> {
         if let Some(recorded) = schedule.recorded.get(&param.name) {
             return recorded.into();
         }
-        let early_secs = if cadence.is_simulated() { 0.0 } else { self.early_secs };
-        let time_secs = moment.map_or(0.0, |moment| moment.earlier_by(early_secs).sketch_secs(duration_secs));
+        let time_secs = moment.map_or(0.0, |moment| self.as_sampled(moment, cadence).sketch_secs(duration_secs));
         self.params.value_at(param, time_secs)
     }
 }

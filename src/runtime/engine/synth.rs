@@ -16,8 +16,8 @@ use crate::runtime::render::{BuiltPlan, Gpu, ParamValues, Readback, Renderer, Ti
 use crate::shader::SOUND_BLOCK_PX;
 
 const BLOCK_SAMPLES: i64 = SOUND_BLOCK_PX[0] as i64 * SOUND_BLOCK_PX[1] as i64;
-/// This is enough for the analyser behind the clock and the speakers ahead of it.
-const KEPT_BLOCKS: usize = 8;
+/// This is enough for the analyser behind the clock, and for the speakers and the search for beats ahead of it.
+const KEPT_BLOCKS: usize = 20;
 /// After this many blocks, about 13.5 hours, a sample's number would outgrow an `int`. The sound starts again there.
 const BLOCKS_IN_CYCLE: i64 = (i32::MAX as i64 + 1) / BLOCK_SAMPLES;
 
@@ -68,6 +68,7 @@ impl Synth {
             params: &params,
             input: &engine.input,
             early_secs: 0.0,
+            hearing: None,
         };
         let draws = scheduler.frame(&Script::default().frame(0));
         engine.queue(draws);
@@ -120,6 +121,7 @@ impl Synth {
             params,
             input: &engine.input,
             early_secs: 0.0,
+            hearing: None,
         };
         let draws = scheduler.redraw(Script::default().frame(0).moment, Vec::new());
         engine.queue(draws);

@@ -118,6 +118,8 @@ impl Devices {
                     self.held = down;
                 }
                 Action::Key { code, down } => self.keys.set(code, down),
+                // The scheduler has taken this, since parameters can follow the beat.
+                Action::Tempo { .. } => {}
             }
             if self.held {
                 self.drag = self.hover;

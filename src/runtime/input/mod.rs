@@ -3,13 +3,16 @@
 //! Every event and setting has a time of its own. So a simulation step meets it at the same moment, whatever the frame
 //! rate, and nothing after this folder needs to know whether the input is live or recorded.
 
+mod beat;
 pub mod clock;
 mod devices;
 mod playhead;
 pub mod recording;
 pub mod take;
+pub mod taps;
 mod trail;
 
+pub use beat::{Beat, WallBeat};
 pub use devices::{Devices, KEYBOARD_SIZE, Signals};
 pub use playhead::Playhead;
 pub use trail::Disc;
@@ -39,7 +42,7 @@ impl Moment {
     }
 }
 
-/// An action is one thing that the user does with the pointer or the keyboard.
+/// An action is one thing that the user does with the pointer or the keyboard, or to give the beat.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     /// The pointer moved here. Each axis runs from 0 to 1, from the picture's bottom left.
@@ -50,6 +53,8 @@ pub enum Action {
     Button { down: bool },
     /// A key was pressed or released. Its code is JavaScript's `keyCode`.
     Key { code: u8, down: bool },
+    /// `iBeat` counts on from `beats` at this many beats a minute, whatever is heard. A `bpm` of 0 ends that.
+    Tempo { bpm: f64, beats: f64 },
 }
 
 /// An event is an action at a time.

@@ -1,4 +1,4 @@
-//! The `--input` format: JSON Lines of pointer, key and parameter events.
+//! The `--input` format: JSON Lines of pointer, key, tempo and parameter events.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
@@ -13,7 +13,7 @@ use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::project::params::Params;
 
 /// A drag may leave the picture, but not by this many times its size.
-const FARTHEST: f64 = 100.0;
+pub const FARTHEST: f64 = 100.0;
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
@@ -27,6 +27,12 @@ struct Line {
     /// This is about the key if there is one, and otherwise about the button.
     #[serde(skip_serializing_if = "Option::is_none")]
     down: Option<bool>,
+    /// This is in beats a minute, or 0 to go back to the sketch's own beat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tempo: Option<f64>,
+    /// The tempo counts on from here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    beats: Option<f64>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     set: BTreeMap<String, Option<Numbers>>,
 }
@@ -80,6 +86,9 @@ impl Recording {
             (None, Some(down)) => self.events.push(Event { time_secs, action: Action::Button { down } }),
             (None, None) => {}
         }
+        if let Some(bpm) = line.tempo {
+            self.events.push(Event { time_secs, action: Action::Tempo { bpm, beats: line.beats.unwrap_or(0.0) } });
+        }
         for (name, numbers) in line.set {
             let value = match numbers {
                 Some(Numbers::One(number)) => vec![number],
@@ -111,6 +120,9 @@ pub fn parse(file: &Arc<SourceFile>) -> Result<Recording, Diagnostic> {
             .map_err(|error| fault(error.to_string().split(" at line ").next().unwrap_or_default()))?;
         if line.pointer.flatten().is_some_and(|point| point.iter().any(|axis| axis.abs() > FARTHEST)) {
             return Err(fault("the pointer runs from 0 to 1, not in pixels"));
+        }
+        if line.tempo.map_or(line.beats.is_some(), |bpm| bpm < 0.0) {
+            return Err(fault("a beat needs a `tempo` of 0 or more"));
         }
         recording.add(line);
     }
@@ -158,6 +170,7 @@ impl Recorder {
                 Action::Leave => Line { pointer: Some(None), ..line },
                 Action::Button { down } => Line { down: Some(down), ..line },
                 Action::Key { code, down } => Line { key: Some(code), down: Some(down), ..line },
+                Action::Tempo { bpm, beats } => Line { tempo: Some(bpm), beats: Some(beats), ..line },
             });
         }
         self.write(&lines)

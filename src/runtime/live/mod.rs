@@ -26,7 +26,9 @@ pub use versions::Changes;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::project::load::Request;
+use crate::project::sketch::settings::BPM_RANGE;
 use crate::runtime::engine::InputState;
+use crate::runtime::input::WallBeat;
 use crate::runtime::input::clock::{LiveClock, Script};
 use crate::runtime::input::recording::Recorder;
 use crate::runtime::input::take::Take;
@@ -196,6 +198,18 @@ impl Live {
         self.pacer.transport.loop_secs = secs.map(|secs| [secs.start, secs.end]);
     }
 
+    /// Takes one tap of a tap tempo, which `iBeat` then follows in place of the sound.
+    pub fn tap(&mut self, at: Instant) {
+        self.pacer.wall_beat = self.pacer.taps.tap(at, self.running_beat(at));
+    }
+
+    /// Gives `iBeat` a tempo as if it had been tapped. With `None`, the sketch has its own beat again.
+    pub fn set_tempo(&mut self, bpm: Option<f64>) {
+        let at = Instant::now();
+        let beats = self.running_beat(at).map_or(0.0, |running| running.beats_at(at));
+        self.pacer.wall_beat = bpm.filter(|bpm| BPM_RANGE.contains(bpm)).map(|bpm| WallBeat { at, beats, bpm });
+    }
+
     /// Starts again from the first frame, with cleared targets.
     pub fn restart(&mut self) {
         self.player.playback.restart();
@@ -343,6 +357,22 @@ impl Live {
 
     pub(crate) fn speed(&self) -> f64 {
         self.pacer.clock.speed
+    }
+
+    pub(crate) fn has_wall_beat(&self) -> bool {
+        self.pacer.wall_beat.is_some()
+    }
+
+    /// Keeps `iBeat` in step with a beat in the room.
+    pub(crate) fn follow_beat(&mut self, beat: WallBeat) {
+        self.pacer.wall_beat = Some(beat);
+    }
+
+    /// Returns the beat that the sketch has `now`, wherever that comes from.
+    fn running_beat(&self, now: Instant) -> Option<WallBeat> {
+        let music = self.playback().music();
+        let drawn = WallBeat { at: now, beats: music.beats, bpm: music.bpm * self.speed() };
+        self.pacer.wall_beat.or((music.bpm > 0.0).then_some(drawn))
     }
 
     pub(crate) fn loop_secs(&self) -> Option<[f64; 2]> {

@@ -8,7 +8,8 @@ use super::transport::{Mode, Transport};
 use crate::base::diagnostic::Diagnostic;
 use crate::runtime::input::clock::LiveClock;
 use crate::runtime::input::take::Take;
-use crate::runtime::input::{FrameInput, Playhead};
+use crate::runtime::input::taps::Taps;
+use crate::runtime::input::{Action, Event, FrameInput, Playhead, WallBeat};
 use crate::runtime::player::{Playback, Player};
 
 /// This is what a turn came to.
@@ -27,6 +28,11 @@ pub struct Pacer {
     pub clock: LiveClock,
     pub sound: SoundOutput,
     pub take: Take,
+    /// The sketch's beat is kept in step with this.
+    pub wall_beat: Option<WallBeat>,
+    pub taps: Taps,
+    /// The sketch has been given a beat from the wall clock, which its history may still have.
+    has_given_beat: bool,
 }
 
 impl Pacer {
@@ -36,6 +42,9 @@ impl Pacer {
             clock: LiveClock::default(),
             sound: SoundOutput::default(),
             take: Take::default(),
+            wall_beat: None,
+            taps: Taps::default(),
+            has_given_beat: false,
         }
     }
 
@@ -103,7 +112,20 @@ impl Pacer {
             }
             self.sound.follow(playback, Some(input.moment.sketch_secs(duration_secs)), self.clock.speed);
         }
+        self.keep_the_beat(&mut input, playback, now);
         self.queue_input(&input, playback, recording)
+    }
+
+    /// The beat goes into the frame's input, so that the history, an export and a recording all have it.
+    fn keep_the_beat(&mut self, input: &mut FrameInput, playback: &Playback, now: Instant) {
+        let running = playback.engine().input.schedule.beat;
+        if let Some(wall_beat) = self.wall_beat {
+            self.has_given_beat = true;
+            input.events.extend(wall_beat.correction(running, input.moment, now, self.clock.speed));
+        } else if self.has_given_beat && running.is_some() {
+            let action = Action::Tempo { bpm: 0.0, beats: 0.0 };
+            input.events.push(Event { time_secs: input.moment.time_secs, action });
+        }
     }
 
     fn queue_input(&mut self, input: &FrameInput, playback: &mut Playback, recording: &mut RecordingOutput) -> Turn {

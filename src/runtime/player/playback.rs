@@ -6,14 +6,15 @@ use std::time::Instant;
 
 use super::held::HeldPicture;
 use crate::base::diagnostic::Diagnostic;
+use crate::media::music::Music;
 use crate::project::load::Program;
 use crate::project::params::{Curve, Params, Style};
 use crate::project::plan::{Cadence, Plan, Wire};
 use crate::runtime::build::BuiltSketch;
-use crate::runtime::engine::{Damage, DrawFailure, Engine, InputState, MediaFeeds, Mix, Scheduler};
+use crate::runtime::engine::{Damage, DrawFailure, Ear, Engine, Hearing, InputState, MediaFeeds, Mix, Scheduler};
 use crate::runtime::input::{Action, FrameInput, Moment, StepLimit};
 use crate::runtime::render::{
-    Contents, Gpu, NamedResource, ParamValues, Renderer, SLICE_SECS, Subframe, Tile, is_fading,
+    Contents, Gpu, NamedResource, ParamValues, Renderer, SLICE_SECS, Subframe, Texture, Tile, is_fading,
 };
 use crate::runtime::timeline::Timeline;
 
@@ -63,6 +64,9 @@ pub struct Playback {
     /// The picture takes this size as soon as that loses nothing.
     wanted_px: [u32; 2],
     held: HeldPicture,
+    /// The last draw failed with no version to fall back to, so the targets may be blank or spoilt.
+    has_halted: bool,
+    ear: Ear,
     /// While a version from the past is replayed, these stand in for resources that the newest plan does not have.
     resources_before_seek: Vec<NamedResource>,
     past_number: u64,
@@ -81,6 +85,8 @@ impl Playback {
             queued_values: ParamValues::default(),
             wanted_px: picture_px,
             held: HeldPicture::default(),
+            has_halted: false,
+            ear: Ear::default(),
             resources_before_seek: Vec::new(),
             past_number: 0,
         }
@@ -124,6 +130,11 @@ impl Playback {
         self.moment().map_or(0.0, |moment| moment.sketch_secs(self.plan().duration_secs))
     }
 
+    /// Returns the music of the last frame.
+    pub fn music(&self) -> Music {
+        self.engine().input.last(Cadence::EveryFrame).map(|last| last.music).unwrap_or_default()
+    }
+
     /// Gives a parameter other keys, ahead of the version that has them.
     pub fn set_curve(&mut self, name: &str, curve: Option<Curve>) {
         self.params.set_curve(name, curve);
@@ -141,6 +152,7 @@ impl Playback {
 
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let running = self.engine().loop_warning().cloned().into_iter().chain(self.timeline.history_warning());
+        let running = running.chain(self.ear.warning());
         self.sketch.warnings().chain(running).chain(self.sketch.opened.media.device_warnings()).collect()
     }
 
@@ -212,6 +224,7 @@ impl Playback {
             params: &self.params,
             input: &self.engine().input,
             early_secs: self.engine().renderer.subframe.early_secs,
+            hearing: Some(Hearing { ear: &self.ear, feeds: &self.engine().feeds }),
         }
     }
 
@@ -310,6 +323,7 @@ impl Playback {
         self.timeline.work(deadline).map_err(|failure| self.recover(failure))?;
         if was_busy && !self.engine().is_busy() {
             self.proof = Proof::Proven;
+            self.has_halted = false;
             self.held.release();
         }
         Ok(())
@@ -348,6 +362,7 @@ impl Playback {
             }
         };
         if recovery != Recovery::FellBack {
+            self.has_halted = true;
             self.held.release();
         }
         Box::new(Setback { fault, failed, recovery })
@@ -475,6 +490,14 @@ impl Playback {
     /// Returns the resource that is the sketch's picture.
     pub fn shown(&self) -> Option<NamedResource> {
         self.resources().into_iter().find(|resource| self.is_shown(resource))
+    }
+
+    /// Returns the picture, unless it is blank, part drawn, or left by a draw that failed.
+    pub fn whole_picture(&self) -> Option<Texture> {
+        if self.moment().is_none() || !self.is_settled() || self.is_stale || self.has_halted {
+            return None;
+        }
+        self.shown()?.texture().cloned()
     }
 
     fn is_shown(&self, resource: &NamedResource) -> bool {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::resources::Resources;
 use super::{Part, Subframe};
 use crate::media::SAMPLE_RATE;
+use crate::media::music::Music;
 use crate::project::camera::Viewpoint;
 use crate::project::plan::{Pass, PassId, Wire};
 use crate::runtime::input::Signals;
@@ -32,6 +33,7 @@ impl ParamValues {
 pub struct DrawInputs<'a> {
     pub signals: &'a Signals,
     pub values: &'a ParamValues,
+    pub music: &'a Music,
 }
 
 /// The feeds are everything that one draw's uniforms are made from.
@@ -79,6 +81,7 @@ impl Feeds<'_> {
     /// Returns vector `index` of `feed`. A shader takes as many components as it declares.
     fn value(&self, feed: Feed, index: usize) -> [f64; 4] {
         let Signals { moment, hover, velocity, .. } = self.inputs.signals;
+        let music = self.inputs.music;
         let duration_secs = self.resources.plan().duration_secs;
         match feed {
             Feed::Resolution => pair(self.size_px().map(f64::from), [1.0; 2]),
@@ -86,6 +89,7 @@ impl Feeds<'_> {
             Feed::Time if self.described().cadence.is_simulated() => [moment.sketch_secs(duration_secs); 4],
             Feed::Time => [moment.earlier_by(self.subframe.early_secs).sketch_secs(duration_secs); 4],
             Feed::TimeDelta => [moment.delta_secs; 4],
+            Feed::Duration => [duration_secs.unwrap_or(0.0); 4],
             Feed::Frame => [moment.frame.into(); 4],
             Feed::FrameRate => [moment.frames_per_sec; 4],
             Feed::Mouse => self.mouse(),
@@ -102,6 +106,8 @@ impl Feeds<'_> {
             Feed::Unused => [0.0; 4],
             Feed::Dispatch => self.dispatch(index),
             Feed::SampleRate => [SAMPLE_RATE.into(); 4],
+            Feed::Bands => music.bands,
+            Feed::Beat => [music.beats, music.bpm, music.pulse, music.confidence],
             Feed::Pointer => pair(self.in_pixels(hover), self.in_pixels(velocity)),
             Feed::PointerUv => pair(*hover, *velocity),
             Feed::VertexCount => [self.resources.configuration.built.vertex_count(self.pass).into(); 4],

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::Signal;
 use crate::project::params::{Param, Params, Style};
-use crate::project::sketch::settings::ControlKey;
+use crate::project::sketch::settings::{ControlKey, ControlName};
 use crate::shader::Number;
 
 /// The slots that are bound otherwise than `sketch.toml` says, each with its control or with `None` if it was let go.
@@ -74,7 +74,8 @@ impl Bindings {
 
     /// Moves whatever `signal` is for, and returns the names of those parameters.
     pub fn apply(&mut self, signal: &Signal, params: &mut Params) -> Vec<String> {
-        if let Some(slot) = self.learning.take() {
+        // A program change has no name in `sketch.toml`, so it cannot be learnt.
+        if let Some(slot) = self.learning.take_if(|_| ControlName::try_from(signal.control.clone()).is_ok()) {
             self.bind(slot, Some(signal.control.clone()));
         }
         let mut moved = Vec::new();

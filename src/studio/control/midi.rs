@@ -24,12 +24,13 @@ mod ports {
 mod ports {
     use std::collections::HashMap;
     use std::sync::mpsc::{self, RecvTimeoutError};
-    use std::time::Duration;
+    use std::time::{Duration, Instant};
 
     use midir::{MidiInput, MidiInputConnection, MidiInputPort};
 
     use super::Listener;
     use crate::base::diagnostic::Diagnostic;
+    use crate::studio::control::clock::MidiClock;
     use crate::studio::control::{Deliver, Signal};
 
     const CLIENT_NAME: &str = "wetpaint";
@@ -49,8 +50,10 @@ mod ports {
     }
 
     fn connect(port: &MidiInputPort, deliver: Deliver) -> Option<MidiInputConnection<()>> {
+        let mut clock = MidiClock::default();
         let receive = move |_, message: &[u8], (): &mut ()| {
-            if let Some(signal) = Signal::from_midi(message) {
+            let beat = clock.take(message, Instant::now());
+            if let Some(signal) = beat.map(Signal::from_clock).or_else(|| Signal::from_midi(message)) {
                 deliver(signal);
             }
         };

@@ -50,7 +50,7 @@ fn signal_in(message: OscMessage) -> Option<Signal> {
     if values.is_empty() {
         values.push(1.0);
     }
-    Some(Signal { control: message.addr, values })
+    Some(Signal::new(message.addr, values))
 }
 
 fn numbers(argument: &OscType) -> Vec<f64> {

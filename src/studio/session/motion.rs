@@ -1,4 +1,4 @@
-//! Carries out what the user asks of time, the canvas, looks and keys.
+//! Carries out what the user asks of time, the tempo, the canvas, looks and keys.
 //!
 //! - Whatever lands in `sketch.toml` is written into its unsaved text, so it is asked about and kept as typing is.
 //! - A control with keys that is moved holds its value, and stands for a key at that time. It becomes that key as soon
@@ -25,6 +25,8 @@ pub fn time_state(live: &Live) -> TimeState {
         speed: live.speed(),
         loop_secs: live.loop_secs(),
         can_replay: playback.moment().is_some_and(|moment| live.take().reaches(moment.frame)),
+        music: playback.music(),
+        has_wall_beat: live.has_wall_beat(),
     }
 }
 
@@ -65,6 +67,14 @@ pub fn obey_time(command: TimeCommand, editing: &mut Editing, live: &mut Live) -
             motion::write_duration(document, secs);
             Ok(())
         })?,
+        TimeCommand::SetTempo(tempo) => {
+            live.set_tempo(None);
+            editing.change_settings(live, |document| {
+                motion::write_tempo(document, tempo);
+                Ok(())
+            })?;
+        }
+        TimeCommand::Tap(at) => live.tap(at),
         TimeCommand::SetCanvas(size_px) => editing.change_settings(live, |document| {
             motion::write_canvas(document, size_px);
             Ok(())
@@ -100,6 +110,11 @@ pub fn obey(command: MotionCommand, editing: &mut Editing, live: &mut Live) -> R
             follow_keys(&name, editing, live);
         }
         MotionCommand::Release(name) => follow_keys(&name, editing, live),
+        MotionCommand::Follow { name, follow } => {
+            if let Some(param) = live.playback().params.find(&name).cloned() {
+                editing.change_settings(live, |document| motion::write_follow(document, &param, follow.as_ref()))?;
+            }
+        }
     }
     Ok(())
 }

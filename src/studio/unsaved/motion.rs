@@ -1,9 +1,10 @@
-//! Writes the canvas, the duration, looks and keys into `sketch.toml`. Every other line keeps its bytes.
+//! Writes the canvas, the duration, the tempo, looks, keys and what controls follow into `sketch.toml`. Every other line keeps its bytes.
 
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
 use super::settings::{Refusal, set, table};
-use crate::project::params::Interpolation;
+use crate::project::params::{Follow, Interpolation, Param};
+use crate::project::sketch::settings::{Band, Tempo};
 
 /// A key this near to a time is the key at that time. It is half of a usual frame.
 pub const SAME_KEY_SECS: f64 = 0.008;
@@ -36,6 +37,33 @@ pub fn write_canvas(document: &mut DocumentMut, canvas_px: Option<[u32; 2]>) {
 
 pub fn write_duration(document: &mut DocumentMut, duration_secs: Option<f64>) {
     set_or_remove(document.as_table_mut(), "duration", duration_secs.map(seconds));
+}
+
+pub fn write_tempo(document: &mut DocumentMut, tempo: Option<Tempo>) {
+    let value = tempo.map(|tempo| match tempo {
+        Tempo::Fixed(bpm) if bpm.fract() == 0.0 => Value::from(bpm as i64),
+        Tempo::Fixed(bpm) => bpm.into(),
+        Tempo::MidiClock => "midi".into(),
+    });
+    set_or_remove(document.as_table_mut(), "tempo", value);
+}
+
+pub fn write_follow(document: &mut DocumentMut, param: &Param, follow: Option<&Follow>) -> Result<(), Refusal> {
+    let value = match follow {
+        Some(follow) if *follow == Follow::to_the_top(follow.band, param) => follow.band.name().into(),
+        Some(Follow { band, to }) => {
+            let fields = [("band", band.name().into()), ("to", param.to_toml(to))];
+            Value::InlineTable(fields.into_iter().collect())
+        }
+        // An effect's own `sketch.toml` may be what makes it follow.
+        None if param.name.contains('/') => Band::NONE.into(),
+        None => {
+            remove_from(document, "follow", &param.name);
+            return Ok(());
+        }
+    };
+    set(table(document, "follow").ok_or("`follow` is not a table")?, &param.name, value);
+    Ok(())
 }
 
 /// Returns the table of a look, which is made if it is not there.

@@ -363,6 +363,7 @@ impl MixedSketch {
                     Action::Leave => r#""pointer": null"#.into(),
                     Action::Button { down } => format!(r#""down": {down}"#),
                     Action::Key { code, down } => format!(r#""key": {code}, "down": {down}"#),
+                    Action::Tempo { bpm, beats } => format!(r#""tempo": {bpm}, "beats": {beats}"#),
                 };
                 lines.push(format!(
                     r#"{{"t": {}, {fields}}}"#,

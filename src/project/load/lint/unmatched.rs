@@ -42,6 +42,9 @@ impl NameCheck<'_, '_> {
         for name in sketch.settings.animate.keys() {
             self.require_parameter(name, &["animate"], name);
         }
+        for name in sketch.settings.follow.keys() {
+            self.require_parameter(name, &["follow"], name);
+        }
         for (look, values) in &sketch.settings.looks {
             for name in values.keys() {
                 self.require_parameter(name, &["looks", look], name);
@@ -72,7 +75,7 @@ impl NameCheck<'_, '_> {
         if self.params.iter().any(|param| param.name == name) || self.is_of_idle_effect(name) {
             return;
         }
-        let is_built_in = names::feed(name).is_some() && names::alias_of(name).is_none();
+        let is_built_in = names::feed(name).is_some() && names::yielding(name).is_none();
         // A running struct lists all of its members, so one that is not among them is a typo.
         let is_wrong_member = self.params.iter().any(|param| aliases::root(&param.name) == aliases::root(name));
         if !is_built_in && !is_wrong_member && declared::anywhere(self.catalog, Wanted::Parameter, name) {

@@ -7,6 +7,7 @@ mod camera;
 mod effects;
 mod input;
 mod keys;
+mod music;
 mod pass;
 #[cfg(test)]
 mod tests;
@@ -26,6 +27,7 @@ pub use camera::CameraSettings;
 pub use effects::{EffectSettings, effect_names};
 pub use input::{Filter, InputSettings, Inputs, Wrap};
 pub use keys::Keys;
+pub use music::{BPM_RANGE, Band, FollowSettings, Tempo};
 pub use pass::{Blend, Clear, Cull, MeshName, Mode, PassSettings, Resize, StorageSettings};
 pub use text::{Align, Slant, TextLine, TextSettings};
 pub use trail::{Ease, TrailSettings};
@@ -53,6 +55,7 @@ pub struct Settings {
     pub loop_budget: Option<Count<2_000_000_000>>,
     /// This names the sound file or the sound pass to play.
     pub audio: Option<Spanned<String>>,
+    pub tempo: Option<Tempo>,
     pub order: Vec<Spanned<String>>,
     pub effects: Vec<Spanned<EffectSettings>>,
     pub pass: BTreeMap<Spanned<String>, PassSettings>,
@@ -66,6 +69,8 @@ pub struct Settings {
     pub looks: BTreeMap<String, BTreeMap<String, Spanned<toml::Value>>>,
     /// Each parameter here has a list of keys.
     pub animate: BTreeMap<String, Spanned<toml::Value>>,
+    /// Each parameter here follows a band of the music.
+    pub follow: BTreeMap<String, Spanned<FollowSettings>>,
     /// A key is a parameter's name, or one of its components, such as `tint/0`.
     pub controls: BTreeMap<String, ControlName>,
 }
@@ -86,7 +91,7 @@ impl Settings {
     pub fn parameter_names(&self) -> impl Iterator<Item = &str> {
         let bound = self.controls.keys().map(|key| ControlKey::parse(key).parameter);
         let tables = [&self.params, &self.animate].into_iter().chain(self.looks.values());
-        tables.flat_map(BTreeMap::keys).map(String::as_str).chain(bound)
+        tables.flat_map(BTreeMap::keys).chain(self.follow.keys()).map(String::as_str).chain(bound)
     }
 }
 

@@ -1,8 +1,9 @@
 //! What the controls and the timeline ask of looks and keys.
 
+use crate::project::params::Follow;
 use crate::studio::unsaved::motion::KeyChange;
 
-/// Something to do to a look, or to a parameter's keys.
+/// Something to do to a look, to a parameter's keys, or to what it follows.
 #[derive(Clone, Debug, PartialEq)]
 pub enum MotionCommand {
     /// With `None`, the values are those of `[params]`.
@@ -23,4 +24,8 @@ pub enum MotionCommand {
     RemoveKeys(String),
     /// A moved control goes back to following its keys, and sets none.
     Release(String),
+    Follow {
+        name: String,
+        follow: Option<Follow>,
+    },
 }

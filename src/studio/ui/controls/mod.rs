@@ -1,6 +1,7 @@
 //! A control for each parameter, with the looks above them.
 
 mod command;
+mod following;
 mod keying;
 mod looks;
 
@@ -26,6 +27,7 @@ const MOST_SLOTS: usize = 16;
 #[derive(Default)]
 pub struct ControlsPanel {
     shows_bindings: bool,
+    offers_bands: bool,
     looks: LookChooser,
 }
 
@@ -42,6 +44,9 @@ impl ControlsPanel {
                 ui.push_id(&param.name, |ui| show_control(ui, model, param, &mut value, output));
                 if *value != *shown {
                     output.ask(Command::SetParam { name: param.name.clone(), value });
+                }
+                if self.offers_bands || param.follow.is_some() {
+                    ui.push_id((&param.name, "follow"), |ui| following::show(ui, model, param, output));
                 }
                 if self.shows_bindings {
                     show_slots(ui, model, param, output);
@@ -86,6 +91,8 @@ impl ControlsPanel {
             self.shows_bindings = !self.shows_bindings;
             output.ask(Command::StopLearning);
         }
+        let music = widgets::toggle(ui, self.offers_bands, "Music");
+        self.offers_bands ^= music.on_hover_text("Make controls follow the sound's bands, or its beat").clicked();
         saves
     }
 }

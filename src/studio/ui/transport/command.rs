@@ -1,5 +1,9 @@
 //! What the transport is shown of time, and what it asks for.
 
+use std::time::Instant;
+
+use crate::media::music::Music;
+use crate::project::sketch::settings::Tempo;
 use crate::runtime::live::Aim;
 
 /// Where the sketch is in its own time. Every time here is a value of `iTime`.
@@ -13,6 +17,9 @@ pub struct TimeState {
     pub loop_secs: Option<[f64; 2]>,
     /// An export can do again all that led to the picture.
     pub can_replay: bool,
+    pub music: Music,
+    /// The beat is tapped, or comes from a controller.
+    pub has_wall_beat: bool,
 }
 
 /// Something to do to the sketch's time or to its canvas.
@@ -25,6 +32,9 @@ pub enum TimeCommand {
     SetSpeed(f64),
     SetLoop(Option<[f64; 2]>),
     SetDuration(Option<f64>),
+    /// This ends a tapped tempo. With `None`, the beat is the one that is heard.
+    SetTempo(Option<Tempo>),
+    Tap(Instant),
     /// With `None`, the picture has the window's size.
     SetCanvas(Option<[u32; 2]>),
 }

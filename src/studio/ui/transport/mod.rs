@@ -4,6 +4,7 @@ mod canvas;
 mod clock;
 mod command;
 mod lane;
+mod tempo;
 mod timeline;
 
 use egui::{Color32, Popup, PopupCloseBehavior, Rect, Response, RichText, Shape, Stroke, Ui, Vec2, vec2};
@@ -12,6 +13,7 @@ pub use canvas::SHAPES;
 pub use clock::{SPEEDS, seconds_field};
 pub use command::{TimeCommand, TimeState};
 pub use lane::paint_key;
+pub use tempo::paint_meter;
 
 use super::model::{Command, Model, PanelOutput, PlayState};
 use super::shortcuts::{Shortcut, hint};
@@ -48,6 +50,7 @@ pub fn show(ui: &mut Ui, model: &Model, viewport: &Viewport, output: &mut PanelO
         let mut clicked = show_buttons(ui, model);
         ui.add_space(6.0);
         clock::show(ui, model, output);
+        tempo::show(ui, model, output);
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             canvas::show(ui, model, output);
