@@ -166,7 +166,8 @@ fn the_files_of_0_2_open_whole() {
 
 #[test]
 fn the_time_and_music_of_0_3_open_whole() {
-    let folder = Folder::new(&[("sketch.toml", MOTION_0_3), ("image.glsl", &row("", &["speed, tint", "iBeat.xyz, iDuration"]))]);
+    let folder =
+        Folder::new(&[("sketch.toml", MOTION_0_3), ("image.glsl", &row("", &["speed, tint", "iBeat.xyz, iDuration"]))]);
     let mut player = folder.play_with([2, 1], options().look("night")).with_input(RECORDING_0_3);
     assert_eq!(player.canvas_px(), Some([1080, 1920]));
     assert_eq!(player.advance(61).shown().values, [[5.0, 0.0, 0.5, 0.0], [6.0, 120.0, 1.0, 8.0]]);

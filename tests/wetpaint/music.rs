@@ -66,11 +66,13 @@ uniform bool splash; // trigger";
 
 #[test]
 fn a_recorded_tempo_wins_over_a_written_one_which_needs_no_sound() {
-    let folder = Folder::new(&[("image.glsl", &glsl("iBeat.xyz, iDuration")), ("sketch.toml", "tempo = 90\nduration = 8")]);
+    let folder =
+        Folder::new(&[("image.glsl", &glsl("iBeat.xyz, iDuration")), ("sketch.toml", "tempo = 90\nduration = 8")]);
     assert!(folder.run("check .").err.is_empty());
     assert_eq!(probed(&folder, "--pixel 0,0 --time 10"), [3.0, 90.0, 1.0, 8.0]);
 
-    let mut player = folder.play([1, 1]).with_input("{\"t\": 1, \"tempo\": 120, \"beats\": 10}\n{\"t\": 3, \"tempo\": 0}");
+    let mut player =
+        folder.play([1, 1]).with_input("{\"t\": 1, \"tempo\": 120, \"beats\": 10}\n{\"t\": 3, \"tempo\": 0}");
     player.restart(0.0, 1.0).unwrap();
     assert_eq!(player.advance(3).pixel(0, 0), [12.0, 120.0, 1.0, 8.0]);
     assert_eq!(player.advance(2).pixel(0, 0), [6.0, 90.0, 1.0, 8.0]);

@@ -50,7 +50,9 @@ impl<'a> Subject<'a> {
         }
         match keys[..] {
             ["pass"] => Some(Self::Pass),
-            ["params" | "controls" | "animate" | "follow"] | ["looks", _] => Some(Self::Declared(NameKind::Uniform, None)),
+            ["params" | "controls" | "animate" | "follow"] | ["looks", _] => {
+                Some(Self::Declared(NameKind::Uniform, None))
+            }
             ["inputs" | "text"] => Some(Self::Declared(NameKind::Texture, None)),
             ["pass", pass, "inputs"] => Some(Self::Declared(NameKind::Texture, pass.split('/').next())),
             ["storage"] => Some(Self::Declared(NameKind::Store, None)),

@@ -165,7 +165,8 @@ impl Count {
         let has_begun = self.bpm > 0.0;
         let period = period_of(self.bpm);
         let onsets = Onsets::new(strengths, now);
-        let comb = onsets.best_comb((beats > SETTLED_BEATS).then(|| Comb { period, since_beat: beats.fract() * period }));
+        let comb =
+            onsets.best_comb((beats > SETTLED_BEATS).then(|| Comb { period, since_beat: beats.fract() * period }));
         let confidence = onsets.confidence(comb);
         if confidence < LEAST_CONFIDENCE {
             return Self { beats, beats_per_sec: self.bpm / 60.0, bpm: self.bpm, confidence };
