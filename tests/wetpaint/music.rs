@@ -31,7 +31,7 @@ fn the_music_of_a_frame_is_the_same_however_that_is_reached_and_in_an_effect_too
     player.restart(0.0, 20.0).unwrap();
     let frames: Vec<_> = (0..64).map(|_| player.advance(1).shown().values).collect();
     let [bands, beat] = frames[58][..] else { panic!() };
-    assert!((beat[0] - 2.8 * 2.2).abs() < 0.05 && (beat[1] - 132.0).abs() < 1.0 && beat[3] > 0.9, "{beat:?}");
+    assert!((beat[0] - (1.0 + 2.8 * 2.2)).abs() < 0.05 && (beat[1] - 132.0).abs() < 1.0 && beat[3] > 0.9, "{beat:?}");
     assert!((0.4..0.7).contains(&beat[2]) && bands[0] > 0.4 && bands[2] < 0.2, "{bands:?} {beat:?}");
 
     player.seek(21).unwrap();
@@ -43,7 +43,7 @@ fn the_music_of_a_frame_is_the_same_however_that_is_reached_and_in_an_effect_too
     folder.write("image.glsl", glsl("0"));
     folder.write("thump/image.wgsl", wgsl("iBeat + textureLoad(iChannel0, vec2i(p), 0)"));
     assert_eq!(probed(&folder, "--pixel 0,0 --time 2.9 --effect thump"), beat);
-    assert!(folder.run("check .").err.is_empty());
+    assert!(folder.run("check .").err.contains("song.wav, the only sound file"));
 }
 
 #[test]
