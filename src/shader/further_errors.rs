@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::source::LanguageSyntax;
+use super::symbols::has_matching_brackets;
 use super::text::{Meaning, SymbolId, Token, TokenKind, closing, find_outside_brackets, text_at};
 use super::{Code, Language, Source, contained, wgsl};
 use crate::base::diagnostic::{Diagnostic, Faults};
@@ -56,7 +57,10 @@ fn token_of(source: &Source, error: &Diagnostic) -> Option<usize> {
     let file = source.files().iter().position(|file| file.path == place.file.path)?;
     let is_there =
         |token: &Token| token.place().file as usize == file && token.place().start as usize == place.bytes.start;
-    source.unit.tokens.iter().position(is_there)
+    // The tokens that stand in for a cut statement share the place of the name that they mention.
+    let tokens = &source.unit.tokens;
+    let spelled = tokens.iter().position(|token| is_there(token) && token.is(place.text()));
+    spelled.or_else(|| tokens.iter().position(is_there))
 }
 
 /// A statement, or a declaration outside every function. Every number and range here counts tokens.
@@ -100,7 +104,7 @@ impl<'a> Cutter<'a> {
             additions: BTreeMap::new(),
             lost_returns: BTreeSet::new(),
         };
-        if has_matching_braces(tokens) {
+        if has_matching_brackets(tokens) {
             cutter.split(0..tokens.len(), None);
         }
         cutter
@@ -171,6 +175,9 @@ impl<'a> Cutter<'a> {
             self.is_cut[function.open + 1..function.close].fill(true);
             self.lost_returns.insert(function);
             faulty.clear();
+        } else if error.message.contains("cannot convert") && text_at(self.tokens, index + 1) == "=" {
+            // glslang points at a variable's name when it is the value that is wrong.
+            faulty = vec![index + 1];
         } else if scopes.meaning(index) == Meaning::Free && text_at(self.tokens, index + 1) != "(" {
             // A name that nothing declares is reported once.
             let is_same = |other: &usize| self.tokens[*other].text == self.tokens[index].text;
@@ -293,19 +300,4 @@ fn words(text: &str, place: &Token) -> Vec<Token> {
         Token { kind, text: word.into(), follows_space: true, ..place.clone() }
     };
     text.split_whitespace().map(token).collect()
-}
-
-/// Returns whether every bracket is closed by one of its own shape.
-fn has_matching_braces(tokens: &[Token]) -> bool {
-    let mut open = Vec::new();
-    for token in tokens {
-        match token.text.as_str() {
-            "(" => open.push(")"),
-            "[" => open.push("]"),
-            "{" => open.push("}"),
-            closer @ (")" | "]" | "}") if open.pop() != Some(closer) => return false,
-            _ => {}
-        }
-    }
-    open.is_empty()
 }

@@ -43,6 +43,8 @@ pub use backends::{Backend, is_translation, translate, translate_for_all_backend
 pub use code::{Code, Options, contained};
 pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
 pub use further_errors::all_errors;
+#[cfg(test)]
+pub use glsl::glsl_function_names;
 pub use glsl::{check_for_webgl, isolate_glsl, release_compiler_memory, serve_glsl};
 pub use highlight::{Highlighter, Notation, Syntax, SyntaxRun};
 pub use ir::LoopBudget;

@@ -1,11 +1,15 @@
 //! A view of one file before its host is known, for telling which host it was written for.
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::sync::Arc;
+
+use smol_str::SmolStr;
 
 use super::outline::{Global, GlobalKind};
 use super::source::LanguageSyntax;
-use super::text::{Token, TranslationUnit, lex, survey, text_at};
+use super::symbols::{close_what_is_open, has_matching_brackets, tokens_of};
+use super::text::{Token, TranslationUnit, survey, text_at};
 use super::{Language, glsl};
 use crate::base::diagnostic::{SourceFile, Span};
 
@@ -16,6 +20,8 @@ use crate::base::diagnostic::{SourceFile, Span};
 pub struct Words {
     file: Arc<SourceFile>,
     tokens: Vec<Token>,
+    /// The hosts ask about a hundred words on every key press, and nearly all of them are absent.
+    spellings: HashSet<SmolStr>,
     /// This is made when it is first needed, since most files can be told by their tokens alone.
     survey: OnceCell<Option<ScopeSurvey>>,
 }
@@ -29,13 +35,10 @@ struct ScopeSurvey {
 impl Words {
     /// A comment that is never closed ends the file, so that typing one does not change whose file it is.
     pub fn of(file: &Arc<SourceFile>) -> Self {
-        let language = Language::of(&file.path);
-        let mut tokens = lex(file, 0, language).unwrap_or_else(|fault| {
-            let comment = fault.place().map_or(0, |span| span.bytes.start);
-            lex(&file.with_text(file.text[..comment].into()), 0, language).unwrap_or_default()
-        });
+        let mut tokens = tokens_of(file);
         glsl::drop_precision(&mut tokens);
-        Self { file: file.clone(), tokens, survey: OnceCell::new() }
+        let spellings = tokens.iter().map(|token| token.text.clone()).collect();
+        Self { file: file.clone(), tokens, spellings, survey: OnceCell::new() }
     }
 
     pub fn file(&self) -> &Arc<SourceFile> {
@@ -47,7 +50,7 @@ impl Words {
     }
 
     pub fn has(&self, word: &str) -> bool {
-        self.has_run(&[word])
+        self.spellings.contains(word)
     }
 
     /// Returns whether these tokens occur in a row.
@@ -109,7 +112,8 @@ impl Words {
 
     fn starts_of(&self, run: &[&str]) -> impl Iterator<Item = usize> {
         let is_run = move |tokens: &[Token]| tokens.iter().zip(run).all(|(token, word)| token.is(word));
-        let windows = self.tokens.windows(run.len()).enumerate();
+        let searched = if run.iter().all(|word| self.has(word)) { &self.tokens[..] } else { &[] };
+        let windows = searched.windows(run.len()).enumerate();
         windows.filter_map(move |(start, tokens)| is_run(tokens).then_some(start))
     }
 
@@ -120,6 +124,10 @@ impl Words {
     fn survey(&self) -> Option<&ScopeSurvey> {
         let make = || {
             let mut unit = survey(&self.file, self.tokens.clone());
+            // WGSL's parser passes over a function that is left open, and typing in one must not change the host.
+            if Language::of(&self.file.path) == Language::Wgsl && !has_matching_brackets(&unit.tokens) {
+                close_what_is_open(&mut unit, Language::Wgsl);
+            }
             let syntax = LanguageSyntax::of(&mut unit, &[]).ok()?;
             let globals = syntax.globals(&unit);
             Some(ScopeSurvey { unit, syntax, globals })

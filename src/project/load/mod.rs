@@ -32,6 +32,7 @@ mod program;
 mod request;
 mod resolve;
 mod scan;
+mod settings_errors;
 mod sound;
 #[cfg(test)]
 mod tests;
@@ -56,6 +57,7 @@ use effects::{Chain, EffectLoader};
 use link::LinkedPlan;
 use listening::Heard;
 use scan::{Catalog, Scanner};
+use settings_errors::with_further_errors;
 use sound::Playlist;
 use unread::UnreadFiles;
 
@@ -74,7 +76,7 @@ impl Loader {
         self.files.begin();
         self.effects.begin();
         self.files.drafts.clone_from(&request.drafts);
-        let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files)?;
+        let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files).map_err(with_further_errors)?;
         let mut catalog = Catalog::new(&sketch, request, &mut self.files, &mut self.scanner);
         let program = plan_sketch(&mut catalog, &mut self.compiler, &mut self.effects)?;
         // A load that fails forgets nothing, since mending the fault will need it all again.

@@ -145,6 +145,11 @@ pub fn modern_name(function: &str) -> &str {
     }
 }
 
+#[cfg(test)]
+pub fn glsl_function_names() -> impl Iterator<Item = &'static str> {
+    FORMS.iter().flat_map(|form| form.names).copied()
+}
+
 fn forms_of(function: &str) -> impl Iterator<Item = &'static Form> {
     let name = modern_name(function);
     FORMS.iter().filter(move |form| form.names.contains(&name))

@@ -30,6 +30,8 @@ mod workarounds;
 
 use naga::{Module, ShaderStage};
 
+#[cfg(test)]
+pub use functions::glsl_function_names;
 pub use isolation::{check_for_webgl, isolate_glsl, release_compiler_memory, serve_glsl};
 pub use outline::{entries, globals};
 pub use syntax::{GlslSyntax, is_keyword};

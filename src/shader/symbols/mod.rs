@@ -22,6 +22,7 @@ pub use brackets::template_name;
 pub use lenient::tokens_of;
 pub(super) use name::{DeclaredName, Owner};
 pub use name::{Members, Name, NameKind, ProvidedName};
+pub(super) use repair::{close_what_is_open, has_matching_brackets};
 pub use uses::Uses;
 
 use super::source::LanguageSyntax;
@@ -57,7 +58,7 @@ impl Symbols {
     ) -> Option<Self> {
         let language = Language::of(&file.path);
         let (mut unit, mut files) = lenient::preprocess(file, common, framing, read);
-        repair::close_what_is_open(&mut unit, language);
+        close_what_is_open(&mut unit, language);
         let syntax = LanguageSyntax::of(&mut unit, framing.dialect().supplements).ok()?;
         files.extend_from_slice(&unit.files.all()[files.len()..]);
 

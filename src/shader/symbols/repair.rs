@@ -133,3 +133,18 @@ impl Repairer {
         });
     }
 }
+
+/// Returns whether every bracket is closed by one of its own shape.
+pub fn has_matching_brackets(tokens: &[Token]) -> bool {
+    let mut open = Vec::new();
+    for token in tokens {
+        match token.text.as_str() {
+            "(" => open.push(")"),
+            "[" => open.push("]"),
+            "{" => open.push("}"),
+            closer @ (")" | "]" | "}") if open.pop() != Some(closer) => return false,
+            _ => {}
+        }
+    }
+    open.is_empty()
+}
