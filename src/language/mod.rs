@@ -24,6 +24,8 @@ mod ranking;
 mod reference;
 mod rename;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use analyzer::Analyzer;

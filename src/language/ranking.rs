@@ -7,6 +7,25 @@ use super::Completion;
 /// An editor offers no more corrections than this.
 const MOST_CORRECTIONS: usize = 3;
 
+/// Each group has one thing's names in GLSL, WGSL and HLSL, which people who write several of them mix up.
+const SYNONYMS: [&[&str]; 15] = [
+    &["mix", "lerp"],
+    &["mod", "fmod"],
+    &["atan", "atan2"],
+    &["dFdx", "dpdx", "ddx"],
+    &["dFdy", "dpdy", "ddy"],
+    &["inversesqrt", "inverseSqrt", "rsqrt"],
+    &["texture", "textureSample", "tex2D"],
+    &["texelFetch", "textureLoad"],
+    &["textureSize", "textureDimensions"],
+    &["float", "f32"],
+    &["int", "i32"],
+    &["uint", "u32"],
+    &["vec2f", "vec2", "float2"],
+    &["vec3f", "vec3", "float3"],
+    &["vec4f", "vec4", "float4"],
+];
+
 /// Keeps the first of each label that suits `typed`. Better matches come first, and otherwise the order is kept.
 pub fn matching(mut items: Vec<Completion>, typed: &str) -> Vec<Completion> {
     let typed_lower = typed.to_lowercase();
@@ -30,6 +49,10 @@ pub fn matching(mut items: Vec<Completion>, typed: &str) -> Vec<Completion> {
 pub fn corrections(items: &[Completion], word: &str) -> Vec<String> {
     if items.iter().any(|item| item.label == word) {
         return Vec::new();
+    }
+    let mut synonyms = SYNONYMS.iter().filter(|group| group.contains(&word)).copied().flatten();
+    if let Some(synonym) = synonyms.find(|synonym| items.iter().any(|item| item.label == **synonym)) {
+        return vec![synonym.to_string()];
     }
     let length = word.chars().count();
     let most_edits = (length / 3).max(1);

@@ -61,26 +61,35 @@ pub fn about(name: &Name, host: Host) -> String {
     let is_generated = name.span.file.is_generated();
     let has_default = name.code.contains('=');
     let may_be_fed = matches!(name.kind, NameKind::Uniform | NameKind::Texture | NameKind::Varying) && !has_default;
-    if is_generated || may_be_fed {
-        if let Some(entry) = of_host(host, &name.text).or(reference::find(&["glsl", "supplement"], &name.text)) {
-            return entry.about.clone();
-        }
-        if let Some(about) = about_input(&name.text) {
+    let comment = comment_on(name);
+    // The author's own vertex shader may feed a varying, whatever it is called.
+    let is_authors_varying = name.kind == NameKind::Varying && !is_generated && !comment.is_empty();
+    if (is_generated || may_be_fed) && !is_authors_varying {
+        let of_chunk = || reference::find(&["chunk"], &name.text).filter(|_| is_generated);
+        let entry = of_host(host, &name.text).or_else(of_chunk).or(reference::find(&["supplement"], &name.text));
+        if let Some(about) = entry.map(|entry| entry.about.clone()).or_else(|| about_input(&name.text)) {
             return about;
         }
     }
-    let comment = comment_on(name);
     if !comment.is_empty() {
         return comment;
     }
-    if let Some(own_name) = fed_as(&name.text).filter(|_| may_be_fed) {
-        return format!("Another name for `{own_name}`. {}", about_input(own_name).unwrap_or_default());
+    if may_be_fed && let Some(about) = about_alias(&name.text) {
+        return about;
     }
     match reference::find(&["entry"], &name.text) {
         Some(entry) if name.kind == NameKind::Function => entry.about.clone(),
         _ if is_generated => format!("The `{host}` host declares this."),
         _ => String::new(),
     }
+}
+
+fn about_alias(alias: &str) -> Option<String> {
+    if let Some(own_name) = fed_as(alias) {
+        return Some(format!("Another name for `{own_name}`. {}", about_input(own_name)?));
+    }
+    let uniform = names::MESH_UNIFORMS.iter().find(|uniform| uniform.aliases.contains(&alias))?;
+    Some(format!("In a mesh pass, another name for `{}`. {}", uniform.name, about_input(uniform.name)?))
 }
 
 /// Returns the uniforms that are fed once they are declared. Each detail is a declaration without its `;`.
@@ -98,8 +107,7 @@ pub fn declarable(view: &CodeView) -> Vec<Completion> {
                     format!("var<uniform> {alias}: {}", if is_pair { "vec2f" } else { uniform.wgsl_type })
                 }
             };
-            let about =
-                format!("Another name for `{}`. {}", uniform.name, about_input(uniform.name).unwrap_or_default());
+            let about = about_alias(alias).unwrap_or_default();
             uniforms.push(Completion::new(*alias, Kind::Uniform, declaration, about));
         }
     }

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use super::{CodeView, built_ins, is_internal};
+use super::{CodeView, built_ins, declaring, is_internal};
 use crate::base::diagnostic::Span;
 use crate::language::ranking::matching;
-use crate::language::reference::{self, ReferenceEntry, tag_of};
+use crate::language::reference::{self, ReferenceEntry};
 use crate::language::view::{SketchView, file_name};
 use crate::language::{Completion, Completions, Kind};
 use crate::project::sketch::is_text;
@@ -48,19 +48,32 @@ pub fn completions(sketch: &mut SketchView, view: &CodeView, cursor: &Span) -> O
 pub fn candidates(sketch: &mut SketchView, view: &CodeView, index: usize, typed: &Span) -> Vec<Completion> {
     let entries = |tags: &[&str]| reference::tagged(tags).map(ReferenceEntry::completion).collect::<Vec<_>>();
     let host = view.stage.host.to_string();
+    let is_wgsl = view.language() == Language::Wgsl;
     match [view.before(index, 3), view.before(index, 2), view.before(index, 1)] {
         [_, _, "."] => members(view, &view.span(index - 1), typed.text()),
         [_, _, "#"] => [entries(&["common", "directive"]), entries(&[&host, "directive"])].concat(),
         [_, _, "@"] => entries(&["wgsl", "attribute"]),
         ["@", "builtin", "("] => entries(&["wgsl", "builtin"]),
         [_, ty, "<"] if ty.starts_with("texture_storage") => entries(&["wgsl", "format"]),
-        [_, "#", "define"] if is_on_same_line(view, index, typed) => Vec::new(),
-        _ => new_names(sketch, view, index, typed).unwrap_or_else(|| names_in_scope(view, typed)),
+        ["@", "interpolate", "("] => entries(&["wgsl", "interpolation"]),
+        [_, "var" | "ptr", "<"] => entries(&["wgsl", "space"]),
+        ["<", _, ","] if is_wgsl && takes_access(view.before(index, 4)) => entries(&["wgsl", "access"]),
+        [_, _, ":" | "->"] if is_wgsl => types_in_scope(view, typed),
+        [_, ty, "<"] if is_wgsl && reference::find(&["wgsl", "type"], ty).is_some() => types_in_scope(view, typed),
+        [_, "layout", "("] if !is_wgsl => entries(&["glsl", "layout"]),
+        _ => declaring::names(sketch, view, index, typed).unwrap_or_else(|| names_in_scope(view, typed)),
     }
 }
 
-fn is_on_same_line(view: &CodeView, index: usize, typed: &Span) -> bool {
-    index > 0 && view.span(index - 1).line() == typed.line()
+/// Returns whether `read` or `write` comes second in the angle brackets after `word`.
+fn takes_access(word: &str) -> bool {
+    word == "var" || word.starts_with("texture_storage")
+}
+
+fn types_in_scope(view: &CodeView, typed: &Span) -> Vec<Completion> {
+    let mut items = names_in_scope(view, typed);
+    items.retain(|item| matches!(item.kind, Kind::Type | Kind::Macro));
+    items
 }
 
 pub fn of_name(name: &Name, view: &CodeView) -> Completion {
@@ -77,58 +90,6 @@ pub fn names_in_scope(view: &CodeView, typed: &Span) -> Vec<Completion> {
     items.extend(symbols.provided(Default::default()).iter().map(|name| built_ins::provided(name, view.language())));
     items.extend(built_ins::of_language(view).map(ReferenceEntry::completion));
     items
-}
-
-/// Returns the names that mean something to wetpaint, if a name is being declared here.
-fn new_names(sketch: &mut SketchView, view: &CodeView, index: usize, typed: &Span) -> Option<Vec<Completion>> {
-    let previous = view.before(index, 1);
-    let is_boundary = |earlier: &usize| matches!(view.before(*earlier, 1), ";" | "{" | "}" | "(" | ")" | "=");
-    let start = (0..=index).rev().find(is_boundary).unwrap_or(0);
-    let has = |word: &str| view.tokens[start..index].iter().any(|token| token.is(word));
-    let is_global = view.tokens[..index].iter().map(|token| token.nesting()).sum::<i32>() <= 0;
-
-    let mut ty = "";
-    let is_texture = match view.language() {
-        Language::Wgsl if previous == "var" && is_global => true,
-        Language::Wgsl if previous == ">" && has("uniform") && !has(":") => false,
-        Language::Wgsl if previous == "fn" => return Some(entry_points(view)),
-        Language::Wgsl => {
-            let declares = matches!(previous, "let" | "var" | "const" | "override" | "struct" | "alias");
-            return declares.then(Vec::new);
-        }
-        Language::Glsl if previous == "void" => return Some(entry_points(view)),
-        Language::Glsl => {
-            let is_type = |word: &&str| reference::find(&["glsl", "type"], word).is_some();
-            let is_in_list = previous == "," && has("uniform");
-            if !is_in_list && !is_type(&previous) || !is_on_same_line(view, index, typed) {
-                return (previous == "struct").then(Vec::new);
-            }
-            if !["uniform", "varying", "attribute"].into_iter().any(has) {
-                return Some(Vec::new());
-            }
-            ty = view.tokens[start..index].iter().map(|token| token.text.as_str()).rfind(is_type).unwrap_or_default();
-            ty.contains("sampler")
-        }
-    };
-
-    let mut items = if is_texture { sketch.texture_sources() } else { Vec::new() };
-    items.retain(|source| source.label.chars().all(|letter| letter.is_alphanumeric() || letter == '_'));
-    let suits = |uniform: &Completion| match view.language() {
-        Language::Glsl => {
-            uniform.detail.split(' ').nth(1) == Some(ty) && uniform.detail.split(' ').next().is_some_and(has)
-        }
-        Language::Wgsl => !is_texture,
-    };
-    items.extend(built_ins::declarable(view).into_iter().filter(suits));
-    let globals = view.symbols().globals();
-    let is_taken =
-        |label: &str| globals.iter().any(|name| name.text == label && name.span.bytes.start != typed.bytes.start);
-    items.retain(|item| !is_taken(&item.label));
-    Some(items)
-}
-
-fn entry_points(view: &CodeView) -> Vec<Completion> {
-    reference::tagged(&[tag_of(view.language()), "entry"]).map(ReferenceEntry::completion).collect()
 }
 
 pub fn members(view: &CodeView, dot: &Span, typed: &str) -> Vec<Completion> {

@@ -5,6 +5,7 @@
 
 mod built_ins;
 mod completion;
+mod declaring;
 mod fixes;
 mod hover;
 mod navigation;

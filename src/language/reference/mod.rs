@@ -4,6 +4,7 @@
 //! gives its words, as tags, to the entries under it. wetpaint's own inputs take their names and types from
 //! [`names`](crate::shader::names), and keys come from the settings' own parser, so only their lines are here.
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use super::{Completion, Kind};
@@ -34,6 +35,15 @@ static ENTRIES: LazyLock<Vec<ReferenceEntry>> = LazyLock::new(|| {
     entries
 });
 
+static BY_NAME: LazyLock<HashMap<&str, Vec<&ReferenceEntry>>> = LazyLock::new(|| {
+    let mut by_name: HashMap<&str, Vec<&ReferenceEntry>> = HashMap::new();
+    for entry in ENTRIES.iter() {
+        by_name.entry(&entry.name).or_default().push(entry);
+    }
+    by_name
+});
+
+/// What an editor says of one name.
 pub struct ReferenceEntry {
     tags: Vec<&'static str>,
     pub name: String,
@@ -52,11 +62,6 @@ impl ReferenceEntry {
         ["uniform ", "varying ", "attribute "].iter().any(|qualifier| self.forms[0].starts_with(qualifier))
     }
 
-    /// A name that ends in `_*` stands for all that start as it does.
-    fn is_named(&self, name: &str) -> bool {
-        self.name.strip_suffix("_*").map_or(self.name == name, |start| name.starts_with(start))
-    }
-
     pub fn kind(&self) -> Kind {
         let tagged = [
             ("type", Kind::Type),
@@ -67,7 +72,7 @@ impl ReferenceEntry {
         ];
         match tagged.into_iter().find(|(tag, _)| self.has(tag)) {
             Some((_, kind)) => kind,
-            None if self.has("attribute") => Kind::Keyword,
+            None if ["attribute", "layout", "interpolation"].iter().any(|tag| self.has(tag)) => Kind::Keyword,
             None if self.forms[0].contains('(') => Kind::Function,
             None if self.forms[0].contains("sampler") => Kind::Texture,
             None => Kind::Variable,
@@ -103,8 +108,10 @@ pub fn tagged<'a>(tags: &'a [&str]) -> impl Iterator<Item = &'static ReferenceEn
     ENTRIES.iter().filter(|entry| tags.iter().all(|tag| entry.has(tag)))
 }
 
+/// Returns the first entry for `name` that has all of `tags`. One called `Key_*` stands for `Key_A` and its like.
 pub fn find(tags: &[&str], name: &str) -> Option<&'static ReferenceEntry> {
-    ENTRIES.iter().find(|entry| entry.is_named(name) && tags.iter().all(|tag| entry.has(tag)))
+    let named = BY_NAME.get(name).or_else(|| BY_NAME.get(format!("{}_*", name.split_once('_')?.0).as_str()))?;
+    named.iter().copied().find(|entry| tags.iter().all(|tag| entry.has(tag)))
 }
 
 fn parse(text: &'static str) -> Vec<ReferenceEntry> {

@@ -13,6 +13,8 @@ use crate::base::diagnostic::{Diagnostic, SourceFile, Span};
 use crate::base::files::extension;
 use crate::base::medium::Medium;
 use crate::project::params::aliases;
+use crate::project::plan::Solid;
+use crate::project::sketch::settings::Band;
 use crate::project::sketch::{PassName, presets};
 use crate::shader::{Name, NameKind, names};
 use spots::{Spot, SpotKind, Step, spots};
@@ -30,6 +32,8 @@ enum Subject<'a> {
     Effect,
     Mesh,
     Font,
+    Band,
+    Tempo,
     /// A name of this kind that a shader declares: the pass of this stem, or else any.
     Declared(NameKind, Option<&'a str>),
 }
@@ -41,6 +45,8 @@ impl<'a> Subject<'a> {
             return match schema::without_pass(&keys) {
                 ["order"] => Some(Self::Pass),
                 ["inputs", _] | ["inputs", _, "source"] => Some(Self::Source),
+                ["follow", _] | ["follow", _, "band"] => Some(Self::Band),
+                ["tempo"] => Some(Self::Tempo),
                 ["audio"] => Some(Self::Sound),
                 ["effects"] | ["effects", "source"] => Some(Self::Effect),
                 ["pass", _, "mesh"] => Some(Self::Mesh),
@@ -91,8 +97,10 @@ impl<'a> Subject<'a> {
                 .collect(),
             Self::Mesh => {
                 let models = files(sketch, &|path| matches!(extension(path).as_str(), "glb" | "gltf" | "obj"));
-                [words(&["sphere", "plane", "cube", "torus"]), models].concat()
+                [words(&Solid::NAMED.map(|(name, _)| name)), models].concat()
             }
+            Self::Band => words(&Band::ALL.map(Band::name)),
+            Self::Tempo => words(&["midi"]),
             Self::Font => {
                 let fonts = files(sketch, &|path| matches!(extension(path).as_str(), "ttf" | "otf" | "ttc"));
                 [words(&["sans", "mono"]), fonts].concat()
@@ -216,7 +224,7 @@ pub fn definition(sketch: &mut SketchView, cursor: &Span) -> Option<Span> {
             .start_of(&PassName::parse(&spot.text))
             .or_else(|| sketch.sketch.keys()?.span(&["text", &spot.text]))
             .or_else(|| declared(sketch, NameKind::Store, None)),
-        Subject::Effect | Subject::Mesh | Subject::Font => None,
+        Subject::Effect | Subject::Mesh | Subject::Font | Subject::Band | Subject::Tempo => None,
     }
 }
 
