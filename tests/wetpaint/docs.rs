@@ -124,7 +124,7 @@ fn follow(path: &Path) {
         } else if language == "diagram" {
             // A drawing in text has nothing to run.
         } else if name.starts_with("~/") {
-            // Another program's settings are no part of a sketch. `./dev editors` tries Neovim's.
+            // Another program's settings are no part of a sketch. `./dev neovim` tries Neovim's.
         } else if language == "rust" {
             assert!(std::fs::read_to_string("src/lib.rs").unwrap().replace("//! ", "").contains(&text), "{text}");
         } else {

@@ -20,6 +20,7 @@ mod inputs;
 mod library;
 mod linking;
 mod loop_budget;
+mod lsp;
 mod media;
 mod mixed;
 mod motion;

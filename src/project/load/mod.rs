@@ -76,7 +76,8 @@ impl Loader {
         self.files.begin();
         self.effects.begin();
         self.files.drafts.clone_from(&request.drafts);
-        let sketch = Sketch::open(&request.place, request.shader.as_deref(), &mut self.files).map_err(with_further_errors)?;
+        let sketch =
+            Sketch::open(&request.place, request.shader.as_deref(), &mut self.files).map_err(with_further_errors)?;
         let mut catalog = Catalog::new(&sketch, request, &mut self.files, &mut self.scanner);
         let program = plan_sketch(&mut catalog, &mut self.compiler, &mut self.effects)?;
         // A load that fails forgets nothing, since mending the fault will need it all again.
