@@ -9,8 +9,8 @@ use std::time::Instant;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::project::params::Params;
-use crate::project::plan::Cadence;
-use crate::runtime::engine::{Ear, Engine, Hearing, InputState, Scheduler};
+use crate::project::plan::{Cadence, Pass};
+use crate::runtime::engine::{Ear, Engine, Hearing, InputState, PassSelection, Scheduler};
 use crate::runtime::input::{Devices, FrameInput, Moment, Setting};
 use crate::runtime::player::Playback;
 use crate::runtime::render::{BuiltPlan, Renderer};
@@ -159,16 +159,25 @@ impl Rerun {
             self.params.release_triggers();
             self.events_taken = input.events.len();
             self.is_borrowed = false;
+            self.draw_only_state(frames.len() > input.moment.frame as usize + 1);
             self.timeline.play(draws);
             return true;
         }
 
         self.params = params.clone();
+        let is_whole = self.timeline.engine.selection.take().is_none();
         let drawn_values = self.timeline.engine.input.last(Cadence::EveryFrame).map(|last| &last.values);
-        let is_current = !self.is_borrowed && drawn_values == Some(&self.scheduler().current_values());
+        let is_current = is_whole && !self.is_borrowed && drawn_values == Some(&self.scheduler().current_values());
         let Some(moment) = moment.filter(|_| !is_current) else { return false };
         self.queue_redraw(moment);
         true
+    }
+
+    /// Nobody sees a frame on the way, so that only needs the passes which later frames depend on.
+    fn draw_only_state(&mut self, is_on_the_way: bool) {
+        let holds_state = |_, pass: &Pass| pass.carries_state() || pass.writes_stores();
+        let selection = is_on_the_way.then(|| PassSelection::upstream_of(&self.built.plan, holds_state));
+        self.timeline.engine.selection = selection;
     }
 
     fn queue_redraw(&mut self, moment: Moment) {

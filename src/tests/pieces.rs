@@ -1,6 +1,5 @@
 //! Traces other people's compute and vertex shaders, which are not part of the project. docs/debugging.md has the command.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -26,14 +25,14 @@ fn folder_in(variable: &str) -> PathBuf {
     std::env::var_os(variable).unwrap_or_else(|| panic!("{variable} names no folder")).into()
 }
 
-/// Returns a hash of all that a sketch holds.
-fn state_of(player: &Player) -> u64 {
+/// Returns the bytes of all that a sketch holds.
+fn state_of(player: &Player) -> Vec<Vec<u8>> {
     let gpu = player.playback.gpu();
-    let mut hasher = DefaultHasher::new();
+    let mut state = Vec::new();
     let mut buffers = Vec::new();
     for resource in player.playback.resources() {
         for plane in resource.texture().into_iter().chain(resource.previous()).flat_map(|texture| texture.planes(0)) {
-            Readback::whole(gpu, &plane).wait(gpu).unwrap().bytes.hash(&mut hasher);
+            state.push(Readback::whole(gpu, &plane).wait(gpu).unwrap().bytes);
         }
         if let Contents::Buffer { buffer, .. } = resource.contents
             && !buffers.contains(&buffer)
@@ -41,11 +40,11 @@ fn state_of(player: &Player) -> u64 {
             let download = Download::start(gpu, buffer.size() as usize, |encoder, copy| {
                 encoder.copy_buffer_to_buffer(&buffer, 0, copy, 0, None);
             });
-            download.wait(gpu, |bytes| bytes.hash(&mut hasher)).unwrap();
+            state.push(download.wait(gpu, <[u8]>::to_vec).unwrap());
             buffers.push(buffer);
         }
     }
-    hasher.finish()
+    state
 }
 
 /// Runs `trace` on the first pieces that draw. It says whether its trace agrees with the picture, if it can tell.

@@ -8,6 +8,7 @@ mod feeds;
 mod hearing;
 mod input_state;
 mod schedule;
+mod selection;
 mod simulation;
 mod synth;
 
@@ -20,6 +21,7 @@ pub use feeds::{MediaFeeds, Mix};
 pub use hearing::{Ear, Hearing};
 pub use input_state::InputState;
 pub use schedule::Scheduler;
+pub use selection::PassSelection;
 pub use synth::Synth;
 
 use crate::base::diagnostic::Diagnostic;
@@ -80,6 +82,8 @@ pub struct Engine {
     pub input: InputState,
     /// Turning this off saves copying the stores before each frame. A frame can then not be drawn again in full.
     pub may_redraw: bool,
+    /// While this is present, draws leave out the passes that it does not have.
+    pub selection: Option<PassSelection>,
     queue: VecDeque<Draw>,
     active: Option<ActiveDraw>,
     checking: Checking,
@@ -97,6 +101,7 @@ impl Engine {
             feeds: Arc::default(),
             input: InputState::default(),
             may_redraw: true,
+            selection: None,
             queue: VecDeque::new(),
             active: None,
             checking: Checking::AtOnce,
@@ -234,7 +239,11 @@ impl Engine {
         let Some(last) = self.input.last(draw.cadence) else { return Ok(true) };
         if let Some(kind) = kind {
             self.feeds.feed(&mut self.renderer, draw.cadence, last.inputs())?;
-            active.phase = Phase::Running(Step::begin(&mut self.renderer, draw.cadence, kind, last.inputs()));
+            let mut step = Step::begin(&mut self.renderer, draw.cadence, kind, last.inputs());
+            if let Some(selection) = &self.selection {
+                step.leave_out(|pass| selection.leaves_out(self.renderer.plan(), pass));
+            }
+            active.phase = Phase::Running(step);
         }
         let Phase::Running(step) = &mut active.phase else { return Ok(true) };
         if !step.proceed(&mut self.renderer, last.inputs(), deadline)? {

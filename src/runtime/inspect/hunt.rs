@@ -13,6 +13,7 @@ use super::{Address, Pick, Spot, StoreCell, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{Cadence, PassId};
 use crate::project::sketch::settings::Blend;
+use crate::runtime::engine::PassSelection;
 use crate::runtime::render::{PassRun, can_rehearse_exactly};
 use crate::runtime::timeline::Timeline;
 use crate::shader::Number;
@@ -71,7 +72,7 @@ struct Hunter<'a> {
     visited: Vec<Spot>,
 }
 
-/// Moves `timeline` through its history, so a window hands it a fork.
+/// Moves `timeline` through its history and leaves some of its passes undrawn, so a window hands it a fork.
 pub fn hunt(timeline: &mut Timeline, pick: Pick) -> Result<Hunt, Diagnostic> {
     let renderer = &timeline.engine.renderer;
     let reachable =
@@ -222,6 +223,7 @@ impl Hunter<'_> {
             || self.visited.last().is_none_or(|reader| is_own_pixel(*reader, whereabouts));
         self.left_behind.push(whereabouts);
         self.visited.clear();
+        self.leave_out_passes_after(whereabouts);
 
         let mut found = whereabouts;
         if self.left_behind.len() > EXACT_STEPS || has_stayed {
@@ -232,6 +234,15 @@ impl Hunter<'_> {
             seek(self.timeline, before)?;
         }
         Ok(Some(lead_at(found, None)))
+    }
+
+    /// A hunt only ever goes upstream, so replays need not draw what `whereabouts` does not depend on.
+    fn leave_out_passes_after(&mut self, whereabouts: Whereabouts) {
+        let engine = &mut self.timeline.engine;
+        engine.selection = Some(PassSelection::upstream_of(engine.renderer.plan(), |id, pass| match whereabouts {
+            Whereabouts::Target { pass: drawer, .. } => id == drawer,
+            Whereabouts::Store(cell) => pass.writes(cell.store),
+        }));
     }
 
     /// Returns a pass that writes to `whereabouts`. All that do have one cadence.

@@ -321,7 +321,9 @@ impl Player {
     /// Returns the texture of the pass or the input called `name`, or with no name that of the picture.
     pub(crate) fn stored_texture(&self, name: Option<&str>) -> Result<Texture, Diagnostic> {
         let program = self.playback.program();
-        let shown_name = program.plan.passes.get(program.shown).map(|pass| pass.name.as_str());
+        let shown_pass = program.plan.passes.get(program.shown).map(|pass| pass.name.as_str());
+        let shown = self.playback.shown();
+        let shown_name = shown.as_ref().map(|shown| shown.name.as_str()).or(shown_pass);
         let name = name.or(shown_name).ok_or_else(|| Diagnostic::error("no version of the sketch has compiled yet"))?;
         let resource = self.playback.resources().into_iter().find(|resource| resource.name == name);
         match resource.as_ref().and_then(|resource| resource.texture()) {

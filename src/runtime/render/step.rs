@@ -77,6 +77,11 @@ impl Step {
         step
     }
 
+    /// Has a step that has just begun skip some of its passes. Their targets stay as they happen to be.
+    pub fn leave_out(&mut self, is_unwanted: impl Fn(PassId) -> bool) {
+        self.waiting.retain(|id| !is_unwanted(*id));
+    }
+
     /// Takes back an advancing step that failed, so that the state is as the last good step left it.
     pub fn undo_advance(renderer: &mut Renderer, cadence: Cadence) {
         swap_targets(renderer, cadence);

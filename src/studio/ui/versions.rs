@@ -58,7 +58,11 @@ fn show_comparison(ui: &mut Ui, model: &Model, focus: &mut Focus) {
     if model.findings.versions.is_empty() {
         ui.weak("Make an edit, and the picture from before it will show here.");
     } else {
-        ui.weak(if view.comparison == Comparison::Difference { "Now, less" } else { "Left now, right" });
+        ui.weak(if view.comparison == Comparison::Difference {
+            "Now, against"
+        } else {
+            "Now on the left, and on the right"
+        });
         choose_version(ui, model, view);
         choose_comparison(ui, &mut view.comparison);
     }
@@ -115,10 +119,11 @@ fn show_progress(ui: &mut Ui, model: &Model) {
 }
 
 fn show_repaint_switch(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
-    let state = model.playback.repaint;
+    let mut state = model.playback.repaint;
     let help = "Each change to the code or a control plays all that you did again, from the first frame. \
         Switch this off before you play on to have the old painting back.";
-    let switch = widgets::toggle(ui, state.is_on, "Repaint from the start")
+    let switch = ui
+        .checkbox(&mut state.is_on, "Repaint from the start")
         .on_hover_text(format!("{}.\n{help}", hint(ui, Shortcut::Repaint)));
     if switch.clicked() {
         output.ask(Command::ToggleRepainting);

@@ -109,7 +109,12 @@ impl Viewport {
             if ui.input(|input| input.pointer.secondary_down() || input.pointer.secondary_clicked()) {
                 focus.pin_texel(texel, placement.size_px);
             }
-            self.hover = Some(Hover { texel, value: read_texel(model, &plane, texel, output) });
+            let across = (pointer.x - placement.rect.left()) / placement.rect.width();
+            let under_pointer = match &picture.compared {
+                Some((other, Comparison::Wipe(at))) if across > *at && other.name == plane.name => other,
+                _ => &plane,
+            };
+            self.hover = Some(Hover { texel, value: read_texel(model, under_pointer, texel, output) });
         }
         if texel_width >= NUMBERED_TEXEL {
             show_numbers(ui, model, &plane, placement, output);

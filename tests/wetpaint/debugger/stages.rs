@@ -140,6 +140,7 @@ fn a_vertexs_trace_equals_the_cpus_in_both_languages() {
         folder.write("sketch.toml", "pass.image = { count = 4, instances = 3 }");
         let answer = folder.probe(". --size 8x8 --vertex 3 --instance 2 --trace");
         let mut traced = values(&answer);
+        traced.retain(|(name, _)| !matches!(name.as_str(), "gl_VertexID" | "gl_InstanceID"));
         let ending = traced.split_off(expected.len());
         assert_eq!(traced, named(&expected));
         let position = json!([0.8544922, 0.0, 0.0, 1.0]);

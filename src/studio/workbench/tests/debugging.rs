@@ -1,13 +1,14 @@
 //! The debugger's tools for buffers, vertices and versions, as a user meets them.
 
-use egui::{Key, PointerButton, Role};
+use egui::{Event, Key, Modifiers, PointerButton, Role};
 use egui_kittest::kittest::Queryable;
 
 use super::bench::{Bench, PLAIN, click_at, typing};
+use crate::Action;
 use crate::project::load::Request;
 use crate::runtime::inspect::PlaneRef;
-use crate::runtime::render::Readback;
-use crate::testing::{Folder, Playing, glsl};
+use crate::runtime::render::{Readback, Texels};
+use crate::testing::{Folder, Playing, glsl, reading};
 
 /// Opens the folder at 80 by 60, paused on its third frame.
 fn open(folder: &Folder) -> Bench {
@@ -45,10 +46,14 @@ fn running(bench: &mut Bench) -> Option<f32> {
 }
 
 fn compared(bench: &mut Bench) -> Option<f32> {
+    Some(compared_texels(bench)?.get([0, 0])?[0])
+}
+
+fn compared_texels(bench: &mut Bench) -> Option<Texels> {
     let session = bench.session();
     let plane = session.plane_finder()(&PlaneRef { is_of_compared_version: true, ..PlaneRef::named("image") })?;
     let gpu = session.live.playback().gpu();
-    Some(Readback::whole(gpu, &plane).wait(gpu).unwrap().get([0, 0])?[0])
+    Some(Readback::whole(gpu, &plane).wait(gpu).unwrap())
 }
 
 fn adding(amount: &str) -> String {
@@ -180,4 +185,46 @@ fn a_paused_painting_is_done_again_by_each_edit_and_comes_back() {
 
     bench.click("Repaint from the start");
     wait_until(&mut bench, 4.0 + 5.0, running);
+}
+
+#[test]
+fn a_repainting_is_what_the_new_code_makes_of_the_same_strokes() {
+    let ink = |width: &str| {
+        let dab = format!("step(distance(p, iMouse.xy), {width}) * float(iMouse.z > 0.0) * float(iFrame)");
+        glsl(&format!("texelFetch(iPrev, ivec2(p), 0) + {dab}"))
+    };
+    let paint = |width: &str| {
+        let folder = Folder::new(&[("ink.glsl", &ink(width)), ("image.glsl", &reading("ink", "0.5 * at(ink)"))]);
+        let mut bench = open(&folder);
+        let [press, release] = [true, false].map(|down| Action::Button { down });
+        for action in [Action::Move([0.25, 0.5]), press, Action::Move([0.5, 0.75]), release] {
+            bench.session().live.player_mut().input(action);
+            step(&mut bench, 1);
+        }
+        (folder, bench)
+    };
+    let (_folder, wanted) = paint("9.0");
+    let (folder, mut bench) = paint("3.0");
+    let narrow = bench.bits("image");
+    assert!(narrow != wanted.bits("image"));
+
+    bench.press(Modifiers::SHIFT, Key::V);
+    save(&mut bench, &folder, "ink.glsl", &ink("9.0"));
+    wait_until(&mut bench, 1.0, |bench| Some(f32::from(bench.bits("image") == wanted.bits("image"))));
+    bench.press(PLAIN, Key::V);
+    wait_until(&mut bench, 1.0, |bench| {
+        Some(f32::from(compared_texels(bench)?.values().map(|texel| texel.map(f32::to_bits)).eq(narrow.clone())))
+    });
+}
+
+#[test]
+fn the_value_under_a_moving_pointer_is_there_on_the_same_frame() {
+    let folder = Folder::new(&[("image.glsl", &glsl("1000.0 * floor(p.x) + floor(p.y), 0, 0, 1"))]);
+    let mut bench = open(&folder);
+    bench.frame(vec![Event::PointerMoved(bench.at_pixel(10, 10))]);
+    bench.wait_for("10010");
+    for x in (20..70).step_by(7) {
+        bench.frame(vec![Event::PointerMoved(bench.at_pixel(x, 30))]);
+        assert!(bench.shows(&format!("{x}030")), "{:#?}", bench.labels());
+    }
 }

@@ -8,20 +8,25 @@ use crate::studio::ui::{theme, widgets};
 
 const ROW_HEIGHT: f32 = 18.0;
 const MOST_ROWS_IN_VIEW: f32 = 5.5;
+const MOST_SHARED_ROWS_IN_VIEW: f32 = 2.5;
 const NAME_WIDTH: f32 = 132.0;
 const SWATCH: f32 = 12.0;
 const NUMBER_WIDTH: usize = 5;
 
-/// Returns the fragment or the vertex that was clicked.
-pub fn show(ui: &mut Ui, history: &PixelHistory, trace: &Trace) -> Option<Spot> {
+/// Returns the fragment or the vertex that was clicked. A list that `shares_room` with a hunt's path is shorter.
+pub fn show(ui: &mut Ui, history: &PixelHistory, trace: &Trace, shares_room: bool) -> Option<Spot> {
     let pixel = trace.spot.subject.pixel()?;
     if history.is_plain() {
         return None;
     }
     let mut clicked = None;
-    if let Some(fragment) = trace.fragment.as_ref().filter(|fragment| !fragment.corners.is_empty()) {
-        ui.horizontal_wrapped(|ui| clicked = show_corners(ui, history, fragment));
-    }
+    ui.horizontal_wrapped(|ui| {
+        let help = "They are in the order that they were drawn. Each has its own colour, and then the pixel after it.";
+        ui.weak(format!("{}.", widgets::counted(history.fragments.len(), "fragment"))).on_hover_text(help);
+        if let Some(fragment) = trace.fragment.as_ref().filter(|fragment| !fragment.corners.is_empty()) {
+            clicked = show_corners(ui, history, fragment);
+        }
+    });
     if history.unlisted > 0 {
         let total = history.fragments.len() + history.unlisted as usize;
         ui.colored_label(theme::WARNING, format!("{total} fragments touch this pixel. These are some of them."));
@@ -34,7 +39,8 @@ pub fn show(ui: &mut Ui, history: &PixelHistory, trace: &Trace) -> Option<Spot> 
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let row_count = history.fragments.len() + extra_rows;
-        let height = ROW_HEIGHT * MOST_ROWS_IN_VIEW.min(row_count as f32);
+        let most_rows = if shares_room { MOST_SHARED_ROWS_IN_VIEW } else { MOST_ROWS_IN_VIEW };
+        let height = ROW_HEIGHT * most_rows.min(row_count as f32);
         let list = egui::ScrollArea::vertical().id_salt("fragments").max_height(height).min_scrolled_height(height);
         list.stick_to_bottom(true).show_rows(ui, ROW_HEIGHT, row_count, |ui, rows| {
             for row in rows {
@@ -55,7 +61,7 @@ pub fn show(ui: &mut Ui, history: &PixelHistory, trace: &Trace) -> Option<Spot> 
 
 fn show_corners(ui: &mut Ui, history: &PixelHistory, fragment: &Fragment) -> Option<Subject> {
     let mut clicked = None;
-    ui.weak(format!("From {}:", name_of(history, fragment)));
+    ui.weak(format!("This one is of {}, from", name_of(history, fragment)));
     for corner in &fragment.corners {
         let link = ui.link(format!("vertex {}", corner.vertex));
         if link

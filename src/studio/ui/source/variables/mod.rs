@@ -100,7 +100,9 @@ pub fn show(
         show_iterations(ui, trace, focus);
         ui.horizontal_wrapped(|ui| show_summary(ui, model, focus, pick, trace, output));
         show_values_without_lines(ui, model, focus, trace);
-        if let Some(spot) = findings.history.as_ref().and_then(|history| fragments::show(ui, history, trace)) {
+        if let Some(spot) =
+            findings.history.as_ref().and_then(|history| fragments::show(ui, history, trace, findings.hunt.is_some()))
+        {
             focus.follow(model, spot);
         }
     } else if findings.has_no_writer {
@@ -151,8 +153,11 @@ fn show_summary(ui: &mut Ui, model: &Model, focus: &mut Focus, pick: Pick, trace
         colors.flatten().any(|channel| !channel.is_finite())
     });
     let is_of_marked_store = matches!(pick, Pick::WriterOf { .. }) && is_picked_value_bad(model, focus);
-    if trace.first_non_finite().is_some() || !trace.is_whole || has_bad_fragment || is_of_marked_store {
+    if trace.first_non_finite().is_some() || !trace.is_whole || is_of_marked_store {
         offer_hunt(ui, model, pick, output);
+    } else if has_bad_fragment && let Some(pixel) = spot.subject.pixel() {
+        // The fragment that is traced is innocent, so the hunt starts from the whole pixel.
+        offer_hunt(ui, model, Pick::Spot(Spot { subject: Subject::Pixel(pixel), ..spot }), output);
     }
 }
 
