@@ -1,6 +1,6 @@
 //! The newest picture from a camera, which ffmpeg reads.
 
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Weak, mpsc};
 use std::time::Duration;
 
 use parking_lot::Mutex;
@@ -14,6 +14,9 @@ const SIZE_PX: [u32; 2] = [1280, 720];
 /// This is long enough to answer the system's question about permission.
 const MAX_START_WAIT: Duration = Duration::from_secs(15);
 
+/// A system gives a camera to one reader, so the sketches of a set share those that are on.
+static CAMERAS_ON: Mutex<Vec<(String, RowOrder, Weak<Camera>)>> = Mutex::new(Vec::new());
+
 /// A camera that is on. Dropping it turns it off.
 #[derive(Debug)]
 pub struct Camera {
@@ -23,7 +26,19 @@ pub struct Camera {
 
 impl Camera {
     /// `device` is a path on Linux, a number or a name on macOS, and a name on Windows. An empty one means the first.
-    pub fn open(device: &str, row_order: RowOrder) -> Result<Self, Diagnostic> {
+    pub fn shared(device: &str, row_order: RowOrder) -> Result<Arc<Self>, Diagnostic> {
+        let mut cameras = CAMERAS_ON.lock();
+        cameras.retain(|(.., camera)| camera.strong_count() > 0);
+        let known = cameras.iter().find(|(name, order, _)| name == device && *order == row_order);
+        if let Some(camera) = known.and_then(|(.., camera)| camera.upgrade()) {
+            return Ok(camera);
+        }
+        let camera = Arc::new(Self::open(device, row_order)?);
+        cameras.push((device.into(), row_order, Arc::downgrade(&camera)));
+        Ok(camera)
+    }
+
+    fn open(device: &str, row_order: RowOrder) -> Result<Self, Diagnostic> {
         let open = || {
             let system = std::env::consts::OS;
             let device = if device.is_empty() { first_device(system)? } else { device.to_owned() };

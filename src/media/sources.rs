@@ -224,7 +224,7 @@ impl MediaOpener {
     }
 
     fn camera(&mut self, device: &str, row_order: RowOrder) -> OpenDevice<dyn Video> {
-        let open = || Camera::open(device, row_order).map(|camera| Arc::new(camera) as Arc<dyn Video>);
+        let open = || Camera::shared(device, row_order).map(|camera| camera as Arc<dyn Video>);
         self.cameras.get_or_make(row_order, device.into(), || Ok::<_, Diagnostic>(open()))?
     }
 

@@ -7,8 +7,9 @@
 //! 3. [`ui`] has the panels, which are shown a model and answer with commands.
 //! 4. [`memory`] is what the window remembers between runs.
 //! 5. [`session`] is one open sketch. It obeys those commands, and advances by itself.
-//! 6. [`workbench`] joins a session to its panels. Up to here nothing needs a display.
-//! 7. [`app`] puts a workbench in a window, [`lsp`] serves other editors, and [`cli`] reads the command line.
+//! 6. [`set`] is several sessions, and the output that is mixed from them.
+//! 7. [`workbench`] joins a set to its panels. Up to here nothing needs a display.
+//! 8. [`app`] puts a workbench in its windows, [`lsp`] serves other editors, and [`cli`] reads the command line.
 
 mod app;
 pub mod cli;
@@ -18,6 +19,7 @@ mod interrupt;
 mod lsp;
 mod memory;
 mod session;
+mod set;
 mod ui;
 mod unsaved;
 mod workbench;

@@ -142,3 +142,46 @@ fn an_effect_hears_the_sketchs_own_sound() {
     ]);
     assert!((folder.play([2, 2]).advance(30).pixel(0, 0)[0] - 0.75).abs() < 0.02);
 }
+
+#[test]
+fn an_effect_gets_mipmaps_of_each_frames_picture_whatever_draws_that() {
+    let stripes = glsl("float(int(p.x) % 2) * float(iFrame + 1)");
+    let stored = "var stripes: texture_storage_2d<rgba16float, write>;
+        @compute @workgroup_size(4, 4) fn draw(@builtin(global_invocation_id) id: vec3u) {
+            textureStore(stripes, id.xy, vec4f(f32(id.x % 2u) * f32(iFrame + 1)));
+        }";
+    for (name, source) in [("image.glsl", stripes.as_str()), ("image.wgsl", stored)] {
+        let folder = Folder::new(&[
+            (name, source),
+            ("blur/image.glsl", &glsl("textureLod(iChannel0, p / iResolution.xy, 2.0)")),
+            ("blur/sketch.toml", "inputs.iChannel0 = { filter = 'mipmap' }"),
+        ]);
+        let probed = folder.probe(". --size 8x8 --frames 4 --pixel 4,4 --effect blur");
+        assert_eq!(probed["value"][0], 2.0, "{name}");
+    }
+}
+
+#[test]
+fn each_of_the_products_effects_works_on_the_picture_that_it_is_given_and_not_on_its_sample() {
+    let squares = "float(int(p.x) / 8 % 2 == int(p.y) / 8 % 2)";
+    let folder = Folder::new(&[
+        ("image.glsl", &format!("uniform vec3 ink;\n{}", glsl(&format!("ink * (0.35 + 0.6 * {squares}), 1")))),
+        ("stroke.jsonl", "{\"t\": 0, \"pointer\": [0.3, 0.4]}\n{\"t\": 0.1, \"pointer\": [0.7, 0.6]}"),
+    ]);
+    let drawn = |effect: Option<&str>, ink| {
+        let options = effect.into_iter().fold(wetpaint::Options::default(), wetpaint::Options::effect);
+        let mut player = wetpaint::Player::open_with(folder.root(), [48, 32], options).unwrap();
+        player.play_recording(folder.path("stroke.jsonl")).unwrap();
+        player.set("ink", ink).unwrap();
+        let first = player.advance(10).shown().values;
+        player.restart(0.0, 60.0).unwrap();
+        player.set("ink", "0,0,0").unwrap();
+        [first, player.advance(10).shown().values]
+    };
+    let [plain, _] = drawn(None, "1,0.9,0.2");
+    for effect in ["bleed", "crt", "dither", "glitch", "glow", "grade", "grain", "tubes", "wake"] {
+        let [bright, dark] = drawn(Some(effect), "1,0.9,0.2");
+        assert!(bright.iter().flatten().all(|value| value.is_finite()), "{effect}");
+        assert!(bright != plain && bright != dark, "{effect}");
+    }
+}

@@ -5,6 +5,7 @@ use include_dir::{Dir, include_dir};
 use super::settings;
 use crate::base::diagnostic::{Diagnostic, SourceFile};
 use crate::base::files::MemoryFolder;
+use crate::shader::names::CHANNELS;
 
 static FOLDERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/presets");
 static PREVIEWS: Dir = include_dir!("$CARGO_MANIFEST_DIR/docs/presets");
@@ -43,13 +44,18 @@ impl Preset {
     }
 
     pub fn description(self) -> String {
-        self.about().and_then(|about| about.description).unwrap_or_default()
+        self.settings().and_then(|settings| settings.about.description).unwrap_or_default()
     }
 
-    fn about(self) -> Option<settings::About> {
+    /// An effect says so by giving `iChannel0` a sample to run alone with.
+    pub fn is_effect(self) -> bool {
+        self.settings().is_some_and(|settings| settings.inputs.get(CHANNELS[0]).is_some())
+    }
+
+    fn settings(self) -> Option<settings::Settings> {
         let file = self.0.get_file(self.0.path().join(settings::FILE_NAME))?;
         let source = SourceFile::new(file.path(), file.contents_utf8()?.into());
-        Some(settings::parse(&source).ok()?.about)
+        settings::parse(&source).ok()
     }
 
     /// Returns a JPEG of the preset at work.

@@ -89,7 +89,8 @@ impl MediaFeeds {
     ) -> Result<(), Diagnostic> {
         // A version from the past may read something that is no longer open, which then stays as it is.
         let Some(open) = self.plan.assets.position(|newest| newest == asset) else { return Ok(()) };
-        let time_secs = inputs.signals.moment.sketch_secs(renderer.plan().duration_secs);
+        let duration_secs = renderer.plan().duration_secs;
+        let time_secs = inputs.signals.moment.sketch_secs(duration_secs);
         renderer.change_asset(id, |gpu, held| match &self.textures[open] {
             OpenTexture::Video(video) if video.size_px() == held.texture.plane(0, 0).size_px() => {
                 let frame = video.frame(time_secs)?;
@@ -99,6 +100,7 @@ impl MediaFeeds {
             OpenTexture::Audio(source, layout) => {
                 let mix = self.mix(std::iter::once(source), inputs.values);
                 let Some(sound) = mix.sounds.first() else { return Ok(()) };
+                let time_secs = inputs.signals.moment.sound_secs(duration_secs);
                 held.position_secs = sound.position_secs(time_secs);
                 let analyse = || analysis::analyse(&**sound, time_secs, *layout).map(Arc::new);
                 held.fill(gpu, stamp((mix.version, time_secs.to_bits())), analyse)

@@ -82,7 +82,7 @@ impl Hearing<'_> {
     /// Returns the music at `moment`. A sound pass takes its parameters from `values`, and `given` is a tapped beat.
     pub fn music(self, plan: &Plan, moment: Moment, given: Option<Beat>, values: &ParamValues) -> Music {
         let Some(listening) = &plan.listening else { return Music::default() };
-        let time_secs = moment.sketch_secs(plan.duration_secs);
+        let time_secs = moment.sound_secs(plan.duration_secs);
         let mut music = Music::default();
         if let Some(source) = &listening.sound {
             let mix = self.feeds.mix(std::iter::once(source), values);

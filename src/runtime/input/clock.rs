@@ -94,6 +94,7 @@ impl Script {
             frame,
             time_secs,
             playhead: Playhead { wraps_until_secs: self.wraps_until_secs, ..playhead },
+            sound_shift_secs: None,
             delta_secs: 1.0 / self.fps,
             frames_per_sec: self.fps,
             date: date_after(self.date, time_secs),
@@ -126,6 +127,8 @@ impl Script {
 pub struct LiveClock {
     /// This many of the sketch's seconds pass in one of the wall clock's.
     pub speed: f64,
+    /// The next frame hears this time of the sketch's sounds, and not its own.
+    pub sound_secs: Option<f64>,
     /// The last frame was taken then. A pause forgets it, since it then says nothing about the next.
     last_tick: Option<Instant>,
     frames_per_sec: f64,
@@ -136,7 +139,14 @@ pub struct LiveClock {
 
 impl Default for LiveClock {
     fn default() -> Self {
-        Self { speed: 1.0, last_tick: None, frames_per_sec: USUAL_FPS, counted_frames: 0, counted_secs: 0.0 }
+        Self {
+            speed: 1.0,
+            sound_secs: None,
+            last_tick: None,
+            frames_per_sec: USUAL_FPS,
+            counted_frames: 0,
+            counted_secs: 0.0,
+        }
     }
 }
 
@@ -164,9 +174,11 @@ impl LiveClock {
 
     /// Returns the frame that comes `delta_secs` after `last`, whatever the wall clock says.
     pub fn step(&self, last: Option<Moment>, delta_secs: f64, actions: &[Action]) -> FrameInput {
+        let time_secs = last.map_or(0.0, |last| last.time_secs + delta_secs);
         let moment = Moment {
             frame: last.map_or(0, |last| last.frame + 1),
-            time_secs: last.map_or(0.0, |last| last.time_secs + delta_secs),
+            time_secs,
+            sound_shift_secs: self.sound_secs.map(|sound_secs| sound_secs - time_secs),
             playhead: last.map(|last| last.playhead).unwrap_or_default(),
             delta_secs,
             frames_per_sec: self.frames_per_sec,

@@ -24,6 +24,8 @@ pub struct Moment {
     /// This is the time on the clock, which only runs forward. [`Self::sketch_secs`] gives `iTime`.
     pub time_secs: f64,
     pub playhead: Playhead,
+    /// A set's sound keeps a time of its own, which is this far ahead of the clock. Any other sound follows `iTime`.
+    pub sound_shift_secs: Option<f64>,
     /// This is never 0.
     pub delta_secs: f64,
     pub frames_per_sec: f64,
@@ -34,6 +36,11 @@ impl Moment {
     /// Returns `iTime`, for a sketch of this duration.
     pub fn sketch_secs(&self, duration_secs: Option<f64>) -> f64 {
         self.playhead.sketch_secs(self.time_secs, duration_secs)
+    }
+
+    /// Returns the time in the sketch's sounds.
+    pub fn sound_secs(&self, duration_secs: Option<f64>) -> f64 {
+        self.sound_shift_secs.map_or_else(|| self.sketch_secs(duration_secs), |shift_secs| self.time_secs + shift_secs)
     }
 
     /// Returns the moment that a sample of motion blur shows.

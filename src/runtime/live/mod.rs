@@ -396,6 +396,11 @@ impl Live {
         self.repainter.state()
     }
 
+    /// Has the next frame hear this time of its sounds, or with `None` its own `iTime`.
+    pub(crate) fn set_sound_time(&mut self, time_secs: Option<f64>) {
+        self.pacer.clock.sound_secs = time_secs;
+    }
+
     pub(crate) fn is_muted(&self) -> bool {
         self.pacer.sound.is_muted
     }

@@ -1,17 +1,20 @@
-//! The program's window: winit's event loop around a workbench.
+//! The program's windows: winit's event loop around a workbench.
 //!
 //! - Only this folder knows of winit. All that can be tested without a display is elsewhere.
 //! - The sketch advances in a *turn*, which a timer or an event starts. A redraw only paints what the last turn made,
 //!   so a window that gets no redraws keeps its clock and its sound.
-//! - The device is opened here and handed to each [`Screen`], since several windows could share it.
+//! - The device is opened here and handed to each [`Screen`], since the main window and the output window share it.
 
 mod alarm;
 mod main_window;
+mod output_window;
 mod pacer;
 mod platform;
 mod screen;
 
+use std::cell::RefCell;
 use std::net::SocketAddr;
+use std::rc::Rc;
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
 use std::time::Instant;
@@ -32,7 +35,8 @@ use crate::studio::control::Controllers;
 use crate::studio::interrupt;
 use crate::studio::memory::{MemoryFile, Remembered};
 use crate::studio::session::{Session, SessionParts, for_window};
-use crate::studio::ui::{Panels, Scale};
+use crate::studio::set::{CueButton, Set, SetParts};
+use crate::studio::ui::{OutputPlace, Panels, Scale};
 use crate::studio::unsaved::journal::{self, Journal};
 use crate::studio::workbench::Workbench;
 use alarm::Alarm;
@@ -47,6 +51,11 @@ const LONGEST_REMEMBERED_SIDE: u32 = 8192;
 /// What the command line asks of the window.
 pub struct Launch {
     pub request: Request,
+    /// These are the further sketches of a set.
+    pub others: Vec<Request>,
+    pub output: Option<OutputPlace>,
+    pub fade_secs: f64,
+    pub cue_buttons: Vec<CueButton>,
     pub assignments: Vec<(String, String)>,
     pub size_px: Option<[u32; 2]>,
     pub hides_panels: bool,
@@ -105,15 +114,17 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     let event_loop = platform::event_loop()?;
     _ = waker.0.set(event_loop.create_proxy());
 
+    let alarm = cfg!(windows).then(|| Alarm::start(waker.sending(Wake::Alarm)));
     let mut app = App {
         phase: AppPhase::Starting(Box::new(Startup {
             launch,
             instance,
             reloader,
             controllers,
+            waker,
             proxy: event_loop.create_proxy(),
         })),
-        alarm: cfg!(windows).then(|| Alarm::start(waker.sending(Wake::Alarm))),
+        alarm,
         memory: MemoryFile::usual(),
         outcome: Ok(()),
     };
@@ -132,12 +143,13 @@ struct Startup {
     instance: JoinHandle<wgpu::Instance>,
     reloader: Reloader,
     controllers: Controllers,
+    waker: Waker,
     proxy: EventLoopProxy<Wake>,
 }
 
 impl Startup {
     fn open(self, event_loop: &ActiveEventLoop, memory: &MemoryFile) -> Result<MainWindow, Diagnostic> {
-        let Self { launch, instance, reloader, controllers, proxy } = self;
+        let Self { launch, instance, reloader, controllers, waker, proxy } = self;
         let remembered = memory.recall();
         let (window, sizing) = open_window(event_loop, launch.size_px, &remembered)?;
         // A screen reader's adapter must be attached before the window is first seen.
@@ -146,26 +158,56 @@ impl Startup {
         let instance = instance.join().map_err(|_| Diagnostic::error("the graphics driver failed to start"))?;
         let (gpu, screen) = open_device(instance, window.clone())?;
 
-        let mut live = Live::new(gpu, reloader, launch.history_bytes);
-        live.set_paused(launch.is_paused);
-        live.set_muted(launch.is_muted);
-        live.set_max_fps(launch.max_fps);
-        let parts = SessionParts {
-            controllers,
-            journal: Journal::start(journal::usual_folder()),
-            memory: memory.clone(),
-            assignments: launch.assignments,
-            scale: launch.scale,
-            window_px: window.inner_size().into(),
-            takes_drops: platform::takes_drops(&window),
+        let controllers = Rc::new(RefCell::new(controllers));
+        let window_px = window.inner_size().into();
+        let start_session = {
+            let controllers = controllers.clone();
+            let memory = memory.clone();
+            let takes_drops = platform::takes_drops(&window);
+            // The sketches of a set share the memory for going back in time.
+            let history_bytes = launch.history_bytes / (1 + launch.others.len() as u64);
+            move |gpu, reloader, assignments| {
+                let mut live = Live::new(gpu, reloader, history_bytes);
+                live.set_paused(launch.is_paused);
+                live.set_muted(launch.is_muted);
+                live.set_max_fps(launch.max_fps);
+                let parts = SessionParts {
+                    controllers: controllers.clone(),
+                    journal: Journal::start(journal::usual_folder()),
+                    memory: memory.clone(),
+                    assignments,
+                    scale: launch.scale,
+                    window_px,
+                    takes_drops,
+                };
+                Session::new(live, parts)
+            }
         };
+        let first = start_session(gpu, reloader, launch.assignments);
+        let open_session = Box::new(move |request, gpu| {
+            start_session(gpu, Reloader::start(for_window(request), waker.sending(Wake::News)), Vec::new())
+        });
+        let parts = SetParts {
+            open_session,
+            controllers,
+            cue_buttons: launch.cue_buttons,
+            fade_secs: launch.fade_secs,
+            window_px,
+        };
+        let mut set = Set::new(first, parts);
+        for request in launch.others {
+            set.add(request)?;
+        }
+
         let mut panels = Panels::default();
         panels.layout = remembered.layout;
         panels.is_hidden = launch.hides_panels;
         if launch.shows_gallery {
             panels.welcome();
         }
-        Ok(MainWindow::new(window, screen, Workbench::new(Session::new(live, parts), panels), sizing, reader))
+        let mut main = MainWindow::new(window, screen, Workbench::new(set, panels), sizing, reader);
+        main.place_output(event_loop, launch.output)?;
+        Ok(main)
     }
 }
 
@@ -234,8 +276,9 @@ impl App {
         {
             return self.fail(event_loop, fault);
         }
+        main.place_output_if_asked(event_loop);
         let due = main.turn_if_due();
-        if interrupt::has_come() || main.workbench.session.has_ended() {
+        if interrupt::has_come() || main.workbench.session().has_ended() {
             return event_loop.exit();
         }
         self.set_alarm(due);
@@ -270,12 +313,12 @@ impl ApplicationHandler<Wake> for App {
         }
     }
 
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
         let AppPhase::Running(main) = &mut self.phase else { return };
-        if event == WindowEvent::Destroyed {
+        if event == WindowEvent::Destroyed && window == main.window.id() {
             return event_loop.exit();
         }
-        if let Err(fault) = main.handle(event) {
+        if let Err(fault) = main.dispatch(window, event) {
             self.fail(event_loop, fault);
         }
         // While the system runs a loop of its own, `about_to_wait` does not follow.
@@ -290,7 +333,7 @@ impl ApplicationHandler<Wake> for App {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let AppPhase::Running(main) = std::mem::replace(&mut self.phase, AppPhase::Ended) {
             self.memory.update(|remembered| main.remember(remembered));
-            main.workbench.session.close();
+            main.workbench.set.close();
         }
     }
 }

@@ -86,6 +86,18 @@ impl Screen {
         })
     }
 
+    /// With two windows only the audience's waits for its display, so that the other can never hold it up.
+    pub fn set_waits_for_display(&mut self, waits: bool) {
+        let mode = if waits { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync };
+        self.is_configured &= self.config.present_mode == mode;
+        self.config.present_mode = mode;
+    }
+
+    /// Returns a screen for another window, on the same device.
+    pub fn for_another(&self, window: Arc<Window>) -> Result<Self, Diagnostic> {
+        Self::new(BareSurface::new(self.surface.instance.clone(), window)?, self.gpu.clone())
+    }
+
     /// Returns the next image to draw, or `None` if the window cannot show one just now.
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Diagnostic> {
         let limit = self.gpu.device.limits().max_texture_dimension_2d;

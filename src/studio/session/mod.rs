@@ -7,6 +7,7 @@
 mod capture;
 mod departure;
 mod editing;
+mod effects;
 mod leftovers;
 mod motion;
 mod news;
@@ -17,7 +18,9 @@ mod reports;
 mod scaler;
 mod toasts;
 
+use std::cell::RefCell;
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use crate::base::diagnostic::{Diagnostic, Severity, report};
@@ -27,13 +30,13 @@ use crate::project::sketch::{Place, presets};
 use crate::runtime::inspect::{Inspector, PlaneRef, Queries};
 use crate::runtime::live::{Changes, Live};
 use crate::runtime::render::{Gpu, Plane};
-use crate::studio::control::Controllers;
+use crate::studio::control::{Controllers, Signal};
 use crate::studio::memory::MemoryFile;
 use crate::studio::ui::{
     Command, Desktop, Model, PanelOutput, PlayState, ProjectCommand, Recover, Scale, SessionState,
 };
 use crate::studio::unsaved::DroppedFile;
-use crate::studio::unsaved::journal::Journal;
+use crate::studio::unsaved::journal::{Journal, RecordedSketch};
 use crate::studio::unsaved::passes::write_pass;
 use capture::Capture;
 use departure::{Departure, Exit};
@@ -49,9 +52,12 @@ use toasts::Toasts;
 /// Work on other threads that signals nothing, such as an export, is looked at this often.
 const SLOW_POLL: Duration = Duration::from_millis(100);
 
+/// The sketches of a set share one list of ports.
+pub type SharedControllers = Rc<RefCell<Controllers>>;
+
 /// What a session is made of, besides its sketch.
 pub struct SessionParts {
-    pub controllers: Controllers,
+    pub controllers: SharedControllers,
     pub journal: Journal,
     pub memory: MemoryFile,
     /// These are the names and values of `--set`.
@@ -67,7 +73,7 @@ pub struct Session {
     editing: Editing,
     leftovers: Leftovers,
     departure: Departure,
-    controllers: Controllers,
+    controllers: SharedControllers,
     scaler: Scaler,
     inspector: Inspector,
     queries: Queries,
@@ -79,6 +85,8 @@ pub struct Session {
     defaults: KnownDefaults,
     /// The camera's switch turns this device on.
     usual_camera: String,
+    /// This is the sound of `--audio`, which every sketch that is opened gets.
+    given_audio: Option<PathBuf>,
     news: News,
 }
 
@@ -110,6 +118,7 @@ impl Session {
             recents: Recents::new(parts.memory),
             defaults: KnownDefaults::default(),
             usual_camera: live.request().camera.clone().unwrap_or_default(),
+            given_audio: live.request().audio.clone(),
             news: News::default(),
             live,
         }
@@ -126,6 +135,25 @@ impl Session {
 
     pub fn has_ended(&self) -> bool {
         matches!(self.departure, Departure::Gone)
+    }
+
+    /// Goes on after all, because the user has stayed for another sketch of the set.
+    pub fn stay(&mut self) {
+        self.departure = Departure::Staying;
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        !self.editing.work.is_empty()
+    }
+
+    pub fn is_learning(&self) -> bool {
+        self.editing.work.bindings.learning.is_some()
+    }
+
+    /// Leaves the rest of the work from earlier runs to other sessions.
+    pub fn keep_leftovers(&mut self, is_kept: impl Fn(&RecordedSketch) -> bool) {
+        self.leftovers.list.retain(|leftover| is_kept(&leftover.record.sketch));
+        self.leftovers.is_offering &= !self.leftovers.list.is_empty();
     }
 
     /// Says whether a slow frame is part drawn.
@@ -147,7 +175,7 @@ impl Session {
             is_recording: self.live.recording.is_on(),
             performance: self.capture.performance.as_ref(),
             export: self.capture.export_progress(),
-            osc_address: self.controllers.osc_address(),
+            osc_address: self.controllers.borrow().osc_address(),
             unsaved_on_leaving: if is_asking { self.editing.work.record(self.live.request()) } else { None },
             leftovers: &self.leftovers.list,
             is_offering_leftovers: self.leftovers.is_offering,
@@ -181,6 +209,8 @@ impl Session {
             faults: &self.reports.faults,
             remarks: &self.reports.remarks,
             toasts: self.toasts.shown(),
+            set: Default::default(),
+            effect_previews: Vec::new(),
         }
     }
 
@@ -250,10 +280,10 @@ impl Session {
     }
 
     /// Takes what has come from MIDI and OSC.
-    pub fn take_signals(&mut self) {
+    pub fn take_signals(&mut self, signals: &[Signal]) {
         let mut has_moved = false;
-        for signal in self.controllers.take_signals() {
-            has_moved |= self.editing.take_signal(&mut self.live, &signal);
+        for signal in signals {
+            has_moved |= self.editing.take_signal(&mut self.live, signal);
         }
         if has_moved {
             self.editing.keep(&self.live);
@@ -309,7 +339,7 @@ impl Session {
         let mut remarks = self.live.warnings();
         remarks.extend(self.editing.journal.fault());
         if self.editing.work.bindings.needs_midi()
-            && let Err(fault) = self.controllers.listen_for_midi()
+            && let Err(fault) = self.controllers.borrow_mut().listen_for_midi()
         {
             remarks.push(Diagnostic { severity: Severity::Warning, ..fault });
         }
@@ -387,6 +417,7 @@ impl Session {
             Command::Edit(edit) => editing.edit(live, edit, toasts)?,
             Command::SetParam { name, value } => editing.set_param(live, &name, value),
             Command::Motion(command) => motion::obey(command, editing, live)?,
+            Command::Effect(command) => effects::obey(command, editing, live)?,
             Command::Learn(slot) => self.learn(slot)?,
             Command::StopLearning => editing.work.bindings.learning = None,
             Command::Unbind(slot) => editing.work.bindings.bind(slot, None),
@@ -445,18 +476,18 @@ impl Session {
     }
 
     fn learn(&mut self, slot: String) -> Result<(), Diagnostic> {
-        let midi = self.controllers.listen_for_midi();
-        if self.controllers.osc_address().is_none() {
+        let midi = self.controllers.borrow_mut().listen_for_midi();
+        if self.controllers.borrow().osc_address().is_none() {
             midi?;
         }
         self.editing.work.bindings.learning = Some(slot);
         Ok(())
     }
 
-    /// The microphone, the camera and any files were given for the last sketch, so only the search paths carry over.
-    fn request_for(&self, place: Place) -> Request {
+    /// The microphone, the camera and any pictures were given for the last sketch, and do not carry over.
+    pub fn request_for(&self, place: Place) -> Request {
         let Request { media, includes, .. } = self.live.request().clone();
-        for_window(Request { media, includes, ..Request::new(place) })
+        for_window(Request { media, includes, audio: self.given_audio.clone(), ..Request::new(place) })
     }
 
     fn open(&mut self, place: Place) -> Result<(), Diagnostic> {
@@ -537,7 +568,7 @@ impl Session {
     }
 
     pub fn listen_for_osc(&mut self) -> std::net::SocketAddr {
-        self.controllers.listen_for_osc(([127, 0, 0, 1], 0).into()).unwrap()
+        self.controllers.borrow_mut().listen_for_osc(([127, 0, 0, 1], 0).into()).unwrap()
     }
 
     pub fn journal(&self) -> &Journal {

@@ -2,12 +2,13 @@
 
 use egui::Ui;
 
-use super::Panels;
 use super::dialogs::Dialog;
+use super::gallery::Page;
 use super::model::{Command, Model, PanelOutput};
 use super::palette::Palette;
 use super::saving::CopyDialog;
 use super::shortcuts::{self, Shortcut};
+use super::{Cue, OutputPlace, Panels, SetCommand, Transition};
 use crate::runtime::inspect::Look;
 use crate::shader::instrument::Instrument;
 
@@ -29,6 +30,8 @@ impl Acting<'_, '_> {
             && let Some(resource) = self.model.resources.get(index)
         {
             focus.select(self.model, &resource.name);
+        } else if let Shortcut::Play(cue, transition) = shortcut {
+            self.play(cue, transition);
         } else if let Shortcut::Arrow(step) = shortcut
             && let Some(resource) = focus.resource(self.model)
         {
@@ -45,6 +48,20 @@ impl Acting<'_, '_> {
 
     pub fn ask(&mut self, command: Command) {
         self.output.ask(command);
+    }
+
+    pub fn play(&mut self, cue: Cue, transition: Transition) {
+        self.output.ask_set(SetCommand::Play(cue, transition));
+    }
+
+    pub fn toggle_output_window(&mut self) {
+        let place = (!self.model.set.has_output_window).then_some(OutputPlace::Automatic);
+        self.output.ask_set(SetCommand::PlaceOutput(place));
+    }
+
+    pub fn toggle_gallery(&mut self, page: Page) {
+        self.panels.gallery.page = page;
+        self.panels.dialogs.toggle(Dialog::Gallery);
     }
 
     pub fn save(&mut self) {

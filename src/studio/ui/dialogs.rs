@@ -28,7 +28,7 @@ impl Dialog {
             Self::Palette(palette) => palette.show(ui, &mut panels.dialogs.choice),
             Self::Gallery => {
                 panels.gallery.is_open = true;
-                if let Some(copy) = panels.gallery.show(ui, model.activity.recent, output) {
+                if let Some(copy) = panels.gallery.show(ui, model, output) {
                     panels.dialogs.open(Self::Copy(copy));
                 }
                 std::mem::take(&mut panels.gallery.is_open)
@@ -67,7 +67,7 @@ impl Dialogs {
         matches!(
             (&self.shown, shortcut),
             (Some(Dialog::Help), Shortcut::Help)
-                | (Some(Dialog::Gallery), Shortcut::Gallery)
+                | (Some(Dialog::Gallery), Shortcut::Gallery | Shortcut::Effects)
                 | (Some(Dialog::Palette(_)), Shortcut::Palette)
         )
     }

@@ -10,7 +10,7 @@ use super::arrangement::{GAP, columns_in};
 use super::icons::{self, Icon};
 use super::model::{Model, PanelOutput};
 use super::shortcuts::Shortcut;
-use super::{Panels, inspector, theme, widgets};
+use super::{Panels, effects, inspector, set, theme, widgets};
 
 const HEADING_HEIGHT: f32 = 28.0;
 const PADDING: f32 = 10.0;
@@ -20,6 +20,8 @@ const LOWEST_BODY: f32 = 96.0;
 /// A part of the dock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Section {
+    Set,
+    Effects,
     Controls,
     Pass,
     Inspector,
@@ -31,6 +33,8 @@ impl Section {
         let layout = &panels.layout;
         let viewed = panels.focus.resource(model);
         let sections = [
+            (Self::Set, model.set.is_show()),
+            (Self::Effects, !layout.hides_controls && effects::has_any(model)),
             (Self::Controls, !layout.hides_controls && !model.params.list().is_empty()),
             (Self::Pass, layout.shows_pass && viewed.is_some()),
             (Self::Inspector, layout.shows_inspector && viewed.is_some_and(|viewed| viewed.buffer.is_none())),
@@ -40,6 +44,8 @@ impl Section {
 
     fn title(self) -> &'static str {
         match self {
+            Self::Set => "Set",
+            Self::Effects => "Effects",
             Self::Controls => "Controls",
             Self::Pass => "Pass",
             Self::Inspector => "Inspector",
@@ -48,6 +54,12 @@ impl Section {
 
     pub fn show(self, ui: &mut Ui, panels: &mut Panels, model: &Model, output: &mut PanelOutput) {
         match self {
+            Self::Set => set::show(ui, &model.set, output),
+            Self::Effects => {
+                if let Some(path) = effects::show(ui, model, output) {
+                    panels.open_source().turn_to(path);
+                }
+            }
             Self::Controls => {
                 if panels.controls.show(ui, model, output) {
                     output.run(Shortcut::Save);

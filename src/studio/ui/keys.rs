@@ -3,6 +3,7 @@
 use egui::{Event, Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::shortcuts::{Shortcut, rows};
+use super::{Cue, Transition};
 
 /// Returns some keys as this system writes them, such as "F9, Ctrl+R".
 pub fn written(ui: &Ui, keys: &[KeyboardShortcut]) -> String {
@@ -64,7 +65,10 @@ fn shortcut_for(key: Key, modifiers: Modifiers) -> Option<Shortcut> {
         return Some(row.shortcut);
     }
     if let Ok(digit @ 1..=9) = key.name().parse::<usize>() {
-        return (!modifiers.command).then_some(Shortcut::Select(digit - 1));
+        let index = digit - 1;
+        let shortcut =
+            if modifiers.alt { Shortcut::Play(Cue::Index(index), Transition::Fade) } else { Shortcut::Select(index) };
+        return (!modifiers.command).then_some(shortcut);
     }
     let step = match key {
         Key::ArrowLeft => [-1, 0],

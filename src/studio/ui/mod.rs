@@ -13,6 +13,7 @@ mod arrangement;
 mod controls;
 mod dialogs;
 mod dock;
+mod effects;
 mod export;
 mod focus;
 mod gallery;
@@ -31,6 +32,7 @@ mod pan_zoom;
 mod picker;
 mod projects;
 mod saving;
+mod set;
 mod shortcuts;
 mod sketch_input;
 mod sketch_menu;
@@ -47,6 +49,7 @@ mod wiring;
 use egui::{Rect, Ui, vec2};
 
 pub use controls::MotionCommand;
+pub use effects::{EffectCommand, EffectPreview};
 pub use export::ExportSource;
 pub use layout::PanelLayout;
 pub use model::{
@@ -54,6 +57,7 @@ pub use model::{
     Scale, SessionState, Toast,
 };
 pub use projects::{ProjectCommand, RecentSketch};
+pub use set::{Cue, OutputPlace, SetCommand, SetMember, SetState, Transition};
 pub use theme::{CANVAS, install as install_theme};
 pub use transport::{TimeCommand, TimeState};
 
@@ -101,6 +105,16 @@ pub struct Panels {
     orbit: orbit::Orbit,
 }
 
+/// What the panels remember of one sketch of a set, while they show another.
+#[derive(Default)]
+pub struct SketchPanels {
+    place: Option<Place>,
+    focus: Focus,
+    viewport: viewport::Viewport,
+    card: notices::DiagnosticsCard,
+    source: source::SourcePane,
+}
+
 /// What the sketch's input and the notices need to know of the view.
 struct ShownView {
     /// The sketch takes the pointer here.
@@ -128,7 +142,7 @@ impl Panels {
         }
         projects::update(&mut on);
         for shortcut in pressed {
-            if !is_modal || on.panels.dialogs.is_closed_by(shortcut) || shortcut == Shortcut::Quit {
+            if !is_modal || on.panels.dialogs.is_closed_by(shortcut) || shortcut.passes_dialogs() {
                 on.run(shortcut);
             }
         }
@@ -147,7 +161,10 @@ impl Panels {
         };
         self.input.gather(ui, reception, &mut output.actions);
         self.orbit.steer(ui, reception.picture, model, output);
-        self.show_notices(ui, view.clear, model, output);
+        // With no panels and no output window, it is this window that a set's audience sees.
+        if !(self.is_hidden && model.set.is_show() && !model.set.has_output_window) {
+            self.show_notices(ui, view.clear, model, output);
+        }
         self.wiring.take_chosen_file(ui, output);
         let mut on = Acting { panels: self, ui, model, output };
         on.run_clicked();
@@ -159,6 +176,16 @@ impl Panels {
     /// Opens the dialog that a launch with no sketch begins with.
     pub fn welcome(&mut self) {
         self.dialogs.open(Dialog::Gallery);
+    }
+
+    /// Turns to another sketch of the set, and returns what was remembered of the last.
+    pub fn exchange_sketch(&mut self, mut other: SketchPanels) -> SketchPanels {
+        std::mem::swap(&mut self.place, &mut other.place);
+        std::mem::swap(&mut self.focus, &mut other.focus);
+        std::mem::swap(&mut self.viewport, &mut other.viewport);
+        std::mem::swap(&mut self.card, &mut other.card);
+        std::mem::swap(&mut self.source, &mut other.source);
+        other
     }
 
     fn keyboard_owner(&self, model: &Model, sketch_reads_keyboard: bool) -> KeyboardOwner {
@@ -243,6 +270,9 @@ impl Panels {
         let ui = &mut part(ui, "view", rect);
         self.viewport.hover = None;
         self.viewport.magnification = None;
+        if let Some(size_px) = model.set.output_px.filter(|_| self.is_hidden && !model.set.has_output_window) {
+            return Some(set::show_output(ui, size_px));
+        }
         let resource = self.focus.resource(model)?;
         if self.is_hidden {
             return Some(viewport::show_plain(ui, resource));

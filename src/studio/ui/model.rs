@@ -6,7 +6,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::shortcuts::Shortcut;
-use super::{ExportSource, MotionCommand, ProjectCommand, RecentSketch, TimeCommand, TimeState};
+use super::{
+    EffectCommand, EffectPreview, ExportSource, MotionCommand, ProjectCommand, RecentSketch, SetCommand, SetState,
+    TimeCommand, TimeState,
+};
 use crate::base::diagnostic::{Diagnostic, Severity, SourceFile};
 use crate::export::ExportJob;
 use crate::project::load::{Program, Request};
@@ -40,6 +43,9 @@ pub struct Model<'a> {
     /// These are the warnings and the notes.
     pub remarks: &'a [Diagnostic],
     pub toasts: &'a [Toast],
+    /// The workbench fills these two in, since a session knows of no other sketch.
+    pub set: SetState,
+    pub effect_previews: Vec<EffectPreview>,
 }
 
 impl Model<'_> {
@@ -268,6 +274,7 @@ pub enum Command {
         value: Vec<f64>,
     },
     Motion(MotionCommand),
+    Effect(EffectCommand),
     /// This binds the next control that moves to a slot.
     Learn(String),
     StopLearning,
@@ -348,6 +355,8 @@ pub enum Recover {
 #[derive(Debug, Default)]
 pub struct PanelOutput {
     pub commands: Vec<Command>,
+    pub set_commands: Vec<SetCommand>,
+    pub wants_effect_previews: bool,
     /// These are the pointer and the keys, for the sketch.
     pub actions: Vec<Action>,
     pub queries: Queries,
@@ -358,6 +367,10 @@ pub struct PanelOutput {
 impl PanelOutput {
     pub fn ask(&mut self, command: Command) {
         self.commands.push(command);
+    }
+
+    pub fn ask_set(&mut self, command: SetCommand) {
+        self.set_commands.push(command);
     }
 
     pub(super) fn run(&mut self, shortcut: Shortcut) {

@@ -6,12 +6,13 @@ use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::acting::Acting;
 use super::dialogs::Dialog;
-use super::keys;
+use super::gallery::Page;
 use super::layout::CodePlace;
 use super::model::Command;
 use super::pan_zoom::PanZoom;
 use super::picker::PathKind;
 use super::projects::NewDialog;
+use super::{Cue, SetCommand, Transition, keys};
 
 /// What a key, or the button that stands for it, asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +35,7 @@ pub enum Shortcut {
 
     Palette,
     Gallery,
+    Effects,
     Place(CodePlace),
     Source,
     Controls,
@@ -44,6 +46,12 @@ pub enum Shortcut {
     Fullscreen,
     Help,
     Dismiss,
+
+    OutputWindow,
+    Play(Cue, Transition),
+    Preview(Cue),
+    Blackout,
+    AddToSet,
 
     Select(usize),
     /// This moves the pinned pixel right and up. With no pin, up and down move through the targets.
@@ -58,6 +66,13 @@ pub enum Shortcut {
     CompareVersions,
     Repaint,
     ResetLook,
+}
+
+impl Shortcut {
+    /// No dialog may keep the user from quitting, or hold up a show.
+    pub fn passes_dialogs(self) -> bool {
+        matches!(self, Self::Quit | Self::Play(..) | Self::Blackout)
+    }
 }
 
 /// An action with its keys, its words and its effect.
@@ -105,6 +120,7 @@ pub const GROUPS: &[Group] = &[
     Group { title: "Sketch", rows: SKETCH },
     Group { title: "Time", rows: TIME },
     Group { title: "Window", rows: WINDOW },
+    Group { title: "Show", rows: SHOW },
     Group { title: "Viewer", rows: VIEWER },
 ];
 
@@ -118,7 +134,8 @@ const SKETCH: &[Row] = &[
     row(Shortcut::Open(PathKind::File), &[], "Open a shader or a .json", |on| {
         on.panels.projects.browse(PathKind::File, on.model);
     }),
-    row(Shortcut::Gallery, &[plain(Key::P)], "Presets", |on| on.panels.dialogs.toggle(Dialog::Gallery)),
+    row(Shortcut::Gallery, &[plain(Key::P)], "Presets", |on| on.toggle_gallery(Page::Sketches)),
+    row(Shortcut::Effects, &[plain(Key::X)], "Add an effect", |on| on.toggle_gallery(Page::Effects)),
     row(Shortcut::Save, &[ctrl(Key::S)], "Save the text and the controls", |on| on.save()),
     row(Shortcut::EditCopy, &[], "Edit a copy", |on| on.ask_where_to_copy()),
     row(Shortcut::Find, &[ctrl(Key::F)], "Find in the source", |on| on.panels.open_source().find.open()),
@@ -165,6 +182,36 @@ const WINDOW: &[Row] = &[
     }),
     row(Shortcut::Help, &[plain(Key::Questionmark)], "Keys and gestures", |on| on.panels.dialogs.toggle(Dialog::Help)),
     row(Shortcut::Dismiss, &[plain(Key::Escape)], "Close, unpin or leave full screen", |on| on.dismiss()),
+];
+
+/// A presenter's remote sends the page keys and the full stop.
+const SHOW: &[Row] = &[
+    row(Shortcut::OutputWindow, &[plain(Key::O)], "Output window", |on| on.toggle_output_window()),
+    row(Shortcut::Play(Cue::Next, Transition::Fade), &[plain(Key::PageDown)], "Fade to the next sketch", |on| {
+        on.play(Cue::Next, Transition::Fade);
+    }),
+    row(Shortcut::Play(Cue::Previous, Transition::Fade), &[plain(Key::PageUp)], "Fade to the previous sketch", |on| {
+        on.play(Cue::Previous, Transition::Fade);
+    }),
+    row(Shortcut::Play(Cue::Next, Transition::Cut), &[shift(Key::PageDown)], "Cut to the next sketch", |on| {
+        on.play(Cue::Next, Transition::Cut);
+    }),
+    row(Shortcut::Play(Cue::Previous, Transition::Cut), &[shift(Key::PageUp)], "Cut to the previous sketch", |on| {
+        on.play(Cue::Previous, Transition::Cut);
+    }),
+    row(Shortcut::Play(Cue::Edited, Transition::Fade), &[ctrl_shift(Key::Enter)], "Fade to this sketch", |on| {
+        on.play(Cue::Edited, Transition::Fade);
+    }),
+    row(Shortcut::Preview(Cue::Next), &[plain(Key::CloseBracket)], "Edit the next sketch", |on| {
+        on.output.ask_set(SetCommand::Edit(Cue::Next));
+    }),
+    row(Shortcut::Preview(Cue::Previous), &[plain(Key::OpenBracket)], "Edit the previous sketch", |on| {
+        on.output.ask_set(SetCommand::Edit(Cue::Previous));
+    }),
+    row(Shortcut::Blackout, &[plain(Key::Period), ctrl(Key::Period)], "Blackout", |on| {
+        on.output.ask_set(SetCommand::ToggleBlackout);
+    }),
+    row(Shortcut::AddToSet, &[], "Add a sketch to the set", |on| on.toggle_gallery(Page::ForSet)),
 ];
 
 const VIEWER: &[Row] = &[

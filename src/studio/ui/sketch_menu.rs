@@ -5,7 +5,7 @@ use egui::{Button, Ui};
 use super::model::{Command, Model, PanelOutput};
 use super::picker::PathKind;
 use super::shortcuts::{Shortcut, row_of};
-use super::{keys, widgets, wiring};
+use super::{keys, set, widgets, wiring};
 use crate::project::sketch::Place;
 
 pub fn show(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
@@ -17,6 +17,9 @@ pub fn show(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
         widgets::menu(ui, "Open a recent sketch", |ui| list_recent(ui, model, output));
     }
     item(ui, "Presets…", Shortcut::Gallery, output);
+    item(ui, "Add an effect…", Shortcut::Effects, output);
+    item(ui, "Add a sketch to the set…", Shortcut::AddToSet, output);
+    widgets::menu(ui, "Output window", |ui| set::list_output_places(ui, &model.set, output));
     ui.separator();
     item(ui, "Save", Shortcut::Save, output);
     if model.work.home().folder().is_none() {

@@ -5,6 +5,7 @@
 //! - Nothing here depends on a version of the sketch having compiled, since unsaved text is so often broken.
 
 mod dropped;
+pub mod effects;
 mod home;
 pub mod journal;
 pub mod motion;
@@ -29,6 +30,7 @@ use crate::project::params::{Curve, Param};
 use crate::project::sketch::settings::update as update_settings;
 use crate::studio::control::Bindings;
 use crate::studio::editor::Documents;
+use effects::ListedEffect;
 use home::is_settings_file;
 use journal::{Record, RecordedDraft, RecordedSketch};
 use settings::{Refusal, Stated};
@@ -43,8 +45,9 @@ pub struct UnsavedWork {
     pub bindings: Bindings,
     /// These are the dropped files that the user has neither kept nor turned down.
     pub dropped: Vec<DroppedFile>,
-    /// These two are from the newest text of `sketch.toml`.
+    /// These are from the newest text of `sketch.toml`.
     look_names: Vec<String>,
+    effects: Vec<ListedEffect>,
     stated_keys: BTreeMap<String, toml::Value>,
 }
 
@@ -59,6 +62,7 @@ impl UnsavedWork {
             bindings: Bindings::default(),
             dropped: Vec::new(),
             look_names: Vec::new(),
+            effects: Vec::new(),
             stated_keys: BTreeMap::new(),
         };
         work.values.look.clone_from(&request.look);
@@ -159,6 +163,9 @@ impl UnsavedWork {
             _ => self.home.read(&path).ok(),
         };
         let text = file.as_ref().map_or("", |file| &file.text);
+        if let Some(effects) = effects::listed_in(text) {
+            self.effects = effects;
+        }
         if let Some(mut stated) = Stated::parse(text) {
             self.look_names = stated.looks.keys().cloned().collect();
             self.stated_keys = stated.animate;
@@ -202,6 +209,10 @@ impl UnsavedWork {
         }
         let values = self.values.clone();
         self.change_settings(|document| settings::write_values(document, &values))
+    }
+
+    pub fn effects(&self) -> &[ListedEffect] {
+        &self.effects
     }
 
     pub fn look_names(&self) -> &[String] {

@@ -6,8 +6,8 @@ use crate::project::sketch::{Place, presets};
 use crate::studio::ui::acting::Acting;
 use crate::studio::ui::model::{Command, Model, Recover};
 use crate::studio::ui::shortcuts::{GROUPS, Shortcut};
-use crate::studio::ui::{MotionCommand, TimeCommand, transport};
-use crate::studio::ui::{keys, sketch_menu, source};
+use crate::studio::ui::{EffectCommand, MotionCommand, TimeCommand, transport};
+use crate::studio::ui::{keys, set, sketch_menu, source};
 
 /// One line of the palette.
 pub struct Entry {
@@ -78,6 +78,12 @@ pub fn all(ui: &Ui, model: &Model) -> Vec<Entry> {
     for sketch in model.activity.recent {
         entries.push(asking("Recent", sketch.name(), Command::Open(Place::Path(sketch.path.clone()))));
     }
+    for (title, command) in set::output_places(&model.set) {
+        entries.push(entry("Output window", title, |on| on.output.ask_set(command)));
+    }
+    for effect in presets::all().filter(|preset| preset.is_effect()) {
+        entries.push(asking("Add effect", effect.name(), Command::Effect(EffectCommand::Add(effect.name().into()))));
+    }
     for preset in presets::all() {
         entries.push(asking("Preset", preset.name(), Command::Open(Place::Preset(preset.name().into()))));
     }
@@ -87,6 +93,7 @@ pub fn all(ui: &Ui, model: &Model) -> Vec<Entry> {
 fn is_of_use(shortcut: Shortcut, model: &Model) -> bool {
     match shortcut {
         Shortcut::Palette => false,
+        Shortcut::Play(..) | Shortcut::Preview(_) => model.set.members.len() > 1,
         Shortcut::EditCopy => model.work.home().folder().is_none(),
         _ => true,
     }

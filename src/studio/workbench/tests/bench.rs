@@ -1,6 +1,8 @@
 //! A workbench with a stand-in for its window, and short ways to do what a user does.
 
+use std::cell::RefCell;
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -15,6 +17,7 @@ use crate::runtime::render::Gpu;
 use crate::studio::control::Controllers;
 use crate::studio::memory::MemoryFile;
 use crate::studio::session::{Session, SessionParts, for_window};
+use crate::studio::set::{Set, SetParts};
 use crate::studio::ui::{Panels, Scale};
 use crate::studio::unsaved::journal::Journal;
 use crate::studio::workbench::Workbench;
@@ -89,19 +92,28 @@ impl Bench {
     }
 
     fn start_with(user: &Folder, request: Request, scale: f64, memory: MemoryFile) -> Self {
-        let mut live = Live::new(GPU.clone(), Reloader::start(for_window(request), || ()), HISTORY_BYTES);
-        live.set_paused(true);
-        live.set_muted(true);
-        let parts = SessionParts {
-            controllers: Controllers::new(|| ()),
-            journal: Journal::start(Some(user.path("state"))),
-            memory,
-            assignments: Vec::new(),
-            scale: Scale::Fixed(scale),
-            window_px: WINDOW_PX,
-            takes_drops: true,
-        };
-        let workbench = Workbench::new(Session::new(live, parts), Panels::default());
+        let controllers = Rc::new(RefCell::new(Controllers::new(|| ())));
+        let shared = controllers.clone();
+        let state = user.path("state");
+        let open_session = Box::new(move |request, gpu| {
+            let mut live = Live::new(gpu, Reloader::start(for_window(request), || ()), HISTORY_BYTES);
+            live.set_paused(true);
+            live.set_muted(true);
+            let parts = SessionParts {
+                controllers: shared.clone(),
+                journal: Journal::start(Some(state.clone())),
+                memory: memory.clone(),
+                assignments: Vec::new(),
+                scale: Scale::Fixed(scale),
+                window_px: WINDOW_PX,
+                takes_drops: true,
+            };
+            Session::new(live, parts)
+        });
+        let first = open_session(request, GPU.clone());
+        let parts =
+            SetParts { open_session, controllers, cue_buttons: Vec::new(), fade_secs: 1.0, window_px: WINDOW_PX };
+        let workbench = Workbench::new(Set::new(first, parts), Panels::default());
         workbench.context.enable_accesskit();
         let mut bench = Self {
             workbench,
@@ -123,21 +135,21 @@ impl Bench {
     }
 
     pub fn close(self) {
-        self.workbench.session.close();
+        self.workbench.set.close();
     }
 
     /// Ends the program with no orderly exit, a moment after the last change.
     pub fn kill(self) {
-        self.workbench.session.journal().catch_up();
+        self.workbench.session().journal().catch_up();
     }
 
     pub fn session(&mut self) -> &mut Session {
-        &mut self.workbench.session
+        self.workbench.session_mut()
     }
 
     pub fn resize(&mut self, window_px: [u32; 2]) {
         self.window_px = window_px;
-        self.session().set_window_size(window_px);
+        self.workbench.set.screens.main_px = window_px;
         self.idle(2);
     }
 
@@ -163,15 +175,14 @@ impl Bench {
         self.view = pictures.max_by(|a, b| a.area().total_cmp(&b.area())).unwrap_or(Rect::NOTHING);
 
         let now = self.began + FRAME * self.frames;
-        let session = self.session();
-        session.take_reloads();
-        session.take_signals();
-        session.advance(now);
-        while session.is_busy() || session.live.seeking().is_some() {
-            session.advance(now);
+        let workbench = &mut self.workbench;
+        workbench.set.take_reloads();
+        workbench.advance(now);
+        while workbench.session().is_busy() || workbench.session().live.seeking().is_some() {
+            workbench.advance(now);
         }
         GPU.wait(None).unwrap();
-        session.live.note_presented(Duration::ZERO);
+        workbench.set.note_presented(Duration::ZERO);
     }
 
     pub fn idle(&mut self, frames: u32) {
@@ -202,9 +213,14 @@ impl Bench {
     /// Runs frames until a label has `words` in it.
     #[track_caller]
     pub fn wait_for(&mut self, words: &str) {
+        self.wait_until(|bench| bench.shows(words));
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, has_happened: impl Fn(&Self) -> bool) {
         let began = Instant::now();
-        while !self.shows(words) {
-            assert!(began.elapsed() < PATIENCE, "never saw {words:?} in {:#?}", self.labels());
+        while !has_happened(self) {
+            assert!(began.elapsed() < PATIENCE, "it never happened, and there is {:#?}", self.labels());
             std::thread::yield_now();
             self.idle(1);
         }
@@ -250,7 +266,7 @@ impl Bench {
 
     /// Returns where a pixel of the picture is on screen.
     pub fn at_pixel(&self, x: u32, y: u32) -> Pos2 {
-        let [width, height] = self.workbench.session.live.playback().picture_px();
+        let [width, height] = self.workbench.session().live.playback().picture_px();
         self.in_view((x as f32 + 0.5) / width as f32, 1.0 - (y as f32 + 0.5) / height as f32)
     }
 
@@ -263,7 +279,7 @@ impl Bench {
 
     /// Returns a parameter's value, if the running version has it.
     pub fn value(&self, name: &str) -> Option<f64> {
-        let params = &self.workbench.session.live.playback().params;
+        let params = &self.workbench.session().live.playback().params;
         Some(params.value(params.find(name)?)[0])
     }
 
@@ -315,16 +331,16 @@ impl Bench {
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        !self.workbench.session.model().work.is_empty()
+        !self.workbench.session().model().work.is_empty()
     }
 }
 
 impl Playing for Bench {
     fn player(&self) -> &crate::Player {
-        self.workbench.session.live.player()
+        self.workbench.session().live.player()
     }
 
     fn player_mut(&mut self) -> &mut crate::Player {
-        self.workbench.session.live.player_mut()
+        self.workbench.session_mut().live.player_mut()
     }
 }

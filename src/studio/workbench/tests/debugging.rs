@@ -105,10 +105,10 @@ fn a_table_is_searched_sorted_and_plotted() {
 
     bench.click("Plot");
     wait_until(&mut bench, 4.0, |bench| {
-        let report = bench.workbench.session.model().findings.table.as_ref()?;
+        let report = bench.workbench.session().model().findings.table.as_ref()?;
         Some(report.scatter.as_ref()?.counts.iter().sum::<u32>() as f32)
     });
-    let report = bench.workbench.session.model().findings.table.as_ref().unwrap();
+    let report = bench.workbench.session().model().findings.table.as_ref().unwrap();
     assert_eq!((report.fields[0].range, report.fields[0].mean), (Some([0.0, 2997.0]), 1498.5));
     assert_eq!(report.fields[0].histogram.iter().sum::<u32>(), 2000);
 }
