@@ -325,6 +325,8 @@ pub enum Attribute {
     Data(VertexData),
     /// This is one column of an instance's matrix, which leaves the instance where it is.
     IdentityColumn(usize),
+    /// This is worked out from the normal and the tangent.
+    Bitangent,
 }
 
 /// What a mesh has for each vertex, in the order of their locations. With no mesh, one triangle covers the target.
@@ -395,6 +397,7 @@ pub const VERTEX_INPUTS: &[VertexInput] = &[
     input(Attribute::Data(VertexData::Normal), "vec3", &["normal"], &["a_normal", "aNormal", "aVertexNormal"]),
     input(Attribute::Data(VertexData::Color), "vec3", &["color"], &["a_color", "aColor", "aVertexColor"]),
     input(Attribute::Data(VertexData::Tangent), "vec4", &["tangent"], &["a_tangent", "aTangent"]),
+    input(Attribute::Bitangent, "vec3", &[], &["bitangent", "a_bitangent", "aBitangent"]),
 ];
 
 /// Returns what the vertex input `name` holds.

@@ -157,6 +157,30 @@ fn a_webgpu_shader_for_a_model_gets_a_cube_and_the_camera() {
 }
 
 #[test]
+fn a_vertex_function_may_take_a_bitangent_and_give_many_clip_distances() {
+    let shader = "enable clip_distances;
+        struct Out { @builtin(clip_distances) cuts: array<f32, 5>, @builtin(position) at: vec4f, @location(0) up: vec3f }
+        @vertex fn place(@location(0) position: vec2f, @location(1) bitangent: vec3f) -> Out {
+            return Out(array(1, 1, 1, 1, position.y), vec4f(position, 0.5, 1), bitangent);
+        }
+        @fragment fn paint(@location(0) up: vec3f) -> @location(0) vec4f { return round(vec4f(up, 1) * 100) / 100; }";
+    let folder = Folder::new(&[("image.wgsl", shader), ("sketch.toml", "pass.image.mesh = 'plane'")]);
+    assert_eq!(top_and_bottom(&folder), [GREEN, [0.0; 4]]);
+}
+
+#[test]
+fn a_value_under_params_wins_over_what_a_host_or_the_camera_would_feed() {
+    for (settings, name) in
+        [("pass.image.mesh = 'cube'", "view_pos"), ("host = 'kodelife'", "spectrum"), ("host = 'p5'", "canvasSize")]
+    {
+        let shader = format!("uniform vec3 {name}; void main() {{ gl_FragColor = vec4({name}, 1); }}");
+        let settings = format!("{settings}\nparams.{name} = [0, 1, 0]");
+        let folder = Folder::new(&[("image.frag", &shader), ("sketch.toml", &settings)]);
+        assert_eq!(folder.play([3, 3]).advance(1).pixel(1, 1), GREEN, "{name}");
+    }
+}
+
+#[test]
 fn a_sky_with_no_file_shows_a_pattern_and_says_so() {
     let shader =
         webgpu("@group(0) @binding(2) var sky: texture_cube<f32>;", "textureSample(sky, smooth_one, vec3f(1))");

@@ -141,7 +141,8 @@ fn given_constants(pass: &ScannedPass, sketch: &Sketch, request: &Request) -> BT
 fn own_controls(pass: &ScannedPass, sketch: &Sketch, request: &Request) -> BTreeSet<String> {
     let mut controls = BTreeSet::new();
     for name in sketch.settings.parameter_names().chain(request.parameters.iter().map(String::as_str)) {
-        let may_be_fed = names::yielding(name).is_some() || pass.host != Host::Wetpaint && names::feed(name).is_none();
+        let has_further_names = pass.host != Host::Wetpaint || pass.has_mesh();
+        let may_be_fed = names::yielding(name).is_some() || has_further_names && names::feed(name).is_none();
         if may_be_fed && pass.uniforms().any(|uniform| !uniform.has_default && uniform.name == aliases::root(name)) {
             controls.insert(name.to_owned());
         }

@@ -183,6 +183,8 @@ impl Inputs<'_> {
                 builder.splat(index, 4)
             }
             Attribute::IdentityColumn(column) => builder.constant_vector(&glam::Mat4::IDENTITY.col(column).to_array()),
+            Attribute::Bitangent if self.interface.has_mesh => bitangent(builder),
+            Attribute::Bitangent => builder.constant_vector(&[0.0, 1.0, 0.0, 1.0]),
             Attribute::Data(data) if self.interface.has_mesh => located_floats(builder, data as u32, data.width()),
             Attribute::Data(VertexData::Position) => self.covering_corner(builder, -1.0, 1.0),
             Attribute::Data(VertexData::Uv) => self.covering_corner(builder, 0.0, 1.0),
@@ -212,6 +214,18 @@ fn located_floats(builder: &mut FunctionBuilder, index: u32, width: usize) -> Va
     }
     let value = builder.input(binding, ty);
     builder.widen(value, width)
+}
+
+/// Computes the direction in which a mesh's v rises, as four floats. A tangent's last component says which way that is.
+fn bitangent(builder: &mut FunctionBuilder) -> Value {
+    let normal = located_floats(builder, VertexData::Normal as u32, VertexData::Normal.width());
+    let normal = builder.narrow(normal, 3);
+    let tangent = located_floats(builder, VertexData::Tangent as u32, VertexData::Tangent.width());
+    let sign = builder.part(tangent, 3);
+    let tangent = builder.narrow(tangent, 3);
+    let across = builder.math(naga::MathFunction::Cross, normal, tangent);
+    let bitangent = builder.binary(across, Multiply, sign);
+    builder.widen(bitangent, 3)
 }
 
 fn surface_value(builder: &mut FunctionBuilder, source: &SurfaceValue, ty: Handle<Type>) -> Value {

@@ -15,7 +15,7 @@ use crate::shader::ir::leaves::leaves;
 use crate::shader::ir::stage::HostGlobal;
 use crate::shader::ir::uniforms::UniformBuffer;
 
-/// No output is larger than a vector of four.
+/// Each output starts at a multiple of this, which suits any vector.
 const MEMBER_BYTES: u32 = 16;
 
 /// One member of the struct that the real entry point returns.
@@ -232,11 +232,13 @@ impl<'a> Outputs<'a> {
 
         let mut members = Vec::new();
         let mut components = Vec::new();
-        for (index, Output { binding, ty, value }) in (0..).zip(self.others) {
-            members.push(StructMember { name: None, ty, binding: Some(binding), offset: MEMBER_BYTES * index });
+        let mut span = 0;
+        for Output { binding, ty, value } in self.others {
+            members.push(StructMember { name: None, ty, binding: Some(binding), offset: span });
             components.push(value);
+            // Only an array of clip distances is larger than a vector.
+            span += builder.module.types[ty].inner.size(builder.module.to_ctx()).next_multiple_of(MEMBER_BYTES);
         }
-        let span = MEMBER_BYTES * members.len() as u32;
         let ty = builder.add_type(TypeInner::Struct { members, span });
         let value = builder.add(Expression::Compose { ty, components });
         builder.push(Statement::Return { value: Some(value) });

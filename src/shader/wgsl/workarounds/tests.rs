@@ -108,3 +108,12 @@ fn naga_still_gives_no_place_for_a_matrix_of_mixed_parts() {
     assert!(error.labels().all(|(span, _)| !span.is_defined()), "naga gives a place now");
     assert_eq!(compile("a.wgsl", text).unwrap_err().place().unwrap().text(), "M");
 }
+
+#[test]
+fn naga_still_gives_no_place_for_an_entry_point() {
+    let text = "@compute @workgroup_size(0) fn run() { }";
+    let module = naga::front::wgsl::parse_str(text).unwrap();
+    let error = Validator::new(ValidationFlags::all(), Capabilities::all()).validate(&module).unwrap_err();
+    assert!(error.spans().all(|(span, _)| !span.is_defined()), "naga gives a place now");
+    assert_eq!(compile("a.wgsl", text).unwrap_err().place().unwrap().text(), "run");
+}
