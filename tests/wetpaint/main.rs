@@ -22,6 +22,7 @@ mod linking;
 mod loop_budget;
 mod lsp;
 mod media;
+mod meshes;
 mod mixed;
 mod motion;
 mod music;
