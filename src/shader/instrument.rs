@@ -115,6 +115,32 @@ pub enum Instrument {
     Variable(Variable),
     /// It draws the number of loop iterations.
     Cost,
+    /// It draws every variable that is assigned within this span, as that was last. A compute stage writes them to the
+    /// records instead, with its row of invocations folded at the width that the argument's third word gives.
+    ///
+    /// The picture is cut into cells of `width | height << 16`, which is the second word. A cell's pixels show one site
+    /// after another, from the one that the first word gives. A pixel whose site did not run has a fourth number of
+    /// zero, and a real zero there becomes [`STAND_IN_FOR_ZERO`].
+    Variables(Span),
+    /// It does its usual work, and adds to counters of 64 bits in the buffer of arrivals, which [`Charge`]s explain.
+    ///
+    /// Each run adds to only one counter in so many. That stride is the argument's first word, or a vertex's second.
+    Work { counts_vertices: bool },
+}
+
+/// No shader is likely to compute this number.
+pub const STAND_IN_FOR_ZERO: f32 = -1.234_567e-35;
+
+/// Some work that is done each time that a counter goes up by one.
+#[derive(Clone, Debug)]
+pub struct Charge {
+    pub counter: u32,
+    /// This is on the line that does the work. Generated code has none.
+    pub span: Option<Span>,
+    pub operations: u32,
+    /// The work is a called function's, whose own lines are charged for it too.
+    pub is_call: bool,
+    pub is_of_vertices: bool,
 }
 
 impl Instrument {
@@ -124,7 +150,7 @@ impl Instrument {
 
     /// Returns whether what it draws is its answer. The others write records.
     pub fn draws_picture(&self) -> bool {
-        !matches!(self, Self::Trace | Self::FullTrace | Self::Writers(_)) && !self.is_of_vertices()
+        !matches!(self, Self::Trace | Self::FullTrace | Self::Writers(_) | Self::Work { .. }) && !self.is_of_vertices()
     }
 }
 
@@ -186,6 +212,8 @@ pub struct Instrumentation {
     pub sites: Vec<Site>,
     /// Only a trace has this.
     pub method: Option<TraceMethod>,
+    /// Only a count of work has these. They are in the order of their counters.
+    pub charges: Vec<Charge>,
     /// The shader's host counts a flat texture's rows from the top, and so do the coordinates that it reports or watches.
     pub counts_rows_from_top: bool,
 }

@@ -125,7 +125,7 @@ impl Instrumented {
         Ok(PendingPage::start(&engine.renderer, self.shader.clone(), &self.sheet, page))
     }
 
-    fn run_alone(&mut self, engine: &mut Engine, errand: &Errand) {
+    pub(super) fn run_alone(&mut self, engine: &mut Engine, errand: &Errand) {
         if let Some(mut rehearsal) = engine.rehearse(errand.run) {
             rehearsal.catch_up();
             self.run(&mut rehearsal, &self.sheet.clone(), errand);
@@ -160,7 +160,7 @@ fn adapt_to(instrument: &Instrument, target: &mut Target, draw: &mut Draw) {
     }
     // Nobody looks at what it draws.
     target.format = Format::Rgba8;
-    if !matches!(instrument, Instrument::Writers(_)) {
+    if !matches!(instrument, Instrument::Writers(_) | Instrument::Work { .. }) {
         draw.depth = false;
     }
     if instrument.is_of_vertices() {

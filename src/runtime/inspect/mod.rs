@@ -7,6 +7,8 @@
 //! - What nobody asks for costs nothing.
 
 mod badges;
+mod chore;
+mod costs;
 mod fragments;
 mod hunt;
 mod instrumented;
@@ -25,6 +27,7 @@ mod stats;
 mod table;
 #[cfg(test)]
 mod tests;
+mod thumbnails;
 mod timing;
 mod trace;
 mod tracking;
@@ -32,6 +35,8 @@ mod versions;
 mod view;
 mod writers;
 
+pub use costs::FrameWork;
+pub use thumbnails::{Thumbnail, ThumbnailQuery, Thumbnails};
 pub use fragments::{Fate, Fragment, PixelHistory};
 pub use hunt::{Clue, Hunt, hunt};
 pub use job::Background;
@@ -55,6 +60,8 @@ use badges::BadgeReader;
 use instruments::ImageReader;
 use readers::{BufferReader, Drawn, PatchReader, PinReader, StatsReader};
 use table::TableReader;
+use costs::WorkReader;
+use thumbnails::ThumbnailReader;
 use timing::TimingReader;
 use tracking::TraceReader;
 use versions::VersionReader;
@@ -72,6 +79,8 @@ pub struct Inspector {
     timing: TimingReader,
     trace: TraceReader,
     image: ImageReader,
+    thumbnails: ThumbnailReader,
+    work: WorkReader,
     versions: VersionReader,
     hunt: Option<Background<Hunt>>,
     hunted: Option<HuntedPast>,
@@ -111,8 +120,10 @@ impl Inspector {
             self.stats = StatsReader::default();
             findings.stats = None;
         }
+        self.thumbnails.update(engine, queries.thumbnails.as_ref(), queries.is_playing, findings);
+        self.work.update(engine, queries.work, queries.is_playing, findings);
         self.timing.update(engine, queries.timings, findings);
-        playback.is_being_read = self.image.is_part_drawn() || self.versions.is_on_last_frame();
+        playback.is_being_read = self.image.is_part_drawn() || self.thumbnails.is_part_drawn() || self.work.is_part_drawn() || self.versions.is_on_last_frame();
 
         let drawn = Drawn {
             gpu: playback.gpu(),
@@ -147,6 +158,8 @@ impl Inspector {
             || self.timing.is_busy()
             || self.trace.is_busy()
             || self.image.is_busy()
+            || self.thumbnails.is_busy()
+            || self.work.is_busy()
             || self.versions.is_busy()
             || self.hunt.is_some()
     }

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::{Badge, Comparing, Hunt, Pick, PixelHistory, Stats, TableQuery, TableReport, Trace, VersionNote};
+use super::{FrameWork, ThumbnailQuery, Thumbnails, Badge, Comparing, Hunt, Pick, PixelHistory, Stats, TableQuery, TableReport, Trace, VersionNote};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{PassId, TiVec};
 use crate::runtime::render::Texels;
@@ -77,6 +78,10 @@ pub struct Queries {
     /// This is the number of a recent version, to be drawn beside the running one.
     pub version: Option<u32>,
     pub image: Option<ImageQuery>,
+    pub thumbnails: Option<ThumbnailQuery>,
+    pub work: bool,
+    /// Frames keep coming, so the thumbnails and the work are taken from only some of them.
+    pub is_playing: bool,
 }
 
 /// The findings are the latest answers, each with what it is of. They can be a frame or two old.
@@ -102,6 +107,8 @@ pub struct Findings {
     /// This says what the instrumented image shows, once it is drawn.
     pub instrumented: Option<ImageQuery>,
     pub instrument_fault: Option<Diagnostic>,
+    pub thumbnails: Option<Result<Arc<Thumbnails>, Diagnostic>>,
+    pub work: Option<Result<Arc<FrameWork>, Diagnostic>>,
     pub is_hunting: bool,
     pub hunt: Option<Result<Hunt, Diagnostic>>,
 }

@@ -238,8 +238,17 @@ impl Renderer {
         self.passes_of(cadence).map(pass_secs).sum()
     }
 
+    /// Returns how many invocations one run of a pass has along each axis, or else how many pixels.
+    pub fn invocations(&self, id: PassId) -> [u64; 3] {
+        let [width, height] = self.size_px(id);
+        match self.plan().passes[id].shader.workgroup() {
+            Some(sides) => [0, 1, 2].map(|axis| u64::from(sides[axis]) * u64::from(self.resources.workgroups[id][axis])),
+            None => [width, height, 1].map(u64::from),
+        }
+    }
+
     /// Returns how many times a step runs the pass: once for each face of its target, or for each repeat.
-    pub(super) fn layers(&self, id: PassId) -> u32 {
+    pub fn layers(&self, id: PassId) -> u32 {
         match (&self.resources.targets[id], self.plan().passes[id].dispatch()) {
             (Some(target), _) => target.own.current.desc.size[2],
             (None, dispatch) => dispatch.map_or(1, |dispatch| dispatch.repeat),

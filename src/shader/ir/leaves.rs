@@ -13,6 +13,24 @@ pub struct Leaf {
 }
 
 impl Leaf {
+    /// What follows the name of a value of type `ty` to name this leaf of it, such as `.hit[1]`.
+    pub fn suffix<'m>(&self, module: &'m Module, mut ty: &'m TypeInner) -> String {
+        let mut suffix = String::new();
+        for index in &self.path {
+            if let TypeInner::Struct { members, .. } = ty {
+                let member = &members[*index as usize];
+                suffix += &format!(".{}", member.name.as_deref().unwrap_or_default());
+                ty = &module.types[member.ty].inner;
+            } else {
+                suffix += &format!("[{index}]");
+                if let TypeInner::Array { base, .. } = ty {
+                    ty = &module.types[*base].inner;
+                }
+            }
+        }
+        suffix
+    }
+
     /// Whether an input of `input`'s type can take its value from the first components of this.
     pub fn can_feed(&self, input: &Self) -> bool {
         self.scalar == input.scalar && self.width >= input.width

@@ -19,6 +19,7 @@ use crate::base::diagnostic::Span;
 use crate::shader::SourceMap;
 pub use bounds::{Length, LoopSite};
 use survey::Treatment;
+pub use work::computes;
 
 /// The word of the report that holds the number, from 1, of a loop that the guard stopped.
 const STOPPED_LOOP: u32 = 0;

@@ -23,7 +23,7 @@ pub fn own_operations(function: &Function, statement: &Statement) -> u32 {
 }
 
 /// Whether a GPU spends an instruction on `expression`. Moving values about is free once they are in registers.
-fn computes(expression: &Expression) -> bool {
+pub fn computes(expression: &Expression) -> bool {
     !matches!(
         expression,
         Expression::Load { .. }

@@ -7,10 +7,12 @@ use naga::{
     StorageAccess, TypeInner,
 };
 
+use super::mosaic::Mosaic;
 use super::quads::QuadPlace;
 use super::recorder::{Keeping, Recorder, Window, padded};
 use super::relay;
 use super::tags::Tags;
+use super::tally::Tally;
 use super::writers::WriterReport;
 use crate::shader::instrument::{
     DISCARDED, FIRST_SUMMARY_TEXEL, MOST_SUMMARIES, PAGE_RECORDS, RETURNED, RETURNED_DEPTH, SPARE_TEXEL,
@@ -37,6 +39,8 @@ pub enum Purpose {
     /// It is the vertex stage of a pass whose fragments are traced.
     Tagging,
     Writers,
+    Mosaic(Mosaic),
+    Tally(Tally),
 }
 
 /// What a fragment stage has computed when it returns.
@@ -90,6 +94,8 @@ impl Harness {
             (Purpose::Trace(TraceMethod::Invocation), _) => self.begin_invocation(builder),
             (Purpose::Trace(_), _) => self.begin_vertex(builder),
             (Purpose::Writers, Some(place)) => self.writer_report.begin(builder, self.kind, place),
+            (Purpose::Mosaic(mosaic), Some(place)) => mosaic.begin(builder, self.recorder, self.kind, place),
+            (Purpose::Tally(tally), _) => tally.begin(builder, self.recorder, place),
             _ => {}
         }
     }
@@ -174,7 +180,8 @@ impl Harness {
         match self.purpose {
             Purpose::Trace(_) => self.write_ending(builder, DISCARDED, None),
             Purpose::Writers => self.writer_report.end(builder),
-            Purpose::Picture | Purpose::Tagging => {}
+            Purpose::Tally(tally) => tally.end(builder, self.recorder),
+            Purpose::Picture | Purpose::Tagging | Purpose::Mosaic(_) => {}
         }
     }
 
@@ -184,6 +191,8 @@ impl Harness {
     pub fn end(self, builder: &mut FunctionBuilder, result: FragmentResult, outputs: &mut Vec<Output>) -> Value {
         match self.purpose {
             Purpose::Picture => {}
+            Purpose::Mosaic(mosaic) => return mosaic.end(builder, self.recorder, self.kind),
+            Purpose::Tally(tally) => tally.end(builder, self.recorder),
             Purpose::Tagging => outputs.extend(self.tags.map(|tags| tags.outputs(builder)).unwrap_or_default()),
             Purpose::Writers => self.writer_report.end(builder),
             Purpose::Trace(method @ (TraceMethod::Vertex | TraceMethod::VertexCopies)) => {

@@ -4,12 +4,14 @@
 //! [`harness`] is what the entry point does before and after the author's code, and is all that differs between stages.
 
 mod harness;
+mod mosaic;
 mod places;
 mod quads;
 mod recorder;
 mod relay;
 mod sites;
 mod tags;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod writers;
@@ -34,7 +36,7 @@ use tags::Tags;
 
 /// What the code that is added at the sites does.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Goal {
+enum Goal<'a> {
     /// Nothing is added, and the sites are only listed.
     ListSites,
     /// Inputs, assignments and returns are recorded.
@@ -43,6 +45,8 @@ enum Goal {
     RecordAll,
     /// The site with this index is drawn.
     Show(usize),
+    /// Each site of one function is drawn, at some of the pixels.
+    ShowEach(mosaic::Tiling<'a>),
     /// The number of loop iterations is drawn.
     CountIterations,
 }
@@ -71,6 +75,15 @@ pub fn apply(
             let harness = Harness::install(main, Purpose::Writers, None);
             writers::watch(main, name, harness);
             Ok(untraced(main))
+        }
+        Instrument::Variables(function) => Ok(Instrumentation { sites: mosaic::apply(main, function), ..untraced(main) }),
+        Instrument::Work { counts_vertices } => {
+            let mut charges = Vec::new();
+            tally::apply(main, &mut charges);
+            if let Some(vertex) = vertex.filter(|_| *counts_vertices) {
+                tally::apply(vertex, &mut charges);
+            }
+            Ok(Instrumentation { charges, ..untraced(main) })
         }
         Instrument::Cost | Instrument::Variable(_) if main.entry_point().stage == ShaderStage::Compute => {
             Err(Diagnostic::error("a compute pass draws no pixels to show this on"))
@@ -115,7 +128,7 @@ fn trace(stage: &mut CheckedStage, method: TraceMethod, tags: Option<Tags>, goal
 
 fn untraced(stage: &CheckedStage) -> Instrumentation {
     let counts_rows_from_top = RowOrigin::of(&stage.module) == RowOrigin::TopLeft;
-    Instrumentation { sites: Vec::new(), method: None, counts_rows_from_top }
+    Instrumentation { counts_rows_from_top, ..Instrumentation::default() }
 }
 
 /// Copies of a stage that writes a store would see each other's writes, so it can only be run once.
@@ -153,6 +166,8 @@ fn write_sites(stage: &mut CheckedStage, harness: Harness, goal: Goal) -> Vec<Si
         let body = std::mem::take(&mut writer.builder.function.body);
         if id == FunctionId::EntryPoint {
             writer.add_inputs(&inputs);
+        } else {
+            writer.add_parameters(&body);
         }
         writer.add_body(body);
     });

@@ -148,6 +148,10 @@ impl Recorder {
         let column = builder.binary_uint(texel, And, ROW_RECORDS - 1);
         let row = builder.binary_uint(texel, ShiftRight, ROW_RECORDS.ilog2());
         let coordinate = builder.vector(Scalar::U32, 2, &[column, row]);
+        self.write_at(builder, coordinate, value);
+    }
+
+    pub fn write_at(self, builder: &mut FunctionBuilder, coordinate: Value, value: Value) {
         let image = builder.add(Expression::GlobalVariable(self.records));
         builder.push(Statement::ImageStore { image, coordinate, array_index: None, value });
     }

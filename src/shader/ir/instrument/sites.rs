@@ -3,6 +3,7 @@
 use naga::BinaryOperator::Add;
 use naga::{AtomicFunction, Block, Expression, GlobalVariable, Handle, Scalar, ScalarKind, Statement, TypeInner};
 
+use super::mosaic::Tiling;
 use super::places::{MOST_LEAVES, Places, offset_of_leaf};
 use super::{Goal, Harness};
 use crate::base::diagnostic::Span;
@@ -18,7 +19,7 @@ const MOST_LEAF_BYTES: usize = 16;
 pub struct SiteWriter<'a, 'm> {
     pub builder: &'a mut FunctionBuilder<'m>,
     pub places: Places<'a>,
-    pub goal: Goal,
+    pub goal: Goal<'a>,
     pub harness: Harness,
     /// The sites of the whole module so far.
     pub sites: &'a mut Vec<Site>,
@@ -36,6 +37,8 @@ struct SiteLeaf {
     root: Value,
     is_behind_pointer: bool,
     leaf: Leaf,
+    /// This follows the name of the whole, as `.color` or `[1]` does.
+    suffix: String,
 }
 
 /// A store to one component of a vector.
@@ -69,6 +72,29 @@ impl SiteWriter<'_, '_> {
                 leaves.retain(|site_leaf| site_leaf.leaf.path.first() == Some(&member_index));
                 let member_name = member.name.as_deref().unwrap_or_default();
                 self.record(span.clone(), format!("{name}.{member_name}"), SiteKind::Input, &leaves);
+            }
+        }
+    }
+
+    /// Makes a site of each parameter that brings a value in, if this function's variables are all being shown.
+    pub fn add_parameters(&mut self, body: &Block) {
+        let Goal::ShowEach(tiling) = self.goal else { return };
+        let mut places = body.span_iter().filter_map(|(_, span)| self.places.span(*span));
+        if !places.next().is_some_and(|place| tiling.covers(&place)) {
+            return;
+        }
+        for index in 0..self.builder.function.arguments.len() as u32 {
+            let expressions = &self.builder.function.expressions;
+            let Some(value) = expressions.fetch_if(|it| *it == Expression::FunctionArgument(index)) else { continue };
+            // An `out` parameter is zeroed by a store that the author did not write.
+            let is_zeroed = body.span_iter().any(|(statement, span)| {
+                matches!(statement, Statement::Store { pointer, .. } if *pointer == value) && self.places.span(*span).is_none()
+            });
+            if !is_zeroed && let Some(name) = self.places.name(self.builder, value) {
+                let module = &*self.builder.module;
+                let is_pointer = self.places.is_pointer(module, value);
+                let leaves = self.leaves_in(value, &self.places.type_of(module, value), is_pointer);
+                self.record(tiling.function.clone(), name, SiteKind::Argument, &leaves);
             }
         }
     }
@@ -194,6 +220,7 @@ impl SiteWriter<'_, '_> {
                 root: self.builder.binary_uint(start, Add, offset),
                 is_behind_pointer: false,
                 leaf: Leaf { path: Vec::new(), scalar: Scalar::U32, width: 1 },
+                suffix: String::new(),
             };
             self.record(span.clone(), name.clone(), SiteKind::Load, &[floats, address]);
         }
@@ -218,6 +245,9 @@ impl SiteWriter<'_, '_> {
         if leaves.is_empty() || leaves.len() > MOST_LEAVES {
             return;
         }
+        if let Goal::ShowEach(tiling) = self.goal {
+            return self.show_each(tiling, &span, &name, kind, leaves);
+        }
         let index = self.sites.len();
         let mut numbers = Vec::new();
         for SiteLeaf { leaf, .. } in leaves {
@@ -240,6 +270,22 @@ impl SiteWriter<'_, '_> {
         }
     }
 
+    /// Makes a site of each leaf, since a picture can show no more than one.
+    fn show_each(&mut self, tiling: Tiling, span: &Span, name: &str, kind: SiteKind, leaves: &[SiteLeaf]) {
+        if !tiling.covers(span) {
+            return;
+        }
+        for site_leaf in leaves {
+            let Leaf { scalar, width, .. } = site_leaf.leaf;
+            // An input's name has its member in it already.
+            let suffix = if kind == SiteKind::Input { "" } else { &site_leaf.suffix };
+            let site = Site { span: span.clone(), name: format!("{name}{suffix}"), kind, numbers: vec![Number::of(scalar); width] };
+            let value = self.read(site_leaf);
+            tiling.show(self.builder, &site, value);
+            self.sites.push(site);
+        }
+    }
+
     /// `ty` is the type of `root`, or of what it points at.
     fn leaves_in(&self, root: Value, ty: &TypeInner, is_behind_pointer: bool) -> Vec<SiteLeaf> {
         let module = &*self.builder.module;
@@ -247,10 +293,11 @@ impl SiteWriter<'_, '_> {
         if ty.try_size(module.to_ctx()).is_none_or(|bytes| bytes as usize > MOST_LEAVES * MOST_LEAF_BYTES) {
             return Vec::new();
         }
-        leaves_of_inner(module, ty).into_iter().map(|leaf| SiteLeaf { root, is_behind_pointer, leaf }).collect()
+        let site_leaf = |leaf: Leaf| SiteLeaf { root, is_behind_pointer, suffix: leaf.suffix(module, ty), leaf };
+        leaves_of_inner(module, ty).into_iter().map(site_leaf).collect()
     }
 
-    fn read(&mut self, SiteLeaf { root, is_behind_pointer, leaf }: &SiteLeaf) -> Value {
+    fn read(&mut self, SiteLeaf { root, is_behind_pointer, leaf, .. }: &SiteLeaf) -> Value {
         let part = self.builder.follow(*root, &leaf.path);
         if *is_behind_pointer { self.builder.add(Expression::Load { pointer: part }) } else { part }
     }

@@ -67,7 +67,7 @@ pub fn make_unwritten_buffers_read_only(module: &mut Module, info: &ModuleInfo) 
     let mut unwritten = Vec::new();
     for (handle, global) in module.global_variables.iter() {
         let is_buffer = matches!(global.space, AddressSpace::Storage { .. });
-        if is_buffer && !is_written(info, handle) && !needs_declared_access(module, global) {
+        if is_buffer && !needs_declared_access(module, global) && !is_written(info, handle) {
             unwritten.push(handle);
         }
     }
