@@ -2,6 +2,8 @@
 //!
 //! Only what needs a display or a process is here. The window's logic is tested beside it, with neither.
 
+mod key_latency;
+
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::process::{Child, Command, Stdio};
