@@ -85,7 +85,9 @@ pub struct Stage {
 impl Stage {
     /// Whether the stage has a function whose text is within `span`.
     pub fn has_code_in(&self, span: &Span) -> bool {
-        let start_of = |function: &naga::Function| function.body.span_iter().find_map(|(_, place)| self.map.span(place.to_range()?));
+        let start_of = |function: &naga::Function| {
+            function.body.span_iter().find_map(|(_, place)| self.map.span(place.to_range()?))
+        };
         let mut starts = self.module.functions.iter().filter_map(|(_, function)| start_of(function));
         starts.any(|start| start.file.path == span.file.path && span.bytes.contains(&start.bytes.start))
     }

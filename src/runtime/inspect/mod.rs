@@ -36,7 +36,6 @@ mod view;
 mod writers;
 
 pub use costs::FrameWork;
-pub use thumbnails::{Thumbnail, ThumbnailQuery, Thumbnails};
 pub use fragments::{Fate, Fragment, PixelHistory};
 pub use hunt::{Clue, Hunt, hunt};
 pub use job::Background;
@@ -46,6 +45,7 @@ pub use search::{RowTest, parse_search};
 pub use spot::{Address, Pick, Primitive, Spot, StoreCell, Subject};
 pub use stats::{BINS, Stats};
 pub use table::{FieldStats, PLOT_CELLS, Scatter, SortOrder, TableQuery, TableReport};
+pub use thumbnails::{Thumbnail, ThumbnailQuery, Thumbnails};
 pub use trace::{Detail, Trace, Tracer};
 pub use versions::{Comparing, VersionNote};
 pub use view::{Comparison, Look, Picture, Viewer};
@@ -57,10 +57,10 @@ use crate::runtime::input::take::Take;
 use crate::runtime::player::Playback;
 use crate::runtime::render::{NamedResource, Plane};
 use badges::BadgeReader;
+use costs::WorkReader;
 use instruments::ImageReader;
 use readers::{BufferReader, Drawn, PatchReader, PinReader, StatsReader};
 use table::TableReader;
-use costs::WorkReader;
 use thumbnails::ThumbnailReader;
 use timing::TimingReader;
 use tracking::TraceReader;
@@ -123,7 +123,10 @@ impl Inspector {
         self.thumbnails.update(engine, queries.thumbnails.as_ref(), queries.is_playing, findings);
         self.work.update(engine, queries.work, queries.is_playing, findings);
         self.timing.update(engine, queries.timings, findings);
-        playback.is_being_read = self.image.is_part_drawn() || self.thumbnails.is_part_drawn() || self.work.is_part_drawn() || self.versions.is_on_last_frame();
+        playback.is_being_read = self.image.is_part_drawn()
+            || self.thumbnails.is_part_drawn()
+            || self.work.is_part_drawn()
+            || self.versions.is_on_last_frame();
 
         let drawn = Drawn {
             gpu: playback.gpu(),

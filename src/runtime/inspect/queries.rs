@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{FrameWork, ThumbnailQuery, Thumbnails, Badge, Comparing, Hunt, Pick, PixelHistory, Stats, TableQuery, TableReport, Trace, VersionNote};
+use super::{
+    Badge, Comparing, FrameWork, Hunt, Pick, PixelHistory, Stats, TableQuery, TableReport, ThumbnailQuery, Thumbnails,
+    Trace, VersionNote,
+};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{PassId, TiVec};
 use crate::runtime::render::Texels;

@@ -242,7 +242,9 @@ impl Renderer {
     pub fn invocations(&self, id: PassId) -> [u64; 3] {
         let [width, height] = self.size_px(id);
         match self.plan().passes[id].shader.workgroup() {
-            Some(sides) => [0, 1, 2].map(|axis| u64::from(sides[axis]) * u64::from(self.resources.workgroups[id][axis])),
+            Some(sides) => {
+                [0, 1, 2].map(|axis| u64::from(sides[axis]) * u64::from(self.resources.workgroups[id][axis]))
+            }
             None => [width, height, 1].map(u64::from),
         }
     }

@@ -18,13 +18,15 @@ mod text_map;
 mod trash;
 pub mod typing;
 mod undo;
+mod worker;
 
 pub use buffer::EditBuffer;
 pub use documents::{Document, Documents};
 pub use external::{open_in_own_editor, own_editor};
-pub use motion::{Motion, word_at};
+pub use motion::{Motion, is_in_word, word_at};
 pub use search::{TextSearch, replace_each};
 pub use selected::{Selected, TextSelection, indentation, line_at};
 pub use text_map::TextMap;
 pub use trash::{Trash, is_respelling, rename_file};
 pub use undo::Stroke;
+pub use worker::{Promised, Worker};

@@ -21,6 +21,11 @@ impl<'a> TextMap<'a> {
         (old.path == new.path).then(|| Self { old, new, changed: changed() })
     }
 
+    /// Returns where `span` is in `new`, or else the code of its line.
+    pub fn place(span: &Span, new: &Arc<SourceFile>) -> Option<Range<usize>> {
+        TextMap::between(&span.file, new)?.bytes_or_line(&span.bytes)
+    }
+
     /// Returns where `bytes` are now, unless they may have changed.
     pub fn bytes(&self, bytes: &Range<usize>) -> Option<Range<usize>> {
         let shifted = |byte: usize| byte + self.new.text.len() - self.old.text.len();
@@ -34,14 +39,13 @@ impl<'a> TextMap<'a> {
     /// Returns the line that the old `byte` is now on, if that can be told.
     pub fn line(&self, byte: usize) -> Option<usize> {
         let old_line = Span::new(self.old, byte..byte).line();
-        match self.bytes(&(byte..byte)) {
-            Some(bytes) => Some(Span::new(self.new, bytes).line()),
+        match self.bytes(&(byte..byte + 1)) {
+            Some(bytes) => Some(Span::new(self.new, bytes.start..bytes.start).line()),
             None => (self.old.line_count() == self.new.line_count()).then_some(old_line),
         }
     }
 
-    /// Returns where `bytes` are now, or else the code of their line.
-    pub fn bytes_or_line(&self, bytes: &Range<usize>) -> Option<Range<usize>> {
+    fn bytes_or_line(&self, bytes: &Range<usize>) -> Option<Range<usize>> {
         self.bytes(bytes).or_else(|| {
             let line = self.new.line_bytes(self.line(bytes.start)?);
             Some(line.end - self.new.text[line.clone()].trim_start().len()..line.end)
@@ -59,7 +63,7 @@ mod tests {
         let longer = old.with_text("one\nnew\n two\nthree".into());
         let map = TextMap::between(&old, &longer).unwrap();
         assert_eq!([map.bytes(&(0..3)), map.bytes(&(9..14))], [Some(0..3), Some(13..18)]);
-        assert_eq!(map.line(5), Some(3));
+        assert_eq!([map.line(4), map.line(5)], [Some(3); 2]);
         let edited = old.with_text("one\n t색o\nthree".into());
         assert_eq!(TextMap::between(&old, &edited).unwrap().bytes_or_line(&(5..8)), Some(5..10));
     }

@@ -55,6 +55,10 @@ fn time_a_key_to_the_screen() {
             std::thread::sleep(Duration::from_millis(GAPS_MS[index % GAPS_MS.len()]));
         }
         times.sort();
-        println!("{lines} lines, {turns} turns a pixel: median {:.0?}, longest {:.0?}", times[KEYS / 2], times[KEYS - 1]);
+        println!(
+            "{lines} lines, {turns} turns a pixel: median {:.0?}, longest {:.0?}",
+            times[KEYS / 2],
+            times[KEYS - 1]
+        );
     }
 }

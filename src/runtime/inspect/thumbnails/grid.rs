@@ -93,7 +93,8 @@ impl Gatherer {
         let tiles = gpu.buffer("thumbnails", size, wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC);
         let cells = [grid.cell, grid.cells()];
         let cells = gpu.filled_buffer("cells", bytemuck::cast_slice(&cells), wgpu::BufferUsages::UNIFORM);
-        let resources = [cells.as_entire_binding(), tiles.as_entire_binding(), wgpu::BindingResource::TextureView(view)];
+        let resources =
+            [cells.as_entire_binding(), tiles.as_entire_binding(), wgpu::BindingResource::TextureView(view)];
         let group = gpu.bind(&self.pipeline.get_bind_group_layout(0), resources);
         Download::start(gpu, size, |encoder, copy| {
             let mut pass = encoder.begin_compute_pass(&Default::default());

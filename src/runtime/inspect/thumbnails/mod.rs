@@ -81,7 +81,11 @@ impl Sitting {
         for first in self.sites().step_by(self.grid.sites_per_run()) {
             let sites = first..self.sites().end.min(first + self.grid.sites_per_run());
             for (index, part) in parts.iter().enumerate() {
-                steps.push(MosaicStep { sites: sites.clone(), part: part.clone(), is_last_part: index + 1 == parts.len() });
+                steps.push(MosaicStep {
+                    sites: sites.clone(),
+                    part: part.clone(),
+                    is_last_part: index + 1 == parts.len(),
+                });
             }
         }
         steps
@@ -218,7 +222,8 @@ fn run(
     let gpu = engine.renderer.gpu.clone();
     let grid = sitting.grid;
     let sheet = &mut copy.sheet.texture;
-    let fits = [sheet.width(), sheet.height()] == grid.size && sheet.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING);
+    let fits =
+        [sheet.width(), sheet.height()] == grid.size && sheet.usage().contains(wgpu::TextureUsages::TEXTURE_BINDING);
     if gatherer.is_of_invocations && !fits {
         *sheet = grid.sheet(&gpu);
     }

@@ -76,7 +76,9 @@ pub fn apply(
             writers::watch(main, name, harness);
             Ok(untraced(main))
         }
-        Instrument::Variables(function) => Ok(Instrumentation { sites: mosaic::apply(main, function), ..untraced(main) }),
+        Instrument::Variables(function) => {
+            Ok(Instrumentation { sites: mosaic::apply(main, function), ..untraced(main) })
+        }
         Instrument::Work { counts_vertices } => {
             let mut charges = Vec::new();
             tally::apply(main, &mut charges);

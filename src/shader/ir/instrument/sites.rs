@@ -88,7 +88,8 @@ impl SiteWriter<'_, '_> {
             let Some(value) = expressions.fetch_if(|it| *it == Expression::FunctionArgument(index)) else { continue };
             // An `out` parameter is zeroed by a store that the author did not write.
             let is_zeroed = body.span_iter().any(|(statement, span)| {
-                matches!(statement, Statement::Store { pointer, .. } if *pointer == value) && self.places.span(*span).is_none()
+                matches!(statement, Statement::Store { pointer, .. } if *pointer == value)
+                    && self.places.span(*span).is_none()
             });
             if !is_zeroed && let Some(name) = self.places.name(self.builder, value) {
                 let module = &*self.builder.module;
@@ -279,7 +280,12 @@ impl SiteWriter<'_, '_> {
             let Leaf { scalar, width, .. } = site_leaf.leaf;
             // An input's name has its member in it already.
             let suffix = if kind == SiteKind::Input { "" } else { &site_leaf.suffix };
-            let site = Site { span: span.clone(), name: format!("{name}{suffix}"), kind, numbers: vec![Number::of(scalar); width] };
+            let site = Site {
+                span: span.clone(),
+                name: format!("{name}{suffix}"),
+                kind,
+                numbers: vec![Number::of(scalar); width],
+            };
             let value = self.read(site_leaf);
             tiling.show(self.builder, &site, value);
             self.sites.push(site);

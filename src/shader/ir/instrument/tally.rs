@@ -215,7 +215,9 @@ impl Tally {
     pub fn begin(self, builder: &mut FunctionBuilder, recorder: Recorder, place: Option<Value>) {
         let coordinates = match place {
             Some(place) => [0, 1, 2].map(|axis| builder.part(place, axis)).to_vec(),
-            None => [BuiltIn::VertexIndex, BuiltIn::InstanceIndex].map(|it| builder.built_in(it, Scalar::U32, 1)).to_vec(),
+            None => {
+                [BuiltIn::VertexIndex, BuiltIn::InstanceIndex].map(|it| builder.built_in(it, Scalar::U32, 1)).to_vec()
+            }
         };
         // The choice is scrambled, so that it falls in with no pattern in the picture.
         let mut scrambled = builder.uint(1);

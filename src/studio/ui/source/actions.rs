@@ -34,6 +34,17 @@ pub enum EditorAction {
     SmallerText,
     UsualText,
     ToggleWrap,
+    ToggleThumbnails,
+    ToggleCosts,
+    Complete,
+    Describe,
+    QuickFix,
+    GoToDefinition,
+    FindReferences,
+    RenameSymbol,
+    Outline,
+    NextFault,
+    GoBack,
 }
 
 /// An action with its name and its keys.
@@ -74,7 +85,20 @@ pub const EDITING: &[ActionRow] = &[
     row(EditorAction::Replace, "Find and replace", &[with(CTRL, Key::H), with(CTRL.plus(ALT), Key::F)]),
 ];
 
+/// These are about the name at the cursor.
+pub const NAMING: &[ActionRow] = &[
+    row(EditorAction::GoToDefinition, "Go to the definition", &[with(CTRL, Key::J), with(CTRL, Key::F12)]),
+    row(EditorAction::FindReferences, "List where this is used", &[with(CTRL_SHIFT, Key::J), with(SHIFT, Key::F12)]),
+    row(EditorAction::RenameSymbol, "Rename this name…", &[with(PLAIN, Key::F2)]),
+    row(EditorAction::QuickFix, "Fix this line…", &[with(CTRL, Key::Period)]),
+    row(EditorAction::Describe, "Say what this is", &[with(CTRL, Key::I)]),
+    row(EditorAction::Complete, "Complete this name", &[with(Modifiers::CTRL, Key::Space)]),
+];
+
 pub const GOING: &[ActionRow] = &[
+    row(EditorAction::Outline, "Go to a declaration…", &[with(CTRL_SHIFT, Key::O)]),
+    row(EditorAction::GoBack, "Go back", &[with(CTRL.plus(ALT), Key::Minus)]),
+    row(EditorAction::NextFault, "Next error or warning", &[with(PLAIN, Key::F8)]),
     row(EditorAction::FindNext, "Next match", &[with(PLAIN, Key::F3)]),
     row(EditorAction::FindPrevious, "Previous match", &[with(SHIFT, Key::F3)]),
     row(EditorAction::GoToLine, "Go to line", &[with(CTRL, Key::G)]),
@@ -95,6 +119,11 @@ pub const VIEWING: &[ActionRow] = &[
     row(EditorAction::ToggleWrap, "Wrap long lines", &[with(ALT, Key::Z)]),
 ];
 
+pub const MARGINS: &[ActionRow] = &[
+    row(EditorAction::ToggleThumbnails, "Picture every variable", &[with(ALT, Key::V)]),
+    row(EditorAction::ToggleCosts, "Cost of each line", &[with(ALT, Key::C)]),
+];
+
 /// These are for a file in the sketch's own folder.
 pub const OWN_FILE: &[ActionRow] =
     &[row(EditorAction::RenameFile, "Rename this file…", &[]), row(EditorAction::DeleteFile, "Delete this file", &[])];
@@ -102,7 +131,7 @@ pub const OWN_FILE: &[ActionRow] =
 const FOLDER: &[ActionRow] = &[row(EditorAction::NewFile, "New file…", &[])];
 
 pub fn action_rows() -> impl Iterator<Item = &'static ActionRow> {
-    [EDITING, GOING, VIEWING, OWN_FILE, FOLDER].into_iter().flatten()
+    [EDITING, NAMING, GOING, VIEWING, MARGINS, OWN_FILE, FOLDER].into_iter().flatten()
 }
 
 impl ActionRow {
@@ -113,6 +142,11 @@ impl ActionRow {
 }
 
 impl EditorAction {
+    /// Says whether the keys also work while no text has the keyboard.
+    pub fn is_of_margin(self) -> bool {
+        matches!(self, Self::ToggleThumbnails | Self::ToggleCosts)
+    }
+
     /// Says whether the keys also work while the search bar has the keyboard.
     pub fn is_of_search(self) -> bool {
         matches!(self, Self::Replace | Self::FindNext | Self::FindPrevious | Self::GoToLine)

@@ -25,7 +25,7 @@ pub struct EditorPreferences {
 
 impl Default for EditorPreferences {
     fn default() -> Self {
-        Self { font_size: 13.0, wraps: true }
+        Self { font_size: 12.0, wraps: true }
     }
 }
 
@@ -89,6 +89,8 @@ pub struct ShownText {
     pub page: TextOnScreen,
     /// This is the pointer's dealings with the text.
     pub area: Response,
+    /// These characters were typed on this pass, after any other key.
+    pub typed: String,
 }
 
 /// The editor of whichever file is shown.
@@ -99,11 +101,17 @@ pub struct CodeEditor {
     pub wants_keyboard: bool,
     /// The cursor blinks from this time, so that it shows while it moves.
     last_touched: f64,
+    wheel_rect: Option<Rect>,
 }
 
 impl CodeEditor {
     fn id() -> Id {
         Id::unique("code")
+    }
+
+    /// Says whether the pointer is where the wheel scrolls the text.
+    pub fn has_wheel(&self, ui: &Ui) -> bool {
+        self.wheel_rect.is_some_and(|rect| ui.rect_contains_pointer(rect))
     }
 
     pub fn has_focus(ui: &Ui) -> bool {
@@ -122,7 +130,10 @@ impl CodeEditor {
         let mut typesetter = Typesetter::new(ui, preferences.font_size(), around);
         let digits = file.buffer.file().line_count().ilog10().max(1) + 1;
         let gutter = around.left + (digits as f32 + 2.0) * typesetter.character_width;
-        let text_rect = rect.with_min_x((rect.left() + gutter).min(rect.right()));
+        let mut text_rect = rect.with_min_x((rect.left() + gutter).min(rect.right()));
+        if around.right > 0.0 {
+            text_rect.max.x = (rect.right() - BAR_WIDTH - around.right).max(text_rect.left());
+        }
         if preferences.wraps {
             typesetter.wrap_width =
                 Some((text_rect.width() - TEXT_MARGIN - BAR_WIDTH).max(8.0 * typesetter.character_width));
@@ -135,9 +146,14 @@ impl CodeEditor {
         let mut area = ui.interact(rect, Self::id(), sense);
         let text_before = file.buffer.file().clone();
         let selection_before = file.buffer.selection();
-        self.take_keys(ui, view, file);
+        self.keep_focus(ui, &mut file.buffer);
+        let typed = self.take_keys(ui, view, file);
         let mut page = file.lay_out(view);
+        self.wheel_rect = Some(rect);
         if is_over_picture {
+            // The wheel should not slip through to the picture between the ends of lines.
+            let reach = page.lines.iter().map(|line| page.backing(line).right()).fold(text_rect.left(), f32::max);
+            self.wheel_rect = Some(rect.with_max_x(reach));
             for line in &page.lines {
                 area |= ui.interact(
                     page.backing(line).intersect(rect),
@@ -168,26 +184,37 @@ impl CodeEditor {
         for underline in &marks.underlines {
             ticks.push((file.buffer.line_of(underline.bytes.start), underline.color));
         }
-        file.scroll.show_bars(ui, &page, file.buffer.file().line_count(), &ticks);
+        // A bar would float in the middle of the picture, so there it waits for the pointer.
+        let is_near_bar = ui.rect_contains_pointer(rect.with_min_x(rect.right() - 8.0 * BAR_WIDTH));
+        if !is_over_picture || is_near_bar || area.hovered() || ui.ctx().dragged_id().is_some() {
+            file.scroll.show_bars(ui, &page, file.buffer.file().line_count(), &ticks);
+        }
         ui.ctx().accesskit_node_builder(Self::id(), |node| node.add_action(egui::accesskit::Action::Focus));
         reader::describe(ui, Self::id(), &file.buffer, &typesetter, &page);
-        ShownText { page, area }
+        ShownText { page, area, typed }
     }
 
-    fn take_keys(&mut self, ui: &Ui, view: TextView, file: &mut OpenFile) {
+    /// Returns the characters that were typed after any other key.
+    fn take_keys(&mut self, ui: &Ui, view: TextView, file: &mut OpenFile) -> String {
         if reader::obey(ui, Self::id(), &mut file.buffer) {
             file.reveal_cursor();
         }
+        let mut typed = String::new();
         if !Self::has_focus(ui) {
-            return;
+            return typed;
         }
         for event in ui.input(|input| input.events.clone()) {
             if matches!(event, Event::Key { key: Key::Escape, pressed: true, .. }) {
                 ui.memory_mut(|memory| memory.surrender_focus(Self::id()));
             } else if self.keyboard.take(ui, &event, view, &mut file.buffer, &mut file.scroll) {
                 file.reveal_cursor();
+                match &event {
+                    Event::Text(text) => typed += text,
+                    _ => typed.clear(),
+                }
             }
         }
+        typed
     }
 
     fn take_pointer(
@@ -200,7 +227,7 @@ impl CodeEditor {
     ) {
         self.wants_keyboard |= area.interact_pointer_pos().is_some() || self.pointer.is_held();
         self.pointer.update(ui, area, page, &mut file.buffer, &mut file.scroll);
-        if ui.rect_contains_pointer(page.rect) {
+        if self.has_wheel(ui) {
             let wheel = ui.input_mut(|input| std::mem::take(&mut input.smooth_scroll_delta));
             file.scroll.down -= wheel.y;
             file.scroll.across -= wheel.x;

@@ -5,10 +5,14 @@
 //! - What is drawn around the text asks for room first, and is then told where the lines are.
 
 mod actions;
+mod asking;
+mod assist;
+mod buffers;
 mod code;
 mod files;
 mod find;
 mod keyboard;
+mod margins;
 mod page;
 mod paint;
 mod pointer;
@@ -16,13 +20,12 @@ mod prompt;
 mod reader;
 mod scroll;
 mod scrub;
+mod swatch;
 mod tabs;
 mod values;
 mod variables;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use egui::{Button, RichText, Ui};
 
@@ -30,26 +33,31 @@ pub use actions::{EditorAction, action_rows};
 pub use code::EditorPreferences;
 
 use super::focus::Focus;
-use super::model::{Command, Edit, Gesture, Model, PanelOutput, ResourceInfo};
+use super::model::{Command, Edit, Model, PanelOutput, ResourceInfo};
 use super::shortcuts::{Shortcut, hint};
 use super::{keys, theme, widgets};
-use crate::base::diagnostic::{Severity, SourceFile, Span};
+use crate::base::diagnostic::{Diagnostic, Severity, SourceFile, Span};
 use crate::project::plan::PassId;
 use crate::runtime::inspect::Trace;
-use crate::studio::editor::{EditBuffer, Selected, Stroke, TextMap, TextSelection, lines, typing};
+use crate::studio::editor::{Selected, Stroke, TextMap, TextSelection, lines, typing};
+use assist::{Assist, Outcome};
+use buffers::OpenFiles;
 use code::{CodeEditor, OpenFile};
 use files::NameDialog;
 use find::Towards;
+use margins::Margins;
 use page::Surroundings;
 use paint::{Marks, Underline};
 use prompt::PromptField;
 use scroll::Reveal;
+use swatch::Swatches;
 use tabs::Tabs;
 use values::TracedLines;
 
 /// Every key copies the text, and searches it for comments. Generated files can be longer than this.
 const LARGEST_TEXT_BYTES: usize = 4 << 20;
 const ZOOM_STEP: f32 = 1.1;
+const MOST_WAYS_BACK: usize = 100;
 
 /// A place to show as soon as its file is the one in the editor.
 enum Destination {
@@ -67,8 +75,12 @@ pub struct SourcePane {
     pub find: find::FindBar,
     tabs: Tabs,
     editor: CodeEditor,
-    /// These are the files that have been shown, each with its selection and what can be undone.
-    files: HashMap<PathBuf, OpenFile>,
+    files: OpenFiles,
+    assist: Assist,
+    swatches: Swatches,
+    margins: Margins,
+    /// The cursor jumped to a name from each of these places, and the last jump is last.
+    ways_back: Vec<Span>,
     /// These have been asked for by a menu or the palette.
     waiting: Vec<EditorAction>,
     destination: Option<Destination>,
@@ -114,12 +126,9 @@ impl SourcePane {
                 ui.weak("This file is over 4 MiB, which is too large to edit here.");
             }
             Some(shown) => {
-                let kept = self.files.remove(&shown.path);
-                let mut file = kept.unwrap_or_else(|| OpenFile::new(EditBuffer::new(shown.clone())));
-                file.buffer.follow(&shown);
+                let mut file = self.files.take(&shown);
                 self.show_file(ui, model, focus, &mut file, trace, output);
-                report_change(&mut file.buffer, output);
-                self.files.insert(shown.path.clone(), file);
+                self.files.put_back(file, output);
             }
             None if resource.is_some() => _ = ui.weak("An input has no shader. Choose a pass to see its source."),
             None => _ = ui.weak("Start a shader with New file."),
@@ -133,7 +142,8 @@ impl SourcePane {
     /// Turns to a newly viewed pass, and to a new fault, unless that would pull the text from under the typist.
     fn follow(&mut self, ui: &Ui, model: &Model, resource: Option<&ResourceInfo>) {
         if self.tabs.notice_sketch(model) {
-            self.files.retain(|path, _| model.work.documents.get(path).is_some());
+            self.files.keep_open_documents(model);
+            self.ways_back.clear();
         }
         let is_typing = ui.ctx().text_edit_focused();
         self.tabs.follow(model, resource, is_typing || self.destination.is_some());
@@ -193,11 +203,18 @@ impl SourcePane {
             widgets::menu(ui, "Files", |ui| self.show_files_menu(ui, model, resource, shown, output));
             if shown.is_some() {
                 widgets::menu(ui, "Edit", |ui| {
+                    ui.menu_button("Name", |ui| self.list_actions(ui, actions::NAMING));
                     ui.menu_button("Go", |ui| self.list_actions(ui, actions::GOING));
                     ui.menu_button("View", |ui| self.list_actions(ui, actions::VIEWING));
                     ui.separator();
                     self.list_actions(ui, actions::EDITING);
                 });
+                for (label, row) in ["Variables", "Cost"].into_iter().zip(actions::MARGINS) {
+                    let help = format!("{} ({})", row.title, keys::written(ui, row.keys));
+                    if widgets::toggle(ui, self.is_on(row.action), label).on_hover_text(help).clicked() {
+                        self.perform(row.action);
+                    }
+                }
             }
             if model.work.home().folder().is_some()
                 && ui.button("New file").on_hover_text("A new pass, or sketch.toml").clicked()
@@ -213,9 +230,18 @@ impl SourcePane {
         });
     }
 
+    fn is_on(&self, action: EditorAction) -> bool {
+        match action {
+            EditorAction::ToggleWrap => self.preferences.wraps,
+            EditorAction::ToggleThumbnails => self.margins.shows_thumbnails(),
+            EditorAction::ToggleCosts => self.margins.shows_costs(),
+            _ => false,
+        }
+    }
+
     fn list_actions(&mut self, ui: &mut Ui, rows: &[actions::ActionRow]) {
         for row in rows {
-            let is_on = row.action == EditorAction::ToggleWrap && self.preferences.wraps;
+            let is_on = self.is_on(row.action);
             let mut button = Button::new(row.title);
             if !row.keys.is_empty() {
                 button = button.shortcut_text(keys::written(ui, row.first_key()));
@@ -237,9 +263,7 @@ impl SourcePane {
         self.editor.wants_keyboard |= files::list_files(ui, model, resource, &mut self.tabs);
         if let Some(file) = shown {
             ui.separator();
-            let buffer = self.files.get(&file.path).map(|file| &file.buffer);
-            let line = buffer.map_or(1, |buffer| buffer.line_of(buffer.selection().cursor));
-            files::show_file_buttons(ui, model, file, line, output);
+            files::show_file_buttons(ui, model, file, self.files.cursor_line(&file.path), output);
             ui.add_enabled_ui(files::is_own(model, file), |ui| self.list_actions(ui, actions::OWN_FILE));
         }
         if let Some(folder) = model.work.home().folder() {
@@ -261,9 +285,7 @@ impl SourcePane {
         };
         if let Some(from) = dialog.renamed {
             self.tabs.rename(&from, &path);
-            if let Some(file) = self.files.remove(&from) {
-                self.files.insert(path.clone(), file);
-            }
+            self.files.rename(&from, &path);
             output.ask(Command::Edit(Edit::Rename { from, to: path }));
         } else {
             self.turn_to(path.clone());
@@ -282,10 +304,16 @@ impl SourcePane {
         output: &mut PanelOutput,
     ) {
         let has_focus = CodeEditor::has_focus(ui);
-        let pressed =
-            actions::take_pressed(ui, |action| has_focus || action.is_of_search() && self.find.has_keyboard());
+        let diagnostics = self.assist.diagnostics(ui, model, file.buffer.file());
+        self.assist.take_keys(ui, &mut file.buffer);
+        let is_typing_elsewhere = ui.ctx().text_edit_focused();
+        let pressed = actions::take_pressed(ui, |action| {
+            has_focus
+                || action.is_of_search() && self.find.has_keyboard()
+                || action.is_of_margin() && !is_typing_elsewhere
+        });
         for action in std::mem::take(&mut self.waiting).into_iter().chain(pressed) {
-            self.obey(action, model, file, output);
+            self.obey(action, model, file, &diagnostics, output);
             ui.ctx().request_repaint();
         }
         self.arrive(file);
@@ -296,9 +324,11 @@ impl SourcePane {
         let mut place =
             traced.as_ref().and_then(TracedLines::better_place).filter(|_| is_new_trace && !has_focus).cloned();
         show_conflict(ui, model, &shown, output);
+        self.margins.update(ui, model, focus, &file.buffer, output);
         let foot = egui::Panel::bottom("variables").resizable(false).show_separator_line(!self.is_over_picture);
         foot.frame(self.backing(theme::foot())).show(ui, |ui| {
-            place = show_foot(ui, model, focus, trace, output).or(place.take());
+            place = self.margins.show_legends(ui, model).or(place.take());
+            place = show_foot(ui, model, focus, trace, &diagnostics, output).or(place.take());
             place = traced.as_ref().and_then(|traced| traced.show_links(ui)).or(place.take());
         });
         if let Some(place) = place {
@@ -316,20 +346,69 @@ impl SourcePane {
         if let Some(traced) = &traced {
             traced.ask_for_room(&mut around);
         }
-        let marks = Marks { underlines: underlines(model, file.buffer.file()), found: self.find.matches() };
+        self.margins.ask_for_room(&mut around);
+        let underlines = diagnostics.iter().filter_map(|fault| Underline::of(fault, file.buffer.file())).collect();
+        let marks = Marks { underlines, found: self.find.matches() };
         let text = self.editor.show(ui, file, &mut self.preferences, &around, &marks);
         if let Some(traced) = &traced {
             traced.show_chips(ui, &text.page, focus);
         }
-        text.area.context_menu(|ui| self.list_actions(ui, actions::EDITING));
+        self.margins.show(ui, model, focus, file.buffer.file(), &text.page);
+        self.swatches.show(ui, &mut file.buffer, &text.page);
+        if let Some(outcome) = self.assist.show(ui, model, &mut file.buffer, &text, &diagnostics) {
+            self.carry_out(outcome, model, file, output);
+            ui.ctx().request_repaint();
+        }
+        text.area.context_menu(|ui| {
+            self.list_actions(ui, actions::NAMING);
+            ui.separator();
+            self.list_actions(ui, actions::EDITING);
+        });
+    }
+
+    /// Does what was chosen in a popup.
+    fn carry_out(&mut self, outcome: Outcome, model: &Model, file: &mut OpenFile, output: &mut PanelOutput) {
+        let cursor = file.buffer.selection().cursor;
+        match outcome {
+            Outcome::Nothing => {}
+            Outcome::Say(message) => self.assist.say(message, cursor),
+            Outcome::GoTo(place) => {
+                self.ways_back.drain(..self.ways_back.len().saturating_sub(MOST_WAYS_BACK));
+                self.ways_back.push(Span::new(file.buffer.file(), cursor..cursor));
+                self.go_to(&place);
+            }
+            Outcome::Apply(edits) => {
+                if !self.files.apply(&edits, file, model, output) {
+                    self.assist.say("The text has changed since, so nothing was done.".into(), cursor);
+                }
+            }
+        }
+        self.focus();
+    }
+
+    /// Goes to the next error or warning in this file, or else to an error in another.
+    fn go_to_next_fault(&mut self, model: &Model, file: &mut OpenFile, diagnostics: &[Diagnostic]) {
+        let cursor = file.buffer.selection().cursor;
+        let places = diagnostics.iter().filter_map(|fault| TextMap::place(fault.place()?, file.buffer.file()));
+        if let Some(next) = places.map(|bytes| bytes.start).min_by_key(|start| (*start <= cursor, *start)) {
+            file.jump_to(TextSelection::at(next));
+            self.assist.perform(EditorAction::NextFault, model, &file.buffer, diagnostics);
+        } else if let Some(place) = model.faults.iter().find_map(Diagnostic::place) {
+            self.go_to(place);
+        } else {
+            self.assist.say("This file has no errors or warnings.".into(), cursor);
+        }
     }
 
     /// Goes to the place that was asked for, if it is in this file.
     fn arrive(&mut self, file: &mut OpenFile) {
         let Some(Destination::Look(span) | Destination::Cursor(span)) = &self.destination else { return };
         let text = file.buffer.file();
-        let Some(map) = TextMap::between(&span.file, text) else { return };
-        let byte = map.bytes_or_line(&span.bytes).unwrap_or_else(|| text.line_bytes(span.line())).start;
+        if span.file.path != text.path {
+            return;
+        }
+        let byte =
+            TextMap::place(span, text).unwrap_or_else(|| text.line_bytes(span.line().min(text.line_count()))).start;
         if let Some(Destination::Cursor(_)) = self.destination.take() {
             file.buffer.select(TextSelection::at(byte));
         }
@@ -338,26 +417,21 @@ impl SourcePane {
 
     fn ask_for_line(&mut self, ui: &mut Ui, file: &mut OpenFile) {
         let Some(field) = &mut self.line_prompt else { return };
-        let text = file.buffer.file().clone();
-        let row = ui.horizontal(|ui| {
-            let shown = field.show(ui, "Go to line", 110.0);
-            ui.weak(format!("1 to {}", text.line_count()));
-            shown
-        });
-        if let Some((line, column)) = prompt::parse_place(&field.typed)
-            && row.inner.response.changed()
-        {
-            let line = text.line_bytes(line.min(text.line_count()));
-            let offset = text.text[line.clone()].char_indices().nth(column.saturating_sub(1));
-            file.jump_to(TextSelection::at(offset.map_or(line.end, |(offset, _)| line.start + offset)));
-        }
-        if row.inner.is_entered || row.inner.response.lost_focus() {
+        let shown = prompt::ask_for_line(ui, field, file);
+        if shown.is_entered || shown.response.lost_focus() {
             self.line_prompt = None;
-            self.editor.wants_keyboard |= row.inner.is_entered || row.inner.is_escaped;
+            self.editor.wants_keyboard |= shown.is_entered || shown.is_escaped;
         }
     }
 
-    fn obey(&mut self, action: EditorAction, model: &Model, file: &mut OpenFile, output: &mut PanelOutput) {
+    fn obey(
+        &mut self,
+        action: EditorAction,
+        model: &Model,
+        file: &mut OpenFile,
+        diagnostics: &[Diagnostic],
+        output: &mut PanelOutput,
+    ) {
         let shown = file.buffer.file().clone();
         let selection = file.buffer.selection();
         let comment_mark = file.buffer.highlighter().notation.line_comment();
@@ -410,32 +484,26 @@ impl SourcePane {
             EditorAction::SmallerText => self.preferences.zoom(1.0 / ZOOM_STEP),
             EditorAction::UsualText => self.preferences.reset_zoom(),
             EditorAction::ToggleWrap => self.preferences.wraps = !self.preferences.wraps,
+            EditorAction::ToggleThumbnails => self.margins.toggle_thumbnails(),
+            EditorAction::ToggleCosts => self.margins.toggle_costs(),
+            EditorAction::Complete
+            | EditorAction::Describe
+            | EditorAction::QuickFix
+            | EditorAction::GoToDefinition
+            | EditorAction::FindReferences
+            | EditorAction::RenameSymbol
+            | EditorAction::Outline => self.assist.perform(action, model, &file.buffer, diagnostics),
+            EditorAction::NextFault => self.go_to_next_fault(model, file, diagnostics),
+            EditorAction::GoBack => {
+                if let Some(place) = self.ways_back.pop() {
+                    self.go_to(&place);
+                }
+            }
         }
         // The keyboard comes back from a menu or the palette, unless a field has been opened for it.
         let opens_field = action.is_of_search() || self.name_dialog.is_some();
-        self.editor.wants_keyboard |= !opens_field;
+        self.editor.wants_keyboard |= !opens_field && !action.is_of_margin();
     }
-}
-
-fn report_change(buffer: &mut EditBuffer, output: &mut PanelOutput) {
-    if let Some((shown, stroke)) = buffer.take_change() {
-        let gesture = if stroke == Stroke::Dragging { Gesture::Dragging } else { Gesture::Typing };
-        output.ask(Command::Edit(Edit::Change { shown, text: buffer.text().to_owned(), gesture }));
-    }
-}
-
-/// Returns the places of the errors in `file`, and then of its warnings.
-fn underlines(model: &Model, file: &Arc<SourceFile>) -> Vec<Underline> {
-    let mut underlines = Vec::new();
-    for diagnostic in model.faults.iter().chain(model.remarks_of(Severity::Warning)) {
-        if let Some(span) = diagnostic.place()
-            && let Some(bytes) = TextMap::between(&span.file, file).and_then(|map| map.bytes_or_line(&span.bytes))
-        {
-            let color = if diagnostic.severity == Severity::Error { theme::ERROR } else { theme::WARNING };
-            underlines.push(Underline { bytes, color });
-        }
-    }
-    underlines
 }
 
 /// Shows the first fault, or else the pinned pixel. Returns a place to scroll to.
@@ -444,12 +512,14 @@ fn show_foot(
     model: &Model,
     focus: &mut Focus,
     trace: Option<&Trace>,
+    diagnostics: &[Diagnostic],
     output: &mut PanelOutput,
 ) -> Option<Span> {
     if model.work.documents.unsaved().any(|document| !document.is_on_disk()) {
         ui.weak("This sketch has no folder. Saving makes a copy of it, with your changes.");
     }
-    let Some(fault) = model.faults.first() else {
+    let in_file = diagnostics.iter().find(|fault| fault.severity == Severity::Error);
+    let Some(fault) = in_file.or(model.faults.first()) else {
         let resource = focus.resource(model)?;
         return variables::show(ui, model, focus, resource, trace, output);
     };

@@ -8,6 +8,7 @@ use egui::text::{CharIndex, LayoutJob, TextFormat};
 use egui::{Color32, FontId, Galley, Painter, Pos2, Rect, Ui, vec2};
 
 use crate::base::diagnostic::SourceFile;
+use crate::language::{Swatch, swatches_in};
 use crate::shader::{Highlighter, Syntax, SyntaxRun};
 use crate::studio::editor::indentation;
 use crate::studio::ui::theme;
@@ -32,6 +33,10 @@ pub struct Surroundings {
     pub under: BTreeMap<usize, f32>,
     /// This is the width that is left free before the line numbers.
     pub left: f32,
+    /// This is the width that is left free after the text.
+    pub right: f32,
+    /// These lines take at least this much height, with the room under them.
+    pub least_heights: BTreeMap<usize, f32>,
     /// Nothing is painted behind the text but the picture, so each line needs a backing.
     pub is_over_picture: bool,
 }
@@ -67,6 +72,7 @@ impl<'a> Typesetter<'a> {
     pub fn line(&self, text: &Highlighter, number: usize) -> LaidLine {
         let bytes = text.file.line_bytes(number);
         let runs = text.line(number);
+        let swatches = swatches_of(&text.file, &bytes, &runs);
         let format = |syntax| TextFormat {
             line_height: Some(self.row_height),
             valign: egui::Align::Center,
@@ -74,7 +80,8 @@ impl<'a> Typesetter<'a> {
         };
         let mut job = LayoutJob { keep_trailing_whitespace: true, ..LayoutJob::default() };
         for (run, syntax) in &runs {
-            job.append(&text.file.text[run.clone()], 0.0, format(*syntax));
+            let has_swatch = swatches.iter().any(|swatch| run.contains(&swatch.bytes.start));
+            job.append(&text.file.text[run.clone()], if has_swatch { self.row_height } else { 0.0 }, format(*syntax));
         }
         if runs.is_empty() {
             job.append("", 0.0, format(Syntax::Plain));
@@ -85,9 +92,22 @@ impl<'a> Typesetter<'a> {
             job.sections[0].wrap_indent = (columns as f32 * self.character_width).min(width / 2.0);
         }
         let galley = self.painter.layout_job(job);
-        let room_under = self.around.under.get(&number).copied().unwrap_or(0.0);
-        LaidLine { file: text.file.clone(), number, bytes, runs, galley, origin: Pos2::ZERO, room_under }
+        let of_line = |heights: &BTreeMap<usize, f32>| heights.get(&number).copied().unwrap_or(0.0);
+        let room_under = of_line(&self.around.under).max(of_line(&self.around.least_heights) - galley.size().y);
+        LaidLine { file: text.file.clone(), number, bytes, runs, swatches, galley, origin: Pos2::ZERO, room_under }
     }
+}
+
+/// Returns the colours in one line, apart from those in comments.
+fn swatches_of(file: &SourceFile, line: &Range<usize>, runs: &[SyntaxRun]) -> Vec<Swatch> {
+    let mut swatches = swatches_in(&file.path, &file.text[line.clone()]);
+    for swatch in &mut swatches {
+        swatch.bytes = line.start + swatch.bytes.start..line.start + swatch.bytes.end;
+    }
+    swatches.retain(|swatch| {
+        runs.iter().any(|(run, syntax)| run.contains(&swatch.bytes.start) && *syntax != Syntax::Comment)
+    });
+    swatches
 }
 
 /// One line of a file, which takes several rows if it wraps.
@@ -97,6 +117,8 @@ pub struct LaidLine {
     pub number: usize,
     pub bytes: Range<usize>,
     pub runs: Vec<SyntaxRun>,
+    /// Each of these colours has a square of room before it.
+    pub swatches: Vec<Swatch>,
     pub galley: Arc<Galley>,
     pub origin: Pos2,
     pub room_under: f32,
@@ -120,6 +142,15 @@ impl LaidLine {
     pub fn rect_under(&self, right: f32) -> Rect {
         let left = self.caret(self.bytes.start + indentation(self.text()).len()).left();
         Rect::from_x_y_ranges(left..=right.max(left), self.rect().bottom()..=self.rect().bottom() + self.room_under)
+    }
+
+    pub fn swatch_rect(&self, swatch: &Swatch) -> Rect {
+        let run = self.runs.iter().find(|(run, _)| run.contains(&swatch.bytes.start));
+        let caret = self.caret(run.map_or(swatch.bytes.start, |(run, _)| run.start));
+        Rect::from_center_size(
+            caret.center() - vec2(caret.height() / 2.0, 0.0),
+            egui::Vec2::splat((0.65 * caret.height()).round()),
+        )
     }
 
     fn column(&self, byte: usize) -> usize {

@@ -1,18 +1,31 @@
 //! Paints the lines that are in view, with their numbers, the selection and the marks.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Ui, pos2};
 
 use super::page::{TextOnScreen, Typesetter, syntax_color};
+use crate::base::diagnostic::{Diagnostic, Severity, SourceFile};
 use crate::shader::Syntax;
-use crate::studio::editor::EditBuffer;
+use crate::studio::editor::{EditBuffer, TextMap};
 use crate::studio::ui::theme;
 
 /// Some bytes with a fault in them.
 pub struct Underline {
     pub bytes: Range<usize>,
     pub color: Color32,
+}
+
+pub fn severity_color(severity: Severity) -> Color32 {
+    if severity == Severity::Error { theme::ERROR } else { theme::WARNING }
+}
+
+impl Underline {
+    /// Returns `None` if the fault's place can no longer be found in `file`.
+    pub fn of(diagnostic: &Diagnostic, file: &Arc<SourceFile>) -> Option<Self> {
+        Some(Self { bytes: TextMap::place(diagnostic.place()?, file)?, color: severity_color(diagnostic.severity) })
+    }
 }
 
 /// What is marked in the text.

@@ -3,6 +3,8 @@
 use egui::text::CCursorRange;
 use egui::{Id, Key, Response, TextEdit, Ui};
 
+use super::code::OpenFile;
+use crate::studio::editor::TextSelection;
 use crate::studio::ui::theme;
 
 /// A field of one line.
@@ -46,8 +48,26 @@ impl PromptField {
 }
 
 /// Returns the line that was typed, as "12" or as a message gives it, such as "12:5", with its column. Both count from 1.
-pub fn parse_place(typed: &str) -> Option<(usize, usize)> {
+fn parse_place(typed: &str) -> Option<(usize, usize)> {
     let typed = typed.trim().trim_start_matches(':');
     let (line, column) = typed.split_once(':').unwrap_or((typed, "1"));
     Some((line.parse().ok()?, column.parse().unwrap_or(1)))
+}
+
+/// Asks for a line, and goes to it as it is typed.
+pub fn ask_for_line(ui: &mut Ui, field: &mut PromptField, file: &mut OpenFile) -> ShownField {
+    let text = file.buffer.file().clone();
+    let row = ui.horizontal(|ui| {
+        let shown = field.show(ui, "Go to line", 110.0);
+        ui.weak(format!("1 to {}", text.line_count()));
+        shown
+    });
+    if let Some((line, column)) = parse_place(&field.typed)
+        && row.inner.response.changed()
+    {
+        let line = text.line_bytes(line.min(text.line_count()));
+        let offset = text.text[line.clone()].char_indices().nth(column.saturating_sub(1));
+        file.jump_to(TextSelection::at(offset.map_or(line.end, |(offset, _)| line.start + offset)));
+    }
+    row.inner
 }

@@ -24,8 +24,12 @@ pub fn text_of<'a>(model: &'a Model, path: &Path) -> Option<&'a Arc<SourceFile>>
         return Some(&document.text);
     }
     let failed = model.faults.iter().flat_map(|fault| &fault.labels).map(|(span, _)| &span.file);
-    let running = model.program.plan.passes.iter().flat_map(|pass| pass.code.files());
-    failed.chain(running).find(|file| file.path == path).and_then(|file| model.work.editable(file))
+    failed.chain(running_file(model, path)).find(|file| file.path == path).and_then(|file| model.work.editable(file))
+}
+
+/// Returns a file as the running passes have it, if any does.
+pub fn running_file<'a>(model: &'a Model, path: &Path) -> Option<&'a Arc<SourceFile>> {
+    model.program.plan.passes.iter().flat_map(|pass| pass.code.files()).find(|file| file.path == path)
 }
 
 /// Lists the files that the viewed pass is made of, with its own first.
@@ -164,7 +168,7 @@ impl Tabs {
             let is_unsaved = is_unsaved(model, path);
             let has_fault = model.faults.iter().any(|fault| fault.place().is_some_and(|span| span.file.path == *path));
             let label = RichText::new(if is_unsaved { format!("{name} •") } else { name.clone() });
-            let label = if has_fault { label.color(theme::ERROR) } else { label };
+            let label = if has_fault && !is_chosen { label.color(theme::ERROR) } else { label };
             let tab = widgets::toggle(ui, is_chosen, label).on_hover_text(path.display().to_string());
             if tab.clicked() {
                 self.chosen = Some(path.clone());

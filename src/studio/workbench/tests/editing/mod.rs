@@ -1,5 +1,8 @@
 //! Typing in the source pane.
 
+mod assisting;
+mod margins;
+
 use egui::{Event, ImeEvent, Key, Modifiers, PointerButton, Role};
 use egui_kittest::kittest::Queryable;
 
