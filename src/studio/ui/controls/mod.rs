@@ -18,6 +18,7 @@ use crate::studio::control::slot_name;
 use looks::LookChooser;
 
 const VALUE_WIDTH: f32 = 58.0;
+const OVERRIDE_INDENT: f32 = 18.0;
 /// A name beside its control has this share of the line.
 const NAME_SHARE: f32 = 0.29;
 /// A longer array gets buttons to bind only this many of its numbers.
@@ -42,6 +43,7 @@ impl ControlsPanel {
                 let shown = model.params.value_at(param, model.playback.time.now_secs);
                 let mut value = shown.to_vec();
                 ui.push_id(&param.name, |ui| show_control(ui, model, param, &mut value, output));
+                show_override(ui, model, param, &mut value);
                 if *value != *shown {
                     output.ask(Command::SetParam { name: param.name.clone(), value });
                 }
@@ -160,7 +162,24 @@ fn show_name(ui: &mut Ui, param: &Param, width: f32) -> egui::Id {
     if param.help.is_empty() { name.id } else { name.on_hover_text(&param.help).id }
 }
 
-/// Shows a dot where the value is not the one in the code. A saved value hides any later change to that.
+/// A saved value hides any change to the default in the code, so a line under its control says what that default is.
+fn show_override(ui: &mut Ui, model: &Model, param: &Param, value: &mut Vec<f64>) {
+    let is_saved_over = param.saved.as_ref().is_some_and(|saved| *saved != param.default);
+    if !is_saved_over || param.curve.is_some() || model.params.look.is_some() {
+        return;
+    }
+    let text = RichText::new(format!("sketch.toml overrides the code's {}", param.to_toml(&param.default)));
+    let size = egui::vec2(ui.available_width(), 13.0);
+    let line = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.add_space(OVERRIDE_INDENT);
+        ui.add(egui::Label::new(text.size(11.0).weak()).truncate().sense(egui::Sense::CLICK))
+    });
+    if line.inner.on_hover_text("Click to go back to the code's value").clicked() {
+        value.clone_from(&param.default);
+    }
+}
+
+/// Shows a dot where the value is not the one in the code.
 fn show_reset(ui: &mut Ui, model: &Model, param: &Param, value: &mut Vec<f64>, output: &mut PanelOutput) {
     let size = egui::vec2(12.0, 20.0);
     let is_held = keying::is_held(model, param);

@@ -194,7 +194,9 @@ impl ExportForm {
 
     fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
         let grid = egui::Grid::new("export").min_col_width(90.0).spacing([8.0, 8.0]);
-        let fields = egui::ScrollArea::vertical().max_height(ui.ctx().content_rect().height() - 150.0);
+        // A dialog only offers the room that it last had, which may have been that of the progress bar.
+        let most_height = ui.ctx().content_rect().height() - 150.0;
+        let fields = egui::ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height);
         fields.show(ui, |ui| grid.show(ui, |ui| self.show_fields(ui, model)));
         ui.add_space(6.0);
         let job = self.job(model);

@@ -123,9 +123,9 @@ fn reading(ui: &mut Ui, text: String) -> Response {
     ui.add(button.sense(egui::Sense::CLICK))
 }
 
-/// Returns the menu behind a reading. It stays open while its fields are used.
+/// Returns the menu behind a reading. It stays open while its fields are used, and those keep their frames.
 fn settings_menu(button: &Response) -> Popup<'_> {
-    Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+    Popup::menu(button).style(egui::style::StyleModifier::default()).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
 }
 
 fn show_frame_rate(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
@@ -150,7 +150,7 @@ fn show_frame_rate(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
 fn show_frame_number(ui: &mut Ui, playback: &PlayState) {
     if ui.available_width() >= ROOM_FOR_READING {
         let frame = playback.moment.map_or(0, |moment| moment.frame);
-        ui.label(RichText::new(format!("frame {frame:<5}")).monospace().weak());
+        ui.label(RichText::new(format!(" frame {frame:<5}")).monospace().weak());
     }
 }
 
