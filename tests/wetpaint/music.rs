@@ -39,11 +39,11 @@ fn the_music_of_a_frame_is_the_same_however_that_is_reached_and_in_an_effect_too
     assert_eq!(player.advance(1).shown().values, frames[22]);
     assert_eq!(probed(&folder, "--pixel 0,0 --time 2.9"), bands);
     assert_eq!(probed(&folder, "--pixel 1,0 --frames 30 --fps 10"), beat);
+    assert!(folder.run("check .").err.contains("song.wav, the only sound file"));
 
     folder.write("image.glsl", glsl("0"));
     folder.write("thump/image.wgsl", wgsl("iBeat + textureLoad(iChannel0, vec2i(p), 0)"));
     assert_eq!(probed(&folder, "--pixel 0,0 --time 2.9 --effect thump"), beat);
-    assert!(folder.run("check .").err.contains("song.wav, the only sound file"));
 }
 
 #[test]

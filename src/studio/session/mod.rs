@@ -14,6 +14,7 @@ mod news;
 mod overrides;
 mod projects;
 mod recents;
+mod remote;
 mod reports;
 mod scaler;
 mod toasts;
@@ -283,12 +284,27 @@ impl Session {
     pub fn take_signals(&mut self, signals: &[Signal]) {
         let mut has_moved = false;
         for signal in signals {
-            has_moved |= self.editing.take_signal(&mut self.live, signal);
+            has_moved |= self.take_signal(signal);
         }
         if has_moved {
             self.editing.keep(&self.live);
             self.news.announce();
         }
+    }
+
+    /// Returns whether the signal moved a parameter. A parameter or a binding wins over an address of wetpaint's own.
+    fn take_signal(&mut self, signal: &Signal) -> bool {
+        if let Some(beat) = signal.as_clock() {
+            if remote::wants_midi_clock(&self.live) {
+                self.live.follow_beat(beat);
+            }
+            return false;
+        }
+        let has_moved = self.editing.take_signal(&mut self.live, signal);
+        if !has_moved && let Some(command) = remote::take(signal, &mut self.live) {
+            self.obey(command);
+        }
+        has_moved
     }
 
     /// Draws the sketch's next frame if one is due, or more of a slow one. Returns how soon to call again.
@@ -338,7 +354,7 @@ impl Session {
     fn update_reports(&mut self) {
         let mut remarks = self.live.warnings();
         remarks.extend(self.editing.journal.fault());
-        if self.editing.work.bindings.needs_midi()
+        if (self.editing.work.bindings.needs_midi() || remote::wants_midi_clock(&self.live))
             && let Err(fault) = self.controllers.borrow_mut().listen_for_midi()
         {
             remarks.push(Diagnostic { severity: Severity::Warning, ..fault });

@@ -2,6 +2,8 @@
 //!
 //! An action is a variant of [`Shortcut`] and a row of [`GROUPS`]. A row with no keys is reached through the palette.
 
+use std::time::Instant;
+
 use egui::{Key, KeyboardShortcut, Modifiers, Ui};
 
 use super::acting::Acting;
@@ -12,6 +14,7 @@ use super::model::Command;
 use super::pan_zoom::PanZoom;
 use super::picker::PathKind;
 use super::projects::NewDialog;
+use super::transport::TimeCommand;
 use super::{Cue, SetCommand, Transition, keys};
 
 /// What a key, or the button that stands for it, asks for.
@@ -22,6 +25,7 @@ pub enum Shortcut {
     StepForward,
     Restart,
     Mute,
+    Tap,
 
     New,
     Open(PathKind),
@@ -155,6 +159,7 @@ const TIME: &[Row] = &[
     row(Shortcut::StepBack, &[ctrl(Key::ArrowLeft)], "One frame back", |on| on.ask(Command::StepBack)),
     row(Shortcut::StepForward, &[ctrl(Key::ArrowRight)], "One frame on", |on| on.ask(Command::StepForward)),
     row(Shortcut::Restart, &[plain(Key::Home)], "Restart", |on| on.ask(Command::Restart)),
+    row(Shortcut::Tap, &[plain(Key::T)], "Tap the tempo", |on| on.ask(Command::Time(TimeCommand::Tap(Instant::now())))),
     row(Shortcut::Mute, &[plain(Key::M)], "Sound on or off", |on| on.ask(Command::ToggleMute)),
 ];
 

@@ -125,7 +125,9 @@ fn reading(ui: &mut Ui, text: String) -> Response {
 
 /// Returns the menu behind a reading. It stays open while its fields are used, and those keep their frames.
 fn settings_menu(button: &Response) -> Popup<'_> {
-    Popup::menu(button).style(egui::style::StyleModifier::default()).close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+    Popup::menu(button)
+        .style(egui::style::StyleModifier::default())
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
 }
 
 fn show_frame_rate(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {

@@ -2,13 +2,14 @@
 
 use std::time::Instant;
 
-use egui::{DragValue, Rect, RichText, Sense, Ui, vec2};
+use egui::{DragValue, Rect, Sense, Ui, vec2};
 
 use super::{TimeCommand, reading, settings_menu};
 use crate::media::music::Music;
 use crate::project::sketch::settings::{BPM_RANGE, Band, Tempo};
 use crate::studio::ui::model::{Command, Model, PanelOutput};
-use crate::studio::ui::{theme, widgets};
+use crate::studio::ui::shortcuts::{Shortcut, hint};
+use crate::studio::ui::theme;
 
 /// A fixed tempo starts as this when no beat has been found.
 const USUAL_BPM: f64 = 120.0;
@@ -64,13 +65,14 @@ fn show_sources(ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
         let mut bpm = if time.music.bpm > 0.0 { (time.music.bpm * 10.0).round() / 10.0 } else { USUAL_BPM };
         let fixed = ui.radio(matches!(saved, Some(Tempo::Fixed(_))) && !is_tapped, "Fixed");
         let field = DragValue::new(&mut bpm).range(BPM_RANGE).clamp_existing_to_range(false).speed(0.2);
-        let field = ui.add(field.max_decimals(2).suffix(" BPM").update_while_editing(false)).labelled_by(fixed.id);
+        let field = ui.add(field.max_decimals(2).suffix(" BPM").update_while_editing(false));
+        let field = field.accessible_name("Beats a minute");
         if fixed.clicked() || field.changed() {
             choose(Some(Tempo::Fixed(bpm.clamp(*BPM_RANGE.start(), *BPM_RANGE.end()))));
         }
     });
     ui.horizontal(|ui| {
-        let tap = widgets::toggle(ui, is_tapped, RichText::new("    Tap    ")).on_hover_text("Tap the tempo");
+        let tap = ui.add(egui::Button::new("Tap").min_size(vec2(80.0, 28.0))).on_hover_text(hint(ui, Shortcut::Tap));
         // A beat is where the button goes down. A screen reader only clicks.
         let is_pressed = tap.contains_pointer() && ui.input(|input| input.pointer.primary_pressed());
         if is_pressed || tap.clicked() && !tap.clicked_by(egui::PointerButton::Primary) {

@@ -7,6 +7,7 @@ mod editing;
 mod effects;
 mod layouts;
 mod motion;
+mod music;
 mod panels;
 mod projects;
 mod random_use;
