@@ -18,7 +18,7 @@ pub const DEFAULT: &str = "starter-wgsl";
 pub struct Preset(&'static Dir<'static>);
 
 /// The gallery and the list open with these, because they show best what wetpaint can do.
-const LEADING: [&str; 8] = ["clouds", "glass", "water", "watercolor", "neon", "slime", "bloom", "rain"];
+const LEADING: [&str; 9] = ["clouds", "glass", "dahlia", "water", "watercolor", "neon", "slime", "bloom", "rain"];
 
 /// Returns the leading presets, then the starters, and then the rest by name.
 pub fn all() -> impl Iterator<Item = Preset> {
