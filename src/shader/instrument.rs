@@ -29,6 +29,9 @@ pub const MOST_SUMMARIES: u32 = 4096;
 /// The height of the texture of records.
 pub const RECORD_ROWS: u32 = (FIRST_SUMMARY_TEXEL + MOST_SUMMARIES * SUMMARY_TEXELS).div_ceil(ROW_RECORDS);
 
+/// This many low bits of a trace's third word say which of a fragment's colours is wanted.
+pub const OUTPUT_BITS: u32 = 8;
+
 /// A summary's `ending` is zero if nothing ran.
 pub const RETURNED: u32 = 1;
 /// The fragment returned, and gave a depth of its own.
@@ -81,7 +84,8 @@ pub fn vertex_mark(index: u32) -> [f64; 4] {
 pub enum TraceMethod {
     /// Each 2x2 quad of a scratch target stands in for the quad of one pixel. The second word is `x | y << 16`.
     Quads,
-    /// The pass is drawn at one pixel. Each fragment takes the next summary, and as many records as the second word says.
+    /// The pass is drawn at one pixel, which is given as for `Quads`. Each fragment takes the next summary, and as many
+    /// records as the third word says above its [`OUTPUT_BITS`].
     Fragments,
     /// One vertex is drawn as a point, in an instance for each record. The second word is the instance that it sees.
     VertexCopies,
@@ -196,6 +200,8 @@ pub struct Site {
     pub kind: SiteKind,
     /// The type of each of its values.
     pub numbers: Vec<Number>,
+    /// A struct, an array or a matrix has a name such as `.place` for each of its parts, and that part's count of values.
+    pub parts: Vec<(String, usize)>,
 }
 
 impl Site {

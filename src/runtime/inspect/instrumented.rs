@@ -14,7 +14,7 @@ use crate::runtime::render::{
     Gpu, Part, PassRun, Pipeline, RecordSheet, Rehearsal, Renderer, SideDraw, SideOutput, Texture,
 };
 use crate::shader::Shader;
-use crate::shader::instrument::{Instrument, ROW_RECORDS, TraceMethod};
+use crate::shader::instrument::{Instrument, OUTPUT_BITS, ROW_RECORDS, TraceMethod};
 
 /// This is an instrumented pass on the GPU.
 pub struct Instrumented {
@@ -60,8 +60,9 @@ impl Errand {
             Subject::Pixel([x, y]) | Subject::Fragment([x, y], _) if method == TraceMethod::Quads => {
                 one_part([first_record, x | y << 16, output], [2 * ROW_RECORDS, 2 * records / ROW_RECORDS], Part::Whole)
             }
-            Subject::Pixel(pixel) | Subject::Fragment(pixel, _) => {
-                let mut errand = Self::whole(renderer, run, [first_record, records, output]);
+            Subject::Pixel(pixel @ [x, y]) | Subject::Fragment(pixel @ [x, y], _) => {
+                let mut errand =
+                    Self::whole(renderer, run, [first_record, x | y << 16, output | records << OUTPUT_BITS]);
                 errand.only_pixel = Some(pixel);
                 if let Subject::Fragment(_, primitive) = spot.subject
                     && let Some(shapes) = Shapes::of(renderer.built(), spot.pass)

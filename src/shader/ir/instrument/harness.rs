@@ -1,7 +1,7 @@
 //! What an instrumented stage does before and after the author's code: it finds out whether it is the one that is
 //! wanted, and where its records go, and at the end it sums itself up.
 
-use naga::BinaryOperator::{Add, Equal, Less, LogicalAnd, Multiply};
+use naga::BinaryOperator::{Add, And, Equal, Less, LogicalAnd, Multiply, ShiftLeft, ShiftRight};
 use naga::{
     AddressSpace, AtomicFunction, BuiltIn, Expression, GlobalVariable, Handle, Scalar, ShaderStage, Span, Statement,
     StorageAccess, TypeInner,
@@ -15,7 +15,7 @@ use super::tags::Tags;
 use super::tally::Tally;
 use super::writers::WriterReport;
 use crate::shader::instrument::{
-    DISCARDED, FIRST_SUMMARY_TEXEL, MOST_SUMMARIES, PAGE_RECORDS, RETURNED, RETURNED_DEPTH, SPARE_TEXEL,
+    DISCARDED, FIRST_SUMMARY_TEXEL, MOST_SUMMARIES, OUTPUT_BITS, PAGE_RECORDS, RETURNED, RETURNED_DEPTH, SPARE_TEXEL,
     SUMMARY_TEXELS, TraceMethod,
 };
 use crate::shader::ir::builder::{FunctionBuilder, Value};
@@ -112,13 +112,17 @@ impl Harness {
     }
 
     fn begin_fragment(self, builder: &mut FunctionBuilder, position: Value) {
-        let arrival = count_arrival(builder);
-        let is_listed = builder.binary_uint(arrival, Less, MOST_SUMMARIES);
+        // Mesa's software driver runs the pixel's neighbours too, where a multisampled target is scissored.
+        let is_at_pixel = self.is_at_traced_pixel(builder, position);
+        let arrival = count_arrival(builder, is_at_pixel);
+        let is_among_first = builder.binary_uint(arrival, Less, MOST_SUMMARIES);
+        let is_listed = builder.binary(is_at_pixel, LogicalAnd, is_among_first);
         let offset = builder.binary_uint(arrival, Multiply, SUMMARY_TEXELS);
         let summary_texel = builder.binary_uint(offset, Add, FIRST_SUMMARY_TEXEL);
         self.set_summary_texel(builder, is_listed, summary_texel);
 
-        let share = self.recorder.argument(builder, 1);
+        let last_word = self.recorder.argument(builder, 2);
+        let share = builder.binary_uint(last_word, ShiftRight, OUTPUT_BITS);
         let texel = builder.binary(arrival, Multiply, share);
         let is_on_page = builder.binary_uint(texel, Less, PAGE_RECORDS);
         let has_room = builder.binary(is_listed, LogicalAnd, is_on_page);
@@ -139,6 +143,15 @@ impl Harness {
         let coverage = builder.built_in(BuiltIn::SampleMask, Scalar::U32, 1);
         let origin = builder.vector(Scalar::U32, 4, &[depth, numbers, coverage]);
         self.write_summary(builder, ORIGIN_TEXEL, origin);
+    }
+
+    fn is_at_traced_pixel(self, builder: &mut FunctionBuilder, position: Value) -> Value {
+        let pixel = builder.convert(position, Scalar::U32);
+        let [x, y] = [0, 1].map(|axis| builder.part(pixel, axis));
+        let high_half = builder.binary_uint(y, ShiftLeft, 16);
+        let packed = builder.binary(x, Add, high_half);
+        let traced = self.recorder.argument(builder, 1);
+        builder.binary(packed, Equal, traced)
     }
 
     fn begin_invocation(self, builder: &mut FunctionBuilder) {
@@ -219,7 +232,8 @@ impl Harness {
         let Some((&own, further)) = colors.split_first() else { return };
         let mut chosen = own;
         for (number, color) in (1..).zip(further) {
-            let wanted = self.recorder.argument(builder, 2);
+            let last_word = self.recorder.argument(builder, 2);
+            let wanted = builder.binary_uint(last_word, And, (1 << OUTPUT_BITS) - 1);
             let is_wanted = builder.binary_uint(wanted, Equal, number);
             chosen = builder.select(is_wanted, *color, chosen);
         }
@@ -256,13 +270,13 @@ fn or_spare(builder: &mut FunctionBuilder, is_wanted: Value, texel: Value) -> Va
     builder.select(is_wanted, texel, spare)
 }
 
-/// Adds one to the count of fragments, and returns how many came before this one.
-fn count_arrival(builder: &mut FunctionBuilder) -> Value {
+/// Adds one to the count of fragments if this one `counts`, and returns how many came before this one.
+fn count_arrival(builder: &mut FunctionBuilder, counts: Value) -> Value {
     let ty = builder.add_type(TypeInner::Atomic(Scalar::U32));
     let space = AddressSpace::Storage { access: StorageAccess::LOAD | StorageAccess::STORE };
     let counter = builder.add_global(resources::ARRIVALS, space, ty);
     let pointer = builder.add(Expression::GlobalVariable(counter));
-    let value = builder.uint(1);
+    let value = builder.convert(counts, Scalar::U32);
     let result = Expression::AtomicResult { ty: builder.vector_type(Scalar::U32, 1), comparison: false };
     let result = builder.function.expressions.append(result, Span::UNDEFINED);
     builder.push(Statement::Atomic { pointer, fun: AtomicFunction::Add, value, result: Some(result) });

@@ -254,7 +254,11 @@ impl SiteWriter<'_, '_> {
         for SiteLeaf { leaf, .. } in leaves {
             numbers.extend(std::iter::repeat_n(Number::of(leaf.scalar), leaf.width));
         }
-        self.sites.push(Site { span, name, kind, numbers });
+        let mut parts = Vec::new();
+        if kind == SiteKind::Value && leaves.len() > 1 {
+            parts.extend(leaves.iter().map(|part| (part.suffix.clone(), part.leaf.width)));
+        }
+        self.sites.push(Site { span, name, kind, numbers, parts });
 
         match self.goal {
             Goal::RecordValues | Goal::RecordAll => {
@@ -285,6 +289,7 @@ impl SiteWriter<'_, '_> {
                 name: format!("{name}{suffix}"),
                 kind,
                 numbers: vec![Number::of(scalar); width],
+                parts: Vec::new(),
             };
             let value = self.read(site_leaf);
             tiling.show(self.builder, &site, value);

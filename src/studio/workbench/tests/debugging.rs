@@ -88,6 +88,16 @@ fn one_nan_among_a_million_agents_is_found_in_two_clicks_and_followed_to_its_lin
 }
 
 #[test]
+fn a_structs_value_names_its_members() {
+    let source = AGENTS.replace("1000000", "2000").replace("0xffffffffu;", "7u; let agent = Agent(vec2f(1, 2), id.x);");
+    let folder = Folder::new(&[("image.wgsl", &source)]);
+    let mut bench = open(&folder);
+    bench.click("agents");
+    bench.click_part("Row 3: ");
+    bench.wait_for("agent = {place: (1, 2), age: 3}");
+}
+
+#[test]
 fn a_table_is_searched_sorted_and_plotted() {
     let folder = Folder::new(&[("image.wgsl", &AGENTS.replace("1000000", "2000"))]);
     let mut bench = open(&folder);

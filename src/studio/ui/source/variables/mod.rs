@@ -8,7 +8,7 @@ use egui::{Color32, DragValue, Response, RichText, Ui};
 use crate::base::diagnostic::Span;
 use crate::runtime::inspect::{Pick, Spot, Subject, Trace};
 use crate::shader::Number;
-use crate::shader::instrument::{Instrument, SiteKind};
+use crate::shader::instrument::{Instrument, Site, SiteKind};
 use crate::studio::ui::focus::Focus;
 use crate::studio::ui::model::{Command, Model, PanelOutput, ResourceInfo};
 use crate::studio::ui::theme;
@@ -60,12 +60,28 @@ fn text_of(values: &[(Number, f64)]) -> String {
     if values.len() == 1 { list } else { format!("({list})") }
 }
 
+/// Writes a struct with the names of its members, and an array or a matrix as a list.
+fn text_of_parts(site: &Site, mut values: &[(Number, f64)]) -> String {
+    if site.parts.is_empty() {
+        return text_of(values);
+    }
+    let mut texts = Vec::new();
+    for (suffix, count) in &site.parts {
+        let text = text_of(values.split_off(..*count).unwrap_or_default());
+        texts.push(match suffix.strip_prefix('.') {
+            Some(member) => format!("{member}: {text}"),
+            None => text,
+        });
+    }
+    format!("{{{}}}", texts.join(", "))
+}
+
 /// Shows the value that `site` last took within the first `shown_hits` hits.
 pub fn show_chip(ui: &mut Ui, trace: &Trace, site: usize, shown_hits: usize, focus: &Focus) -> Response {
     let hits = &trace.hits_by_site[site];
     let runs = hits.partition_point(|hit| *hit < shown_hits).max(1);
     let values = &trace.hits[hits[runs - 1]].values;
-    let mut text = format!("{} = {}", trace.sites()[site].name, text_of(values));
+    let mut text = format!("{} = {}", trace.sites()[site].name, text_of_parts(&trace.sites()[site], values));
     if hits.len() > 1 {
         text += &format!("  {runs}/{}", hits.len());
     }
