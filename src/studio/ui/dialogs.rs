@@ -62,12 +62,17 @@ impl Dialogs {
         self.shown = if is_open { None } else { Some(dialog) };
     }
 
-    /// Says whether `shortcut` is the one that opened the dialog, and so may close it.
+    pub fn close(&mut self) {
+        self.shown = None;
+    }
+
+    /// Says whether `shortcut` may close the dialog: it opened it, or it leads on from the one that a launch begins with.
     pub fn is_closed_by(&self, shortcut: Shortcut) -> bool {
         matches!(
             (&self.shown, shortcut),
             (Some(Dialog::Help), Shortcut::Help)
                 | (Some(Dialog::Gallery), Shortcut::Gallery | Shortcut::Effects)
+                | (Some(Dialog::Gallery), Shortcut::New | Shortcut::Open(_) | Shortcut::Palette)
                 | (Some(Dialog::Palette(_)), Shortcut::Palette)
         )
     }

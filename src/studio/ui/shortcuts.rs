@@ -13,7 +13,7 @@ use super::layout::CodePlace;
 use super::model::Command;
 use super::pan_zoom::PanZoom;
 use super::picker::PathKind;
-use super::projects::NewDialog;
+use super::projects::{self, NewDialog};
 use super::transport::TimeCommand;
 use super::{Cue, SetCommand, Transition, keys};
 
@@ -133,10 +133,10 @@ const SKETCH: &[Row] = &[
         on.panels.dialogs.open(Dialog::New(NewDialog::blank(on.model)))
     }),
     row(Shortcut::Open(PathKind::Folder), &[ctrl(Key::O)], "Open a sketch's folder", |on| {
-        on.panels.projects.browse(PathKind::Folder, on.model);
+        projects::browse(on, PathKind::Folder);
     }),
     row(Shortcut::Open(PathKind::File), &[], "Open a shader or a .json", |on| {
-        on.panels.projects.browse(PathKind::File, on.model);
+        projects::browse(on, PathKind::File);
     }),
     row(Shortcut::Gallery, &[plain(Key::P)], "Presets", |on| on.toggle_gallery(Page::Sketches)),
     row(Shortcut::Effects, &[plain(Key::X)], "Add an effect", |on| on.toggle_gallery(Page::Effects)),

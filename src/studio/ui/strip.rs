@@ -35,8 +35,8 @@ fn thumbnail_size(room: Vec2, count: usize, aspect: f32) -> Vec2 {
 /// The thumbnails.
 #[derive(Default)]
 pub struct Strip {
-    /// This is the chosen resource and the strip's size when that resource was last scrolled into view.
-    followed: Option<(String, Vec2)>,
+    /// This is the chosen resource, the number of resources and the strip's size when it last scrolled to that one.
+    followed: Option<(String, usize, Vec2)>,
 }
 
 impl Strip {
@@ -64,7 +64,7 @@ impl Strip {
             let needed = count as f32 * (thumbnail.x + SURROUND.x + GAP) - GAP + 2.0 * MARGIN.x;
             rect.min.x = rect.left().max(rect.right() - needed);
         }
-        let chosen = focus.resource(model).map(|resource| (resource.name.clone(), rect.size()));
+        let chosen = focus.resource(model).map(|resource| (resource.name.clone(), count, rect.size()));
         let follows = std::mem::replace(&mut self.followed, chosen) != self.followed;
 
         let mut ui = widgets::card_part(ui, "Targets", rect, floats, MARGIN);

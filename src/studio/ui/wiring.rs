@@ -40,9 +40,16 @@ impl InputName {
     }
 }
 
+/// A pass that is being set while something else is in view.
+struct ChosenPass {
+    name: String,
+    while_viewing: String,
+}
+
 /// The section.
 #[derive(Default)]
 pub struct WiringPanel {
+    chosen: Option<ChosenPass>,
     picker: Option<PathPicker<InputName>>,
     /// The scale is being dragged to this. It is set once that ends, since each new size makes new targets.
     dragged_scale: Option<f64>,
@@ -59,36 +66,70 @@ impl WiringPanel {
     pub fn show(&mut self, ui: &mut Ui, model: &Model, viewed: &ResourceInfo, output: &mut PanelOutput) {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 4.0);
         ui.spacing_mut().button_padding.x = 6.0;
+        self.chosen.take_if(|chosen| chosen.while_viewing != viewed.name);
         let passes = &model.program.plan.passes;
-        let is_own = |pass: &&Pass| pass.cadence.effect().is_none();
-        match viewed.pass().map(|pass| &passes[pass]) {
-            Some(pass) if is_own(&pass) => self.show_pass(ui, model, pass, output),
-            Some(_) => _ = ui.weak("This pass is an effect's, and is set in the effect's own sketch."),
-            None => {
-                for pass in passes.iter().filter(is_own) {
-                    for (name, read) in pass.reads.iter().filter(|(_, read)| read.wire == viewed.wire) {
-                        ui.weak(format!("In the pass {}", pass.name));
-                        self.show_texture(ui, model, pass, name, read, output);
-                    }
+        let chosen = self.chosen.as_ref().and_then(|chosen| own_passes(model).find(|pass| pass.name == chosen.name));
+        match chosen.or(viewed.pass().map(|pass| &passes[pass])) {
+            Some(pass) => {
+                self.choose_pass(ui, model, pass, viewed);
+                if pass.cadence.effect().is_some() {
+                    ui.weak("This pass is an effect's, and is set in the effect's own sketch.");
+                } else {
+                    self.show_pass(ui, model, pass, output);
                 }
+                // A texture that nothing feeds is the next thing to set, whichever pass it is in.
+                self.show_readers(ui, model, Wire::Nothing, Some(pass), output);
             }
+            None => self.show_readers(ui, model, viewed.wire, None, output),
         }
         if model.work.has_unsaved_settings_text() {
-            let save = ui.add(widgets::main_button("Save to sketch.toml"));
+            let save = ui.add(egui::Button::new("Save to sketch.toml"));
             if save.on_hover_text(hint(ui, Shortcut::Save)).clicked() {
                 output.run(Shortcut::Save);
             }
         }
     }
 
-    fn show_pass(&mut self, ui: &mut Ui, model: &Model, pass: &Pass, output: &mut PanelOutput) {
-        let [width, height] = pass.extent.size_px(model.playback.size_px);
+    /// Another pass can be set while the finished picture stays in view.
+    fn choose_pass(&mut self, ui: &mut Ui, model: &Model, pass: &Pass, viewed: &ResourceInfo) {
         ui.horizontal(|ui| {
-            ui.label(&pass.name);
+            let menu = ComboBox::from_id_salt("pass to set").width(140.0).height(400.0).truncate();
+            let menu = menu.selected_text(&pass.name).show_ui(ui, |ui| {
+                for other in own_passes(model) {
+                    let item = ui.selectable_label(other.name == pass.name, &other.name);
+                    if item.accessible_name(format!("Set up {}", other.name)).clicked() {
+                        self.chosen = Some(ChosenPass { name: other.name.clone(), while_viewing: viewed.name.clone() });
+                    }
+                }
+            });
+            menu.response.accessible_name("Pass to set up");
             if pass.formula.is_none() && pass.target().is_some() {
+                let [width, height] = pass.extent.size_px(model.playback.size_px);
                 ui.weak(format!("{width}×{height}"));
             }
         });
+    }
+
+    /// Shows each texture that reads `wire`, in every pass but the one that is `listed` already.
+    fn show_readers(
+        &mut self,
+        ui: &mut Ui,
+        model: &Model,
+        wire: Wire,
+        listed: Option<&Pass>,
+        output: &mut PanelOutput,
+    ) {
+        for pass in own_passes(model).filter(|pass| listed.is_none_or(|listed| listed.name != pass.name)) {
+            for (name, read) in
+                pass.reads.iter().filter(|(name, read)| read.wire == wire && is_the_author_s(pass, name))
+            {
+                widgets::heading(ui, &format!("In {}", pass.name));
+                self.show_texture(ui, model, pass, name, read, output);
+            }
+        }
+    }
+
+    fn show_pass(&mut self, ui: &mut Ui, model: &Model, pass: &Pass, output: &mut PanelOutput) {
         if let Some(target) = pass.target() {
             let mut change = None;
             row(ui, "Format", |ui| {
@@ -106,6 +147,7 @@ impl WiringPanel {
             }
         }
         for (name, read) in pass.reads.iter().filter(|(name, _)| is_the_author_s(pass, name)) {
+            ui.separator();
             self.show_texture(ui, model, pass, name, read, output);
         }
         let follows_texture =
@@ -154,7 +196,6 @@ impl WiringPanel {
     ) {
         let input = name.strip_prefix(SAME_TEXTURE_PREFIX).unwrap_or(name);
         let name = InputName { pass: pass.name.clone(), input: input.into() };
-        ui.separator();
         ui.horizontal(|ui| {
             ui.label(RichText::new(input).monospace());
             let color = if read.wire == Wire::Nothing { theme::WARNING } else { theme::TEXT };
@@ -194,6 +235,11 @@ impl WiringPanel {
             }
         }
     }
+}
+
+/// Lists the passes that are not an effect's.
+fn own_passes<'a>(model: &'a Model) -> impl Iterator<Item = &'a Pass> {
+    model.program.plan.passes.iter().filter(|pass| pass.cadence.effect().is_none())
 }
 
 /// A host's prelude may read a texture a second time under a reserved name.

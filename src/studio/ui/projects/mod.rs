@@ -68,15 +68,6 @@ pub struct Projects {
 }
 
 impl Projects {
-    /// Asks which sketch to open. No system has one dialog for both folders and files.
-    pub fn browse(&mut self, kind: PathKind, model: &Model) {
-        let title = match kind {
-            PathKind::Folder => "Open a sketch's folder",
-            PathKind::File => "Open a shader or a .json",
-        };
-        self.picker.get_or_insert_with(|| PathPicker::start((), title, kind, &sketches_folder(model)));
-    }
-
     /// Has the editor take the keyboard as soon as the seed's shader is in `folder`.
     fn expect(&mut self, folder: &Path, seed: &SketchSeed) {
         let folder = tidy(folder);
@@ -94,6 +85,16 @@ fn sketches_folder(model: &Model) -> PathBuf {
     let recent = model.activity.recent.iter().map(|recent| recent.path.as_path());
     let last_folder = recent.filter(|path| path.is_dir()).find_map(Path::parent);
     last_folder.map_or_else(|| std::path::absolute(Path::new(".").join(usual_folder())).unwrap_or_default(), Into::into)
+}
+
+/// Asks which sketch to open. Few systems have one dialog for both folders and files.
+pub fn browse(on: &mut Acting, kind: PathKind) {
+    let title = match kind {
+        PathKind::Folder => "Open a sketch's folder",
+        PathKind::File => "Open a shader or a .json",
+    };
+    on.panels.dialogs.close();
+    on.panels.projects.picker.get_or_insert_with(|| PathPicker::start((), title, kind, &sketches_folder(on.model)));
 }
 
 /// Takes a paste and a dialog's answer, and brings a new sketch into the editor. This comes before the panels.

@@ -69,6 +69,21 @@ fn no_button_of_the_bars_vanishes_or_overlaps_from_a_narrow_window_to_4k() {
 }
 
 #[test]
+fn the_chosen_thumbnail_stays_in_view_when_passes_are_added_before_it() {
+    let user = sketch();
+    let mut bench = Bench::open(&user, "art");
+    let names: Vec<String> = (0..12).map(|number| format!("layer{number}")).collect();
+    for name in &names {
+        user.write(&format!("art/{name}.glsl"), glsl("0"));
+    }
+    let sum: Vec<String> = names.iter().map(|name| format!("at({name})")).collect();
+    user.write("art/paint.glsl", reading(&names.join(", "), &sum.join(" + ")));
+    bench.settle();
+    let thumbnail = bench.root().get_by_role_and_label(Role::Button, "image").rect();
+    assert!(rect_of(&bench, "Targets panel").contains_rect(thumbnail));
+}
+
+#[test]
 fn the_palette_runs_an_action_by_part_of_its_name_and_tells_a_screen_reader_which() {
     let user = sketch();
     let mut bench = Bench::open(&user, "art");

@@ -8,7 +8,7 @@ use egui_kittest::kittest::Queryable;
 use super::bench::*;
 use crate::project::load::Request;
 use crate::project::sketch::Place;
-use crate::testing::{Folder, Playing, glsl};
+use crate::testing::{Folder, Playing, glsl, reading};
 
 fn on_a_preset(user: &Folder) -> Bench {
     Bench::start(user, Request::new(Place::Preset("starter-glsl".into())), 0.05)
@@ -37,6 +37,8 @@ fn save(bench: &mut Bench) {
 fn a_new_sketch_takes_the_very_next_keys_as_text() {
     let user = Folder::new(&[]);
     let mut bench = on_a_preset(&user);
+    bench.workbench.panels.welcome();
+    bench.idle(2);
     bench.press(CTRL, Key::N);
     bench.click("WGSL");
     bench.click("Square 1:1");
@@ -153,6 +155,24 @@ fn a_pass_and_its_input_are_set_by_pointing_and_land_in_the_settings() {
         [pass.image.inputs]\niChannel0 = { source = \"media/사진.png\", wrap = \"repeat\", filter = \"nearest\" }\n";
     assert_eq!(user.read("art/sketch.toml"), expected);
     assert!(user.path("art/media/사진.png").is_file() && !bench.has_unsaved_work());
+}
+
+#[test]
+fn another_pass_is_wired_and_set_while_the_picture_stays_in_view() {
+    let user = Folder::new(&[
+        ("art/image.glsl", &reading("glow", "texelFetch(glow, ivec2(0), 0)")),
+        ("art/glow.glsl", &reading("light", "at(light).r, iResolution.x, 0, 1")),
+        ("art/lamp.glsl", &glsl("3")),
+    ]);
+    let mut bench = Bench::open(&user, "art");
+    bench.press(PLAIN, Key::U);
+    for label in ["Source of light", "Read lamp", "Pass to set up", "Set up glow", "Scale 0.25"] {
+        bench.click(label);
+        bench.settle();
+    }
+    assert_eq!(bench.pixel(0, 0)[..2], [3.0, 10.0]);
+    save(&mut bench);
+    assert_eq!(user.read("art/sketch.toml"), "[pass.glow]\nscale = 0.25\n\n[pass.glow.inputs]\nlight = \"lamp\"\n");
 }
 
 #[test]
