@@ -1,5 +1,6 @@
 //! One variable's values as a small picture, with its range fitted to them.
 
+use crate::runtime::inspect::texel_at;
 use crate::shader::instrument::STAND_IN_FOR_ZERO;
 
 const NAN_COLOR: [u8; 4] = [255, 0, 0, 255];
@@ -53,6 +54,12 @@ impl Thumbnail {
         Self { colors: values.iter().flat_map(color_of).collect(), values, ..thumbnail }
     }
 
+    /// Returns the value at some shares of the way across and down.
+    pub fn value_at(&self, shares: [f32; 2]) -> Option<[f32; 4]> {
+        let [x, y] = texel_at(shares, self.size.map(|side| side as u32));
+        self.values[y as usize * self.size[0] + x as usize]
+    }
+
     fn color(&self, numbers: &[f32]) -> [u8; 4] {
         if numbers.iter().any(|number| number.is_nan()) {
             return NAN_COLOR;
@@ -92,6 +99,7 @@ mod tests {
     #[test]
     fn the_range_is_of_finite_values_where_the_line_ran() {
         let thumbnail = of_numbers(&[3.0, 5.0, f32::NAN, f32::INFINITY]);
+        assert_eq!([0.3, 1.0].map(|across| thumbnail.value_at([across, 0.5])), [Some([5.0, 0.0, 0.0, 1.0]), None]);
         assert_eq!(thumbnail.range, Some([3.0, 5.0]));
         let expected = [[0, 0, 0, 255], [255; 4], NAN_COLOR, INFINITY_COLOR, [0; 4]];
         assert_eq!(thumbnail.colors, expected.concat());

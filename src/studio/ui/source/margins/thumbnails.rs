@@ -230,6 +230,7 @@ impl Cell<'_> {
         let words = format!("{}: {}", self.site.name, self.caption(8));
         response
             .widget_info(|| WidgetInfo::labeled(if self.is_button { Role::Button } else { Role::Image }, true, &words));
+        let pointer = response.hover_pos();
         response.on_hover_ui(|ui| {
             ui.monospace(&words);
             if let Some((picture, _)) = self.picture {
@@ -239,6 +240,14 @@ impl Cell<'_> {
                 );
                 let (_, room) = ui.allocate_space(shape.size());
                 self.paint_picture(ui, room);
+                let small =
+                    widgets::fitted(Rect::from_min_size(rect.min, PICTURE_SIZE), picture.size.map(|side| side as u32));
+                if let Some(share) = pointer.filter(|at| small.contains(*at)).map(|at| (at - small.min) / small.size())
+                {
+                    ui.painter().circle(room.lerp_inside(share), 3.0, Color32::BLACK, (1.5, Color32::WHITE));
+                    let value = picture.value_at(share.into());
+                    ui.monospace(value.map_or("The line does not run here.".into(), |value| self.written(value, 8)));
+                }
             }
             if self.is_button {
                 ui.weak("Click to show it over the whole frame.");
@@ -259,6 +268,11 @@ impl Cell<'_> {
         painter.image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
     }
 
+    fn written(&self, value: [f32; 4], digits: usize) -> String {
+        let numbers = value[..self.site.numbers.len()].iter().map(|number| widgets::number(f64::from(*number), digits));
+        format!("= {}", numbers.collect::<Vec<_>>().join(" "))
+    }
+
     /// Says what values the variable takes, in numbers of about `digits` characters.
     fn caption(&self, digits: usize) -> String {
         let Some((picture, _)) = self.picture else { return String::new() };
@@ -266,9 +280,7 @@ impl Cell<'_> {
         match (picture.constant, picture.range) {
             _ if picture.has_nan => "has NaN".into(),
             _ if picture.has_infinity => "has infinity".into(),
-            (Some(value), _) => {
-                format!("= {}", value[..self.site.numbers.len()].iter().map(number).collect::<Vec<_>>().join(" "))
-            }
+            (Some(value), _) => self.written(value, digits),
             (None, Some([low, high])) => format!("{} to {}", number(&low), number(&high)),
             (None, None) => "does not run".into(),
         }
