@@ -12,7 +12,7 @@ use super::reference::{self, tag_of};
 use super::view::{SketchView, StageSymbols};
 use super::{Edit, settings};
 use crate::base::diagnostic::{Diagnostic, Span};
-use crate::shader::{Language, Name, NameKind, Uses, names};
+use crate::shader::{Language, Name, NameKind, Symbols, Uses, names};
 
 /// Every place that has one name.
 pub struct Mentions {
@@ -41,19 +41,12 @@ impl Mentions {
         }
         let view = CodeView::at(sketch, &cursor)?;
         let word = view.span(view.word_at(&cursor)?);
-        let mut stages = vec![view.stage];
-        let declared = stages[0].symbols.declarations_of(&word).into_iter().next();
-        // Only another pass of the same file can see a local, and a gallery's other files are other people's.
-        let is_local = declared.as_ref().is_some_and(|name| !name.is_global && name.kind != NameKind::Member);
-        let is_private = is_local || declared.is_none() || !sketch.is_one_work();
-        let is_in_own_file =
-            stages[0].symbols.own_file().path == declared.map_or(word.clone(), |name| name.span).file.path;
-        let own_stem = stages[0].pass.file.clone();
-        stages.extend(if is_private && is_in_own_file {
-            sketch.stages_of(&own_stem)
+        let others = if stays_in_its_file(&view.stage.symbols, &word, sketch.is_one_work()) {
+            sketch.stages_of(&view.stage.pass.file)
         } else {
             sketch.stages_mentioning(word.text())
-        });
+        };
+        let stages = std::iter::once(view.stage).chain(others).collect();
 
         let mut mentions = Self { word, stages, uses: Vec::new(), in_settings: Vec::new() };
         mentions.gather(sketch.is_one_work());
@@ -178,6 +171,17 @@ impl Mentions {
         edits.dedup_by_key(|edit| identity(&edit.span));
         Ok(edits)
     }
+}
+
+/// Returns whether only the passes of the stage's own file can mean what `word` does, so that no other need be read.
+fn stays_in_its_file(symbols: &Symbols, word: &Span, is_one_work: bool) -> bool {
+    let is_own = |place: &Span| place.file.path == symbols.own_file().path;
+    let Some(declared) = symbols.declarations_of(word).into_iter().next() else { return is_own(word) };
+    // A gallery's other files are other people's.
+    let is_private = !is_one_work || !declared.is_global && declared.kind != NameKind::Member;
+    // A macro in a shared file may name a local of every pass that calls it.
+    let all_uses = Uses::all(symbols, word.text());
+    is_private && all_uses.iter().flat_map(|uses| &uses.places).all(is_own)
 }
 
 fn in_use(name: &str, place: Span) -> Diagnostic {

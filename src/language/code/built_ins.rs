@@ -65,8 +65,10 @@ pub fn about(name: &Name, host: Host) -> String {
     // The author's own vertex shader may feed a varying, whatever it is called.
     let is_authors_varying = name.kind == NameKind::Varying && !is_generated && !comment.is_empty();
     if (is_generated || may_be_fed) && !is_authors_varying {
-        let of_chunk = || reference::find(&["chunk"], &name.text).filter(|_| is_generated);
-        let entry = of_host(host, &name.text).or_else(of_chunk).or(reference::find(&["supplement"], &name.text));
+        let mut entry = of_host(host, &name.text);
+        if is_generated {
+            entry = entry.or(reference::find(&["chunk"], &name.text)).or(reference::find(&["supplement"], &name.text));
+        }
         if let Some(about) = entry.map(|entry| entry.about.clone()).or_else(|| about_input(&name.text)) {
             return about;
         }

@@ -96,7 +96,7 @@ impl<'a> Subject<'a> {
                 .map(|preset| Completion::new(preset.name(), Kind::Value, "preset", preset.description()))
                 .collect(),
             Self::Mesh => {
-                let models = files(sketch, &|path| matches!(extension(path).as_str(), "glb" | "gltf" | "obj"));
+                let models = files(sketch, &|path| matches!(extension(path).as_str(), "glb" | "gltf" | "obj" | "ply"));
                 [words(&Solid::NAMED.map(|(name, _)| name)), models].concat()
             }
             Self::Band => words(&Band::ALL.map(Band::name)),

@@ -59,6 +59,15 @@ fn a_rename_reaches_every_pass_and_the_settings() {
 }
 
 #[test]
+fn a_local_that_a_shared_macro_names_is_renamed_in_every_pass() {
+    let pass = "void mainImage(out vec4 c, vec2 p) { vec2 size = p; c.xy = HALF; }";
+    let image = pass.replace("size", "si‸ze");
+    let mut sketch = editing(&[("image.glsl", &image), ("blur.glsl", pass), ("common.glsl", "#define HALF size / 2.")]);
+    assert_eq!(sketch.renamed("sides").unwrap().matches("sides").count(), 3);
+    assert_eq!(sketch.diagnostics(), []);
+}
+
+#[test]
 fn a_wired_texture_takes_its_sampler_along() {
     let image = "var pa‸per: texture_2d<f32>;\nfn mainImage(p: vec2f) -> vec4f { return textureSample(paper, paperSampler, p); }";
     let mut sketch = editing(&[("image.wgsl", image), ("blur.glsl", IMAGE), ("sketch.toml", "inputs.paper = 'blur'")]);
