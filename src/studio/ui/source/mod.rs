@@ -221,9 +221,11 @@ impl SourcePane {
             {
                 self.ask_for_new_file(model);
             }
-            let has_unsaved_text = model.work.documents.unsaved().next().is_some();
-            if has_unsaved_text
-                && ui.add(widgets::main_button("Save")).on_hover_text(hint(ui, Shortcut::Save)).clicked()
+            // The button's room is always kept, so that the first key does not wrap the row and move the text.
+            let size = egui::vec2(46.0, ui.spacing().interact_size.y);
+            if model.work.documents.unsaved().next().is_none() {
+                ui.allocate_space(size);
+            } else if ui.add_sized(size, widgets::main_button("Save")).on_hover_text(hint(ui, Shortcut::Save)).clicked()
             {
                 output.run(Shortcut::Save);
             }
