@@ -384,6 +384,7 @@ impl Session {
 
     fn try_to_obey(&mut self, command: Command) -> Result<(), Diagnostic> {
         let Self { live, editing, capture, toasts, .. } = self;
+        motion::mention_kept_size(&command, live, toasts);
         // A recording is of time that only runs forward.
         if motion::jumps(&command) {
             capture.stop_recording(live, toasts);
@@ -437,7 +438,10 @@ impl Session {
             Command::Learn(slot) => self.learn(slot)?,
             Command::StopLearning => editing.work.bindings.learning = None,
             Command::Unbind(slot) => editing.work.bindings.bind(slot, None),
-            Command::Save => _ = editing.save(live, toasts),
+            Command::Save => {
+                editing.save(live, toasts);
+                self.recents.ask_for_picture();
+            }
             Command::KeepDropped => {
                 editing.keep_dropped(live)?;
                 toasts.say(format!("{} now names it", editing.work.home().settings_path().display()));

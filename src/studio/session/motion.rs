@@ -5,6 +5,7 @@
 //!   as the user goes to another time, plays, or saves.
 
 use super::editing::Editing;
+use super::toasts::Toasts;
 use crate::base::diagnostic::Diagnostic;
 use crate::project::params::{Param, Style};
 use crate::runtime::live::{Aim, Live};
@@ -40,6 +41,14 @@ pub fn jumps(command: &Command) -> bool {
             | Command::Restart
             | Command::Time(GoTo(_) | StopAt(..) | SetLoop(Some(_)))
     )
+}
+
+/// A paused painting keeps its size, so a click on another size would seem to do nothing.
+pub fn mention_kept_size(command: &Command, live: &Live, toasts: &mut Toasts) {
+    let resizes = matches!(command, Command::SetScale(_) | Command::Time(TimeCommand::SetCanvas(_)));
+    if resizes && live.is_paused() && !live.playback().can_resize_losslessly() {
+        toasts.say("What is painted keeps its size while paused. Play or restart to get the new size");
+    }
 }
 
 /// Says whether the user is done with the time at which any control was moved.

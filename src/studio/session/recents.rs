@@ -13,7 +13,7 @@ use crate::studio::memory::MemoryFile;
 use crate::studio::ui::RecentSketch;
 
 const LONGER_SIDE_PX: u32 = 272;
-/// A sketch gets its first picture once it has had this long to draw something. It gets another when it is left.
+/// A sketch gets its first picture once it has had this long to draw something. It gets others when saved or left.
 const FIRST_PICTURE_AFTER: Duration = Duration::from_secs(2);
 
 /// The list of recent sketches.
@@ -42,8 +42,12 @@ impl Recents {
         self.picture_due = Some(Instant::now() + FIRST_PICTURE_AFTER);
     }
 
+    pub fn ask_for_picture(&mut self) {
+        self.picture_due = Some(Instant::now());
+    }
+
     pub fn take_picture_if_due(&mut self, live: &Live, now: Instant) {
-        if self.picture_due.is_some_and(|due| due <= now) && self.take_picture(live) {
+        if self.picture_path.is_some() && self.picture_due.is_some_and(|due| due <= now) && self.take_picture(live) {
             self.picture_due = None;
         }
     }

@@ -293,6 +293,7 @@ impl Panels {
     fn show_notices(&mut self, ui: &Ui, view: Rect, model: &Model, output: &mut PanelOutput) {
         // An audience should not see that a save is compiling, but a blank window needs explaining.
         notices::show_messages(ui, view, model, !self.is_hidden || model.resources.is_empty());
+        self.card.is_over_code = !self.is_hidden && self.code_place(model) == CodePlace::Over;
         if projects::is_empty_folder(model) {
             projects::invite(&mut Acting { panels: self, ui, model, output }, view);
         } else if let Some(place) = self.card.show(ui, view, model, !self.is_hidden, output) {

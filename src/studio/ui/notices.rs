@@ -9,6 +9,7 @@ use crate::base::diagnostic::{Diagnostic, Severity, Span};
 
 /// A card may cover this share of the height of a running picture.
 const TALLEST_SHARE: f32 = 0.4;
+const WIDEST_SHARE_OVER_CODE: f32 = 0.6;
 
 /// Returns an area that floats in a corner of `room`, or in the middle of it or of one of its sides.
 pub fn floating(name: &str, pivot: Align2, room: Rect) -> egui::Area {
@@ -60,6 +61,8 @@ pub fn show_messages(ui: &Ui, room: Rect, model: &Model, mentions_compile: bool)
 pub struct DiagnosticsCard {
     /// This is the kind that the user has asked to see.
     pub opened: Option<Severity>,
+    /// The code lies over the picture, from its left edge, so the card keeps to the right.
+    pub is_over_code: bool,
     warning_count: usize,
     /// Each diagnostic is kept with its text, which is slow to make.
     listed: Vec<(Diagnostic, LayoutJob)>,
@@ -98,9 +101,12 @@ impl DiagnosticsCard {
         let edge = color_of(wanted.first()?.severity).gamma_multiply(0.6);
 
         let is_running = !model.resources.is_empty();
-        let (pivot, share) =
-            if is_running { (Align2::LEFT_BOTTOM, TALLEST_SHARE) } else { (Align2::CENTER_CENTER, 1.0) };
-        let most = (room.size() * vec2(1.0, share) - vec2(42.0, 30.0)).max(vec2(40.0, 20.0));
+        let (pivot, share) = match (self.is_over_code, is_running) {
+            (true, _) => (Align2::RIGHT_BOTTOM, vec2(WIDEST_SHARE_OVER_CODE, TALLEST_SHARE)),
+            (false, true) => (Align2::LEFT_BOTTOM, vec2(1.0, TALLEST_SHARE)),
+            (false, false) => (Align2::CENTER_CENTER, vec2(1.0, 1.0)),
+        };
+        let most = (room.size() * share - vec2(42.0, 30.0)).max(vec2(40.0, 20.0));
         let mut place = None;
         floating("diagnostics", pivot, room).show(ui.ctx(), |ui| {
             theme::card(edge).show(ui, |ui| {

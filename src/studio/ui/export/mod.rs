@@ -193,6 +193,8 @@ impl ExportForm {
     }
 
     fn show(&mut self, ui: &mut Ui, model: &Model, output: &mut PanelOutput) {
+        // This is asked first, since a field lets go of the keyboard on the Enter that ends it.
+        let is_confirmed = widgets::is_confirmed(ui) && self.picker.is_none();
         let grid = egui::Grid::new("export").min_col_width(90.0).spacing([8.0, 8.0]);
         // A dialog only offers the room that it last had, which may have been that of the progress bar.
         let most_height = ui.ctx().content_rect().height() - 150.0;
@@ -222,7 +224,8 @@ impl ExportForm {
                 }
                 Ok(_) => ui.weak("It is drawn afresh."),
             };
-            if start.clicked()
+            // Replacing a file takes a click.
+            if (start.clicked() || !replaces && is_confirmed)
                 && let Ok((job, source)) = job
             {
                 output.ask(Command::Export { job: Box::new(job), source });

@@ -42,11 +42,10 @@ fn a_new_sketch_takes_the_very_next_keys_as_text() {
     bench.press(CTRL, Key::N);
     bench.click("WGSL");
     bench.click("Square 1:1");
-    bench.frame([entering(&user.path("새 그림")), typing(" ")].concat());
-    bench.frame(typing("// spring is\n"));
+    bench.frame([entering(&user.path("새 그림")), typing("// spring is\n")].concat());
     bench.idle(2);
     assert!(is_editing(&bench));
-    assert!(bench.text().unwrap().trim_start().starts_with("// spring is\n"), "{:?}", bench.text());
+    assert!(bench.text().unwrap().starts_with("// spring is\nfn mainImage"), "{:?}", bench.text());
     assert!(bench.session().live.is_paused());
     assert_eq!(user.read("새 그림/sketch.toml"), "canvas = [1080, 1080]\n");
 }
@@ -180,8 +179,31 @@ fn a_default_that_a_saved_value_overrides_says_so() {
     let shader = |default: &str| format!("uniform float glow = {default};\n{}", glsl("glow"));
     let user = Folder::new(&[("art/image.glsl", &shader("1.0")), ("art/sketch.toml", "[params]\nglow = 2.5\n")]);
     let mut bench = Bench::open(&user, "art");
-    assert!(!bench.shows("does not follow"));
+    assert!(bench.shows("sketch.toml overrides the code's 1.0") && !bench.shows("does not follow"));
     bench.replace_text(&shader("4.0"));
     bench.settle();
     assert!(bench.shows("`glow` does not follow the code, because sketch.toml sets it to 2.5"));
+
+    bench.click("sketch.toml overrides the code's 4.0");
+    save(&mut bench);
+    assert_eq!(bench.pixel(0, 0)[0], 4.0);
+    assert!(!bench.shows("overrides the code's"));
+}
+
+#[test]
+fn a_paused_painting_says_why_it_keeps_its_size_and_enter_exports_it() {
+    let user = Folder::new(&[("art/image.glsl", &glsl("texelFetch(iPrev, ivec2(p), 0).r + 0.25, 0, 0, 1"))]);
+    let mut bench = Bench::open(&user, "art");
+    bench.click("Portrait 9:16");
+    assert!(bench.shows("keeps its size while paused"));
+    bench.settle();
+    bench.press(CTRL, Key::E);
+    bench.click("Screen");
+    bench.click("Path");
+    bench.frame(entering(&user.path("still.png")));
+    bench.idle(2);
+    assert!(bench.shows("It is the picture on screen"));
+    bench.press(PLAIN, Key::Enter);
+    bench.wait_for("Saved ");
+    assert_eq!(user.picture("still.png").dimensions(), (40, 30));
 }
