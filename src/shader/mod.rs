@@ -17,7 +17,6 @@
 mod backends;
 mod code;
 mod compiled;
-mod dimension;
 mod further_errors;
 mod glsl;
 mod highlight;
