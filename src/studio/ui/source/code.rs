@@ -99,6 +99,8 @@ pub struct CodeEditor {
     keyboard: TextKeyboard,
     pointer: TextPointer,
     pub wants_keyboard: bool,
+    /// The keyboard was wanted before this pass began. Otherwise its keys were for what handed over, such as a prompt.
+    pub wants_this_pass_s_keys: bool,
     /// The cursor blinks from this time, so that it shows while it moves.
     last_touched: f64,
     wheel_rect: Option<Rect>,
@@ -146,7 +148,9 @@ impl CodeEditor {
         let mut area = ui.interact(rect, Self::id(), sense);
         let text_before = file.buffer.file().clone();
         let selection_before = file.buffer.selection();
-        self.keep_focus(ui, &mut file.buffer);
+        if self.wants_this_pass_s_keys {
+            self.keep_focus(ui, &mut file.buffer);
+        }
         let typed = self.take_keys(ui, view, file);
         let mut page = file.lay_out(view);
         self.wheel_rect = Some(rect);

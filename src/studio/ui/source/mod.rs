@@ -114,6 +114,7 @@ impl SourcePane {
     }
 
     pub fn show(&mut self, ui: &mut Ui, model: &Model, focus: &mut Focus, output: &mut PanelOutput) {
+        self.editor.wants_this_pass_s_keys = self.editor.wants_keyboard;
         let resource = focus.resource(model);
         let trace = variables::ask_for_trace(model, focus, output);
         self.follow(ui, model, resource);

@@ -47,6 +47,14 @@ fn a_new_sketch_takes_the_very_next_keys_as_text() {
     assert!(is_editing(&bench));
     assert!(bench.text().unwrap().starts_with("// spring is\nfn mainImage"), "{:?}", bench.text());
     assert!(bench.session().live.is_paused());
+
+    // The Enter that ends a prompt hands the keyboard back, and is not typed.
+    let text = bench.text();
+    bench.press(CTRL, Key::G);
+    bench.frame(typing("2\n"));
+    bench.idle(2);
+    assert!(is_editing(&bench));
+    assert_eq!(bench.text(), text);
     assert_eq!(user.read("새 그림/sketch.toml"), "canvas = [1080, 1080]\n");
 }
 
