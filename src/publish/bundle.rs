@@ -47,6 +47,7 @@ pub enum Feature {
     Animation,
     Sound,
     Analysis,
+    Music,
     Camera,
     Controls,
 }
@@ -65,6 +66,7 @@ impl Feature {
             Self::Animation => runtime_file!("animation.js"),
             Self::Sound => runtime_file!("sound.js"),
             Self::Analysis => runtime_file!("analysis.js"),
+            Self::Music => concat!(runtime_file!("levels.js"), runtime_file!("beat.js"), runtime_file!("music.js")),
             Self::Camera => runtime_file!("camera.js"),
             Self::Controls => runtime_file!("controls.js"),
         }
@@ -100,16 +102,19 @@ impl Package {
         self.cargo.features.contains(&Feature::WebGpu)
     }
 
-    /// Returns a script that declares `create`.
-    fn script(&self) -> String {
+    /// Returns a script that declares `create`, which reads `FILES`.
+    fn runtime(&self) -> String {
         let features = &self.cargo.features;
-        let mut script: String = CORE.into_iter().chain(features.iter().map(|it| it.source())).map(shrink).collect();
+        let script: String = CORE.into_iter().chain(features.iter().map(|it| it.source())).map(shrink).collect();
+        let adders: Vec<String> = features.iter().map(|feature| format!("add{feature:?}")).collect();
+        format!("{script}const create=(canvas,options={{}})=>start(canvas,options,FILES,[{}]);\n", adders.join(","))
+    }
+
+    /// Returns a script that declares `FILES`.
+    fn files(&self) -> String {
         let manifest = self.manifest.to_json();
         let files: Vec<String> = std::iter::once(&manifest).chain(&self.cargo.files).map(|file| pack(file)).collect();
-        let adders: Vec<String> = features.iter().map(|feature| format!("add{feature:?}")).collect();
-        script += &format!("const FILES=[\"{}\"];\n", files.join("\",\n\""));
-        script += &format!("const create=(canvas,options={{}})=>start(canvas,options,FILES,[{}]);\n", adders.join(","));
-        script
+        format!("const FILES=[\"{}\"];\n", files.join("\",\n\""))
     }
 }
 
@@ -121,12 +126,14 @@ pub fn module(package: &Package, sketch: &Sketch) -> String {
         serde_json::json!({"title": title, "author": about.author, "license": about.license, "url": about.url});
     // The escapes keep the credits inside their comment, and inside a page that inlines the module.
     let credits = credits.to_string().replace("*/", r"*\/").replace('<', r"\u003c");
-    format!("/*! Published with wetpaint. {credits} */\n{}export{{create}};\n", package.script())
+    format!("/*! Published with wetpaint. {credits} */\n{}{}export{{create}};\n", package.runtime(), package.files())
 }
 
-/// Returns the script of a page.
+/// Returns the script of a page. Its runtime is packed too, since a file on a disk or in a mail has no server to do that.
 pub fn page_script(package: &Package) -> String {
-    format!("{}{}showPage(create);", package.script(), shrink(runtime_file!("page.js")))
+    let runtime = format!("function openRuntime(FILES){{\"use strict\";{}return create}}", package.runtime());
+    let loader = [runtime_file!("files.js"), runtime_file!("page.js")].map(shrink).concat();
+    format!("{}{loader}showPage(\"{}\",FILES);", package.files(), pack(runtime.as_bytes()))
 }
 
 fn pack(bytes: &[u8]) -> String {

@@ -28,8 +28,18 @@ pub struct Manifest {
     pub sounds: Vec<SoundEntry>,
     /// These sounds go to the speakers.
     pub voices: Vec<usize>,
+    pub listening: Option<ListeningEntry>,
     /// WebGPU copies and shows textures with this shader.
     pub blit: Option<&'static str>,
+}
+
+/// This says where the music of `iBands` and `iBeat` comes from.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ListeningEntry {
+    pub sound: Option<usize>,
+    pub bpm: Option<f64>,
+    pub counts_beats: bool,
 }
 
 /// The cadences are drawn in order on each frame: once, or as often as their rate says.
@@ -289,6 +299,13 @@ pub struct ParamEntry {
     pub menu: Vec<(f64, String)>,
     pub help: String,
     pub keys: Vec<Keyframe>,
+    pub follow: Option<FollowEntry>,
+}
+
+#[derive(Serialize)]
+pub struct FollowEntry {
+    pub band: &'static str,
+    pub to: Vec<f64>,
 }
 
 impl Manifest {

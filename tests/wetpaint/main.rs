@@ -31,6 +31,7 @@ mod non_finite;
 mod params;
 mod pasted;
 mod presets;
+mod publish;
 mod reloads;
 #[cfg(target_os = "linux")]
 mod saves;

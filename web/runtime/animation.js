@@ -1,5 +1,6 @@
 // The keys of `[animate]`.
 
+import { blendOf } from "./parameters.js";
 import { SAME_TIME } from "./stepping.js";
 
 /** @import { Key, Kit, Moment } from "./types.d.ts" */
@@ -19,7 +20,8 @@ function fires({ time_secs: time, value }, { secs, delta }, duration) {
 
 /** @param {Kit} kit */
 export function addAnimation(kit) {
-  kit.motions.push(({ keys, style, number }, resting, moment, { manifest }) => {
+  kit.animate = (param, resting, moment, { manifest }) => {
+    const { keys, style } = param;
     if (!keys.length) return resting;
     if (style === "trigger") return [Number(keys.some((key) => fires(key, moment, manifest.duration)))];
 
@@ -28,10 +30,6 @@ export function addAnimation(kit) {
     const [from, to] = keys.slice(next - 1);
     const share = Math.max((moment.secs - from.time_secs) / (to.time_secs - from.time_secs), 0);
     const eased = { linear: share, smooth: share * share * (3 - 2 * share), step: 0 }[to.interpolation];
-    return from.value.map((start, index) => {
-      const between = start + (to.value[index] - start) * eased;
-      // Halves are rounded away from zero.
-      return number === "float" ? between : Math.sign(between) * Math.round(Math.abs(between));
-    });
-  });
+    return from.value.map((start, index) => blendOf(param, start, to.value[index], eased));
+  };
 }

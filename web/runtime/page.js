@@ -1,14 +1,20 @@
 // Starts the sketch of a published page, or says plainly why it cannot run.
 
-/** @import { Options, Sketch } from "../sketch.d.ts" */
+import { unpack } from "./files.js";
 
-/** @param {(canvas: HTMLCanvasElement, options: Options & { isRead: boolean }) => Promise<Sketch>} create */
-export async function showPage(create) {
+/**
+ * @param {string} runtime A packed script that declares `openRuntime`.
+ * @param {string[]} files
+ */
+export async function showPage(runtime, files) {
   const canvas = /** @type {HTMLCanvasElement} */ (document.querySelector("canvas"));
   const message = /** @type {HTMLElement} */ (document.querySelector("p"));
   const button = /** @type {HTMLButtonElement} */ (document.querySelector("button"));
   try {
-    const sketch = await create(canvas, { isRead: false });
+    const script = document.createElement("script");
+    script.text = new TextDecoder().decode(await unpack(runtime));
+    document.head.append(script);
+    const sketch = await window.openRuntime(files)(canvas, { isRead: false });
     // Someone who has asked for reduced motion gets a still picture, and can still choose to play it.
     button.hidden = sketch.playing;
     button.onclick = () => {

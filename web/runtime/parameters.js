@@ -18,6 +18,19 @@ function numbersOf(param, value) {
 }
 
 /**
+ * Returns one component of a value that is `share` of the way from `start` to `end`.
+ * @param {Param} param
+ * @param {number} start
+ * @param {number} end
+ * @param {number} share
+ */
+export function blendOf({ number }, start, end, share) {
+  const between = start + (end - start) * share;
+  // Halves are rounded away from zero.
+  return number === "float" ? between : Math.sign(between) * Math.round(Math.abs(between));
+}
+
+/**
  * @param {Manifest} manifest
  * @returns {Parameters}
  */
@@ -54,13 +67,14 @@ export function trackParameters({ params, looks, look: firstLook, cadences }) {
       const waiting = presses.get(cadence) ?? [];
       return params.map((param) => {
         const press = waiting.indexOf(param);
+        let value = resting(param);
         if (press >= 0) {
           waiting.splice(press, 1);
-          return [1];
+          value = [1];
+        } else if (!moved.has(param)) {
+          value = context.kit.animate?.(param, value, moment, context) ?? value;
         }
-        let value = resting(param);
-        if (!moved.has(param)) for (const motion of context.kit.motions) value = motion(param, value, moment, context);
-        return value;
+        return context.kit.pull?.(param, value, moment, context, cadence) ?? value;
       });
     },
   };

@@ -20,7 +20,7 @@ import { BASIC_FEEDS } from "./uniforms.js";
  */
 export async function start(canvas, options, files, modules) {
   /** @type {Kit} */
-  const kit = { makers: { target: makeTarget, blank: makeBlank }, feeds: { ...BASIC_FEEDS }, motions: [], companions: [] };
+  const kit = { makers: { target: makeTarget, blank: makeBlank }, feeds: { ...BASIC_FEEDS }, companions: [] };
   for (const addTo of modules) addTo(kit);
   const file = (/** @type {number} */ index) => unpack(files[index]);
   /** @type {Manifest} */

@@ -45,7 +45,7 @@ async function openSynth({ synth: manifest, block: [width, height] }, context) {
   const blockSamples = width * height;
   let firstRow = 0;
   /** @type {Kit} */
-  const kit = { ...context.kit, motions: [], feeds: { ...context.kit.feeds, viewport: () => [width, height, 0, firstRow] } };
+  const kit = { ...context.kit, animate: undefined, pull: undefined, feeds: { ...context.kit.feeds, viewport: () => [width, height, 0, firstRow] } };
   const parameters = trackParameters(manifest);
   const engine = await openEngine({ ...context, kit, manifest, backend, sounds: [] }, parameters);
   engine.resize([width, height]);

@@ -20,6 +20,7 @@ export interface Manifest {
   look?: string;
   sounds: SoundPlan[];
   voices: number[];
+  listening?: { sound?: number; bpm?: number; countsBeats: boolean };
   blit?: string;
 }
 
@@ -180,6 +181,7 @@ export interface Param {
   menu: [number, string][];
   help: string;
   keys: Key[];
+  follow?: { band: string; to: number[] };
 }
 
 export interface Key {
@@ -324,6 +326,29 @@ export interface Sound {
   dispose?(): void;
 }
 
+export interface Music {
+  /** These are the low, middle, high and overall levels. */
+  bands: number[];
+  beats: number;
+  bpm: number;
+  pulse: number;
+  confidence: number;
+}
+
+/** This is the count of beats at the start of one second. */
+export interface Count {
+  beats: number;
+  beatsPerSec: number;
+  bpm: number;
+  confidence: number;
+}
+
+/** A comb is a row of evenly spaced beats. Its lengths are in slices, which are hundredths of a second. */
+export interface Comb {
+  period: number;
+  sinceBeat: number;
+}
+
 /** This is what the modules of one running sketch share. */
 export interface Context {
   kit: Kit;
@@ -361,8 +386,10 @@ export interface Kit {
   openShape?(raster: Raster, context: Context): Promise<Shape>;
   makers: { [Kind in ResourceKind]?: Maker<Kind> };
   feeds: Record<string, Feed>;
-  /** Each may put a value of its own in place of a parameter's resting one. */
-  motions: ((param: Param, value: number[], moment: Moment, context: Context) => number[])[];
+  /** This gives the value that a parameter's keys put in place of its resting one. */
+  animate?(param: Param, resting: number[], moment: Moment, context: Context): number[];
+  /** This gives a parameter's value once the music has pulled at it. A trigger only fires in a cadence's step. */
+  pull?(param: Param, own: number[], moment: Moment, context: Context, cadence?: Cadence): number[];
   /** Each is given the sketch once it has started. */
   companions: ((session: Session) => void)[];
 }
@@ -386,4 +413,11 @@ export interface Session {
   send(event: Omit<InputEvent, "clock">): void;
   /** These are told of each frame that is played, and with nothing when the sketch comes to rest. */
   listeners: ((frame?: { moment: Moment; context: Context }) => void)[];
+}
+
+declare global {
+  interface Window {
+    /** A page's packed runtime declares this. */
+    openRuntime(files: string[]): (canvas: HTMLCanvasElement, options: Options & { isRead: boolean }) => Promise<Sketch>;
+  }
 }

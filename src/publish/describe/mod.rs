@@ -14,13 +14,13 @@ mod words;
 pub use pictures::encode_jpeg;
 
 use super::bundle::{Cargo, Feature, Package};
-use super::manifest::{CadenceEntry, Manifest};
+use super::manifest::{CadenceEntry, ListeningEntry, Manifest};
 use super::{PublishJob, Subject, cannot_carry};
 use crate::base::diagnostic::Faults;
 use crate::media::sources::{OpenMedia, OpenTexture};
 use crate::project::load::Program;
 use crate::project::params::Params;
-use crate::project::plan::{AssetId, Pass, Plan, TiVec};
+use crate::project::plan::{AssetId, Listening, Pass, Plan, TiVec};
 use crate::runtime::render::BLIT_WGSL;
 use resources::ResourceList;
 
@@ -97,6 +97,7 @@ fn describe(scene: Scene, cargo: &mut Cargo) -> Result<Manifest, Faults> {
     }
     let shown = resources.picture()?;
     let voices = Faults::gather(scene.program.voices.iter().map(|voice| resources.sound(&voice.source)))?;
+    let listening = plan.listening.as_ref().map(|listening| music(listening, &mut resources)).transpose()?;
 
     let steps_on_each_frame = |pass: &Pass| !pass.cadence.is_simulated() && (pass.has_feedback || pass.writes_stores());
     Ok(Manifest {
@@ -109,8 +110,15 @@ fn describe(scene: Scene, cargo: &mut Cargo) -> Result<Manifest, Faults> {
         looks: params::looks(scene.params, &scene.program.sketch.settings),
         look: scene.params.look.clone(),
         voices,
+        listening,
         blit: (scene.api == Api::WebGpu).then_some(BLIT_WGSL),
         resources: resources.entries,
         sounds: resources.sounds,
     })
+}
+
+fn music(listening: &Listening, resources: &mut ResourceList) -> Result<ListeningEntry, Faults> {
+    resources.cargo.features.extend([Feature::Sound, Feature::Analysis, Feature::Music]);
+    let sound = listening.sound.as_ref().map(|source| resources.sound(source)).transpose()?;
+    Ok(ListeningEntry { sound, bpm: listening.bpm, counts_beats: listening.counts_beats })
 }

@@ -6,7 +6,7 @@ use super::words;
 use crate::project::params::{Param, Params, Style};
 use crate::project::sketch::settings::Settings;
 use crate::publish::bundle::{Cargo, Feature};
-use crate::publish::manifest::ParamEntry;
+use crate::publish::manifest::{FollowEntry, ParamEntry};
 
 pub fn entries(params: &Params, cargo: &mut Cargo) -> Vec<ParamEntry> {
     let entries: Vec<ParamEntry> = params.list().iter().map(|param| entry(param, params)).collect();
@@ -34,6 +34,7 @@ fn entry(param: &Param, params: &Params) -> ParamEntry {
         menu,
         help: param.help.clone(),
         keys: params.curve(param).map(|curve| curve.keys().to_vec()).unwrap_or_default(),
+        follow: param.follow.as_ref().map(|follow| FollowEntry { band: follow.band.name(), to: follow.to.clone() }),
     }
 }
 

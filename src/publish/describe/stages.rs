@@ -136,7 +136,9 @@ fn source_of(pass: &Pass, uniform: &Uniform, resources: &mut ResourceList) -> Re
         Feed::Part => "layer",
         Feed::SampleRate => return constant(SAMPLE_RATE.into()),
         Feed::Duration => return constant(scene.plan().duration_secs.unwrap_or(0.0)),
-        Feed::Bands | Feed::Beat => return Err(cannot_carry(format!("`{}`", uniform.name)).at(uniform.span.clone())),
+        Feed::Bands | Feed::Beat if scene.plan().listening.is_none() => return constant(0.0),
+        Feed::Bands => "bands",
+        Feed::Beat => "beat",
         Feed::VertexCount => {
             let mesh = pass.mesh.as_ref().map(|used| scene.media.meshes[&used.source].vertices.len() as u32);
             return constant(mesh.or(pass.draw().map(|draw| draw.count)).unwrap_or(0).into());

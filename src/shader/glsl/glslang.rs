@@ -27,11 +27,12 @@ impl Drop for Handles {
 }
 
 /// Returns only the limits that glslang checks or sizes a built-in array by. The device has the last word.
-fn resources() -> sys::glslang_resource_t {
+fn resources(rules: Rules) -> sys::glslang_resource_t {
     // SAFETY: the struct holds only integers and booleans.
     let none: sys::glslang_resource_t = unsafe { std::mem::zeroed() };
     sys::glslang_resource_t {
-        max_draw_buffers: 1,
+        // This sizes `gl_FragData`. OpenGL's rules also hold the locations of outputs to it.
+        max_draw_buffers: if rules == Rules::OpenGl { 8 } else { 1 },
         max_compute_work_group_size_x: 1024,
         max_compute_work_group_size_y: 1024,
         max_compute_work_group_size_z: 1024,
@@ -69,7 +70,7 @@ pub fn compile(text: &str, stage: naga::ShaderStage, rules: Rules) -> Result<Vec
     });
 
     let code = CString::new(text).map_err(|cause| cause.to_string())?;
-    let resources = resources();
+    let resources = resources(rules);
     let stage = match stage {
         naga::ShaderStage::Vertex => sys::glslang_stage_t::Vertex,
         naga::ShaderStage::Compute => sys::glslang_stage_t::Compute,

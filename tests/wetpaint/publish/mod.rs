@@ -14,12 +14,18 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::support::*;
 
+fn unpack(packed: &str) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    flate2::read::GzDecoder::new(&BASE64_STANDARD.decode(packed).unwrap()[..]).read_to_end(&mut bytes).unwrap();
+    bytes
+}
+
 /// Returns the text of a module, followed by each of its files unpacked.
 fn all_bytes(module: &str) -> Vec<u8> {
     let (_, files) = module.split_once("const FILES=[").unwrap();
     let mut bytes = module.as_bytes().to_vec();
     for file in files.split_once(']').unwrap().0.split('"').skip(1).step_by(2) {
-        flate2::read::GzDecoder::new(&BASE64_STANDARD.decode(file).unwrap()[..]).read_to_end(&mut bytes).unwrap();
+        bytes.extend(unpack(file));
     }
     bytes
 }
@@ -31,7 +37,9 @@ fn watercolor_is_a_page_of_under_40_kb() {
     folder.succeed("publish paint -o paint.html");
     let page = folder.read("paint.html");
     assert!(page.len() < 40_000, "{}", page.len());
-    assert!(page.contains("addTrail") && !page.contains("addSound") && !page.contains("addWebGpu"));
+    let (_, packed) = page.rsplit_once("showPage(\"").unwrap();
+    let runtime = String::from_utf8(unpack(packed.split_once('"').unwrap().0)).unwrap();
+    assert!(runtime.contains("addTrail") && !runtime.contains("addSound") && !runtime.contains("addWebGpu"));
 }
 
 #[test]

@@ -9,6 +9,8 @@ use super::browser::{self, WEBGPU_FLAGS};
 use crate::support::*;
 
 const SIZE_PX: [u32; 2] = [128, 72];
+/// These simulations magnify the last bit in which two drivers differ, so only their first steps can be compared.
+const CHAOTIC: [&str; 2] = ["slime", "reaction-diffusion"];
 
 /// A case is a sketch, with the frames to compare it at.
 struct Case {
@@ -102,8 +104,38 @@ fn cases_in(folder: &Path) -> Vec<Case> {
 
 #[test]
 fn every_preset_draws_in_a_browser_as_it_renders() {
-    assert_eq!(mismatches(&cases_in(Path::new("presets"))).join("\n"), "");
+    let mut cases = cases_in(Path::new("presets"));
+    for case in cases.iter_mut().filter(|case| CHAOTIC.contains(&&*case.name)) {
+        case.fps = 300;
+    }
+    assert_eq!(mismatches(&cases).join("\n"), "");
 }
+
+#[test]
+fn the_music_is_heard_in_a_browser_as_it_is_in_a_render() {
+    let folder = Folder::new(&[
+        ("drum/image.glsl", &glsl("1")),
+        ("drum/sound.glsl", DRUM),
+        ("heard/image.glsl", METERS),
+        ("heard/sketch.toml", FOLLOWING),
+        ("written/image.glsl", METERS),
+        ("written/sketch.toml", &format!("bpm = 97\n{FOLLOWING}")),
+        ("played/image.glsl", METERS),
+        ("played/sound.glsl", DRUM),
+    ]);
+    folder.succeed("render drum --duration 14 -o heard/song.wav");
+    let case = |name: &str| Case { start_secs: 11.4, frames: 9, ..Case::new(&folder.path(name)) };
+    assert_eq!(mismatches(&["heard", "written", "played"].map(case)).join("\n"), "");
+}
+
+const DRUM: &str = "vec2 mainSound(int n, float t) { float age = mod(t + 0.2, 60.0 / 126.0);
+    return vec2(0.7 * sin(400.0 * age) * exp(-14.0 * age) + 0.1 * sin(9000.0 * age) * exp(-40.0 * age)); }";
+const METERS: &str = "uniform float size = 0.2; uniform int steps = 1; uniform bool kick = false; // trigger
+    void mainImage(out vec4 c, vec2 p) { float kicks = texelFetch(iPrev, ivec2(p), 0).g + 0.3 * float(kick);
+    vec4 all[3] = vec4[](iBands, vec4(fract(iBeat.x), iBeat.y / 200.0, iBeat.zw), vec4(size, float(steps) / 9.0, iBeat.x / 30.0, 0));
+    c = vec4(all[int(p.y) % 3][int(p.x) % 4], kicks, 0, 1); }";
+const FOLLOWING: &str =
+    "[follow]\nsize = { band = \"low\", to = 0.9 }\nsteps = { band = \"beat\", to = 9 }\nkick = \"pulse\"";
 
 const CHANNEL: &str =
     "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / iResolution.xy); c.rgb += 0.3 - 0.3 * c.a; }";
@@ -226,7 +258,7 @@ const FEATURES: &[(&str, &[(&str, &str)])] = &[
 /// Each sketch has the name of its one file, and the arguments with which ffmpeg makes that.
 const MEDIA: [(&str, &str); 8] = [
     ("photo.jpg", "-i gradients=s=160x90:n=5:seed=1 -frames:v 1"),
-    ("clear.png", "-i gradients=s=33x17:seed=2,format=rgba,geq=r(X\\,Y):g(X\\,Y):b(X\\,Y):7*X -frames:v 1"),
+    ("clear.png", "-i color=s=33x17,format=gbrap,geq=r=8*X:g=14*Y:b=99:a=7*X -frames:v 1"),
     ("deep.png", "-i gradients=s=33x17:seed=3 -pix_fmt rgb48be -frames:v 1"),
     ("linear.png", "-i gradients=s=33x17:seed=4 -frames:v 1"),
     ("clip.mp4", "-i color=s=64x36:r=10:d=0.2,geq=60+Y*3+50*N:100+X:128 -pix_fmt yuv420p"),
