@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::resources::ResourceList;
 use super::{Api, words};
-use crate::base::diagnostic::{Diagnostic, Faults};
+use crate::base::diagnostic::Faults;
 use crate::media::SAMPLE_RATE;
 use crate::project::camera;
 use crate::project::params::Param;
@@ -47,7 +47,7 @@ pub fn describe(pass: &Pass, stage: &Stage, resources: &mut ResourceList) -> Res
             number: words::number(uniform.shape.number),
             width: uniform.shape.width,
             vectors: uniform.shape.vectors(),
-            source: source_of(pass, uniform, resources)?,
+            source: source_of(pass, uniform, resources),
         });
     }
     Ok(entry)
@@ -106,7 +106,7 @@ fn storage_layout(storage: &Storage) -> serde_json::Value {
     json!({"storageTexture": {"access": access, "format": words::format(format), "viewDimension": words::dimension(dimension)}})
 }
 
-fn source_of(pass: &Pass, uniform: &Uniform, resources: &mut ResourceList) -> Result<UniformSource, Diagnostic> {
+fn source_of(pass: &Pass, uniform: &Uniform, resources: &mut ResourceList) -> UniformSource {
     let scene = resources.scene;
     let feed = match &uniform.provider {
         Provider::Host(feed) => *feed,
@@ -114,12 +114,12 @@ fn source_of(pass: &Pass, uniform: &Uniform, resources: &mut ResourceList) -> Re
             let name = scene.plan().parameter_name(pass, &uniform.name);
             let fits = |param: &Param| param.name == name && param.default.len() == default.len();
             let index = scene.params.list().iter().position(fits);
-            return Ok(index.map_or_else(|| UniformSource::Value(default.clone()), UniformSource::Param));
+            return index.map_or_else(|| UniformSource::Value(default.clone()), UniformSource::Param);
         }
     };
 
     let shape = uniform.shape;
-    let constant = |value: f64| Ok(UniformSource::Value(vec![value; shape.components()]));
+    let constant = |value: f64| UniformSource::Value(vec![value; shape.components()]);
     let name = match feed {
         Feed::Resolution => "resolution",
         Feed::Viewport => "viewport",
@@ -145,7 +145,7 @@ fn source_of(pass: &Pass, uniform: &Uniform, resources: &mut ResourceList) -> Re
         }
         Feed::Identity => {
             let element = |index: usize| u8::from(index / shape.width == index % shape.width).into();
-            return Ok(UniformSource::Value((0..shape.components()).map(element).collect()));
+            return UniformSource::Value((0..shape.components()).map(element).collect());
         }
         // A browser runs each dispatch whole.
         Feed::Dispatch | Feed::Unused | Feed::InstrumentArgument => return constant(0.0),
@@ -163,7 +163,6 @@ fn source_of(pass: &Pass, uniform: &Uniform, resources: &mut ResourceList) -> Re
                 CameraFeed::ClipFromWorld => "clipFromWorld",
             }
         }
-        _ => return Err(cannot_carry(format!("the input `{}`", uniform.name)).at(uniform.span.clone())),
     };
-    Ok(UniformSource::Feed(name))
+    UniformSource::Feed(name)
 }

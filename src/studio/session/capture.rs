@@ -8,10 +8,11 @@ use std::time::Instant;
 use parking_lot::Mutex;
 
 use super::toasts::Toasts;
-use crate::base::diagnostic::{Diagnostic, Faults};
+use crate::base::diagnostic::{Diagnostic, Faults, Severity, quoted_list};
 use crate::base::files::{Files, name_for, unused_path, usual_folder};
 use crate::export::{self, ExportJob};
 use crate::project::load::Request;
+use crate::publish::{self, Outlet, PublishJob, Subject};
 use crate::runtime::build::{SketchBuilder, SketchOpener};
 use crate::runtime::input::recording::{self, Recorder};
 use crate::runtime::live::{Live, RecordingOutput};
@@ -32,7 +33,11 @@ impl Writing {
         match self.thread.join() {
             Ok(Ok(warnings)) => {
                 for warning in warnings {
-                    toasts.complain(warning);
+                    if warning.severity == Severity::Note {
+                        toasts.say(warning.message);
+                    } else {
+                        toasts.complain(warning);
+                    }
                 }
                 toasts.say(format!("Saved {}", in_full(&self.path)));
             }
@@ -153,6 +158,26 @@ impl Capture {
         let writing = Writing { path: job.destination.path(0), thread };
         self.export = Some(RunningExport { writing, status: Arc::default(), began: Instant::now() });
         Ok(())
+    }
+
+    /// Publishes the sketch with its unsaved text, and with the controls as they stand.
+    pub fn start_publishing(&mut self, playback: &Playback, mut request: Request, job: PublishJob) {
+        request.microphone = false;
+        request.camera = None;
+        request.with_sound = true;
+        request.stand_ins = job.outlet == Outlet::Shadertoy;
+        let params = playback.params.clone();
+        let path = job.path.clone();
+        let thread = std::thread::spawn(move || {
+            let opened = SketchOpener::default().open(&request)?;
+            let publication = publish::run(Subject { request: &request, opened: &opened, params: &params }, &job)?;
+            let names: Vec<_> =
+                publication.embedded.iter().filter_map(|path| path.file_name()).map(|name| name.display()).collect();
+            let listing =
+                (!names.is_empty()).then(|| Diagnostic::note_only(format!("Embedded {}", quoted_list(names))));
+            Ok(Vec::from_iter(listing))
+        });
+        self.pictures.push(Writing { path, thread });
     }
 
     /// The export loads `request` for itself, so that it is compiled in full and has videos of its own to play.

@@ -467,6 +467,7 @@ impl Session {
             Command::Export { job, source } => {
                 capture.start_export(live, editing.request(live), *job, source)?;
             }
+            Command::Publish(job) => capture.start_publishing(live.playback(), editing.request(live), *job),
             Command::CancelExport => capture.cancel_export(),
         }
         Ok(())

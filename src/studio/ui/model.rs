@@ -17,6 +17,7 @@ use crate::project::params::Params;
 use crate::project::plan::{PassId, Wire};
 use crate::project::sketch::Place;
 use crate::project::sketch::settings::Format;
+use crate::publish::PublishJob;
 use crate::runtime::input::{Action, Moment};
 use crate::runtime::inspect::{Findings, Look, Pick, PlaneRef, Queries};
 use crate::runtime::live::RepaintState;
@@ -294,6 +295,7 @@ pub enum Command {
         job: Box<ExportJob>,
         source: ExportSource,
     },
+    Publish(Box<PublishJob>),
     CancelExport,
 }
 

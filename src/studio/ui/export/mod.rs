@@ -1,5 +1,6 @@
 //! The export dialog.
 
+mod publishing;
 mod stretch;
 
 use std::path::Path;
@@ -13,6 +14,8 @@ use super::picker::{PathKind, PathPicker};
 use super::{theme, widgets};
 use crate::base::files::{name_for, unused_path, usual_folder};
 use crate::export::{DEFAULT_QUALITY, Destination, ExportJob, FileType};
+use crate::publish::Outlet;
+use publishing::{PublishForm, outlet_name};
 use stretch::Stretch;
 
 /// Each of these is the picture's shape with a shorter side of this length.
@@ -61,7 +64,8 @@ impl ExportDialog {
         }
         if !stays_open {
             self.stage = DialogStage::Closed;
-        } else if output.commands.iter().any(|command| matches!(command, Command::Export { .. })) {
+        } else if output.commands.iter().any(|command| matches!(command, Command::Export { .. } | Command::Publish(_)))
+        {
             // A quick export can be over before its progress has been shown.
             self.stage = DialogStage::Exporting;
         }
@@ -97,6 +101,7 @@ struct ExportForm {
     quality: u8,
     is_16_bit: bool,
     has_alpha: bool,
+    publishing: PublishForm,
 }
 
 impl Default for ExportForm {
@@ -112,6 +117,7 @@ impl Default for ExportForm {
             quality: DEFAULT_QUALITY,
             is_16_bit: false,
             has_alpha: false,
+            publishing: PublishForm::default(),
         }
     }
 }
@@ -201,6 +207,11 @@ impl ExportForm {
         let fields = egui::ScrollArea::vertical().max_height(most_height).min_scrolled_height(most_height);
         fields.show(ui, |ui| grid.show(ui, |ui| self.show_fields(ui, model)));
         ui.add_space(6.0);
+        let path = Path::new(self.path.trim());
+        if let Some(outlet) = Outlet::of(path) {
+            ui.horizontal_wrapped(|ui| self.publishing.show_buttons(ui, path, outlet, output));
+            return;
+        }
         let job = self.job(model);
         let is_there = |(job, _): &(ExportJob, _)| {
             [0, job.frames.end - 1].iter().any(|frame| job.destination.path(*frame).exists())
@@ -249,6 +260,16 @@ impl ExportForm {
                 }
             }
         });
+        let outlet = Outlet::of(Path::new(self.path.trim()));
+        row(ui, "Publish as", |ui| {
+            for choice in Outlet::ALL {
+                if widgets::toggle(ui, outlet == Some(choice), outlet_name(choice)).clicked() {
+                    self.path = Path::new(&self.path).with_extension(choice.extension()).display().to_string();
+                    self.set_sequence(false);
+                    self.has_chosen_format = true;
+                }
+            }
+        });
         row(ui, "File", |ui| {
             let width = if is_picture { 225.0 } else { 335.0 };
             ui.add(egui::TextEdit::singleline(&mut self.path).desired_width(width).margin(4)).accessible_name("Path");
@@ -260,6 +281,9 @@ impl ExportForm {
                 self.set_sequence(is_sequence);
             }
         });
+        if let Some(outlet) = outlet {
+            return self.publishing.show_fields(ui, outlet);
+        }
         self.stretch.show(ui, model, is_still);
         if file_type != Some(FileType::Wav) {
             row(ui, "Size", |ui| self.choose_size(ui, model));

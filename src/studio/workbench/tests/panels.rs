@@ -211,6 +211,20 @@ fn the_export_dialog_writes_what_it_shows() {
 }
 
 #[test]
+fn the_export_dialog_publishes_a_page() {
+    let folder = Folder::new(&[("image.glsl", &glsl("1"))]);
+    let mut bench = Bench::open(&folder, "");
+    bench.click("Export");
+    bench.root().get_by_role(Role::TextInput).set_text_value_accesskit(folder.path("out.png").to_str().unwrap());
+    bench.idle(2);
+    for label in ["Web page", "Can move the controls", "Publish"] {
+        bench.click(label);
+    }
+    bench.wait_for("Embedded `image.glsl`");
+    assert!(folder.read("out.html").contains("addControls"));
+}
+
+#[test]
 fn a_storage_buffer_is_shown_as_a_typed_table() {
     let fill = "struct Dot { place: vec2f, age: i32 } struct World { total: u32, dots: array<Dot, 1024> }
         var<storage, read_write> world: World;
