@@ -151,7 +151,7 @@ impl Viewer {
             wipe,
             flags: [look.marks_bad_values.into(), look.is_heat_map.into(), 0, 0],
         };
-        let buffer = gpu.filled_buffer("view", bytemuck::bytes_of(&uniforms), wgpu::BufferUsages::UNIFORM);
+        let buffer = gpu.filled_buffer("view", bytemuck::bytes_of(&uniforms), wgpu::BufferUsages::STORAGE);
         let pipeline = self.pipeline.get_or_init(|| {
             let module = gpu.device.create_shader_module(wgpu::include_wgsl!("view.wgsl"));
             gpu.simple_pipeline(gpu.covering_vertices(), &module, "inspect", self.format.into())

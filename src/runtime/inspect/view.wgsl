@@ -11,7 +11,8 @@ struct View {
     is_heat_map: u32,
 }
 
-@group(0) @binding(0) var<uniform> view: View;
+// Mesa 22's software driver compiles a shader that branches on uniforms again for each draw, and never frees those.
+@group(0) @binding(0) var<storage> view: View;
 @group(0) @binding(1) var source: texture_2d<f32>;
 @group(0) @binding(2) var other: texture_2d<f32>;
 

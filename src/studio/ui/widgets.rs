@@ -67,6 +67,9 @@ pub fn paint_picture(ui: &Ui, rect: Rect, mut picture: Picture) {
     if !visible.is_positive() {
         return;
     }
+    // The clip cuts a picture that is inside the window, which then stays as smooth as when it is whole.
+    let is_inside_window = picture.smooth && ui.ctx().content_rect().contains_rect(rect);
+    let visible = if is_inside_window { rect } else { visible };
     if visible != rect {
         let window = Rect { min: picture.window[0].into(), max: picture.window[1].into() };
         let uv_at = |corner: Pos2| window.lerp_inside((corner - rect.min) / rect.size()).into();
