@@ -103,6 +103,15 @@ impl Window {
         self.xdotool(&format!("search --name wetpaint windowfocus --sync key --window 0 {keys}"));
     }
 
+    fn send_osc(&self, control: &str, value: i32) {
+        let log = self.log();
+        let address = log.lines().find_map(|line| line.strip_prefix("note: listening for OSC on ")).unwrap();
+        assert!(address.starts_with("127.0.0.1:"));
+        let message = OscPacket::Message(OscMessage { addr: control.into(), args: vec![value.into()] });
+        let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.send_to(&rosc::encoder::encode(&message).unwrap(), address).unwrap();
+    }
+
     fn xdotool(&self, arguments: &str) {
         let mut xdotool = Command::new("xdotool");
         xdotool.args(arguments.split(' ')).env("DISPLAY", &self.display).stdout(Stdio::null());
@@ -200,14 +209,9 @@ fn a_performance_with_osc_and_the_pointer_is_recorded_and_renders_again_at_anoth
     let folder = Folder::new(&[("take/image.glsl", &format!("uniform float green;\n{}", glsl(color)))]);
     let mut window = Window::open(&folder, "take --size 320x200 --no-ui --osc 0", 1.0);
     window.wait_for_color(BLUE);
-    let log = window.log();
-    let address = log.lines().find_map(|line| line.strip_prefix("note: listening for OSC on ")).unwrap();
-    assert!(address.starts_with("127.0.0.1:"));
     window.press("F9");
     window.wait("the first frame", |_| folder.path("take.jsonl").metadata().is_ok_and(|file| file.len() > 0));
-    let message = OscPacket::Message(OscMessage { addr: "/green".into(), args: vec![1.into()] });
-    let socket = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
-    socket.send_to(&rosc::encoder::encode(&message).unwrap(), address).unwrap();
+    window.send_osc("/green", 1);
     window.xdotool("mousemove 300 190 mousedown 1");
     window.wait_for_color(WHITE);
     window.press("F12 F9");
@@ -225,6 +229,26 @@ fn a_performance_with_osc_and_the_pointer_is_recorded_and_renders_again_at_anoth
         let probed = folder.probe(&format!("take --pixel 0,0 --size 8x8 --input take.jsonl {length}"));
         assert_eq!(probed["value"].to_string(), color);
     }
+}
+
+#[test]
+fn the_output_window_has_the_picture_alone_and_plays_on_with_the_main_one_hidden() {
+    let sized = glsl("iResolution.xy == vec2(200, 100), 0, 0, 1");
+    let folder = Folder::new(&[("one/image.glsl", &sized), ("two/image.glsl", &glsl("0, 0, iFrame > 8, 1"))]);
+    let mut window = Window::open(&folder, "one two --size 640x360 --output-window=200x100 --osc 0 --max-fps 20", 1.0);
+    window.xdotool("search --sync --onlyvisible --name wetpaint.output windowmove --sync 0 400");
+    let shows = |color: [u8; 3]| {
+        move |window: &Window| [(0, 400), (30, 475), (199, 499)].map(|(x, y)| window.pixel(x, y)) == [color; 3]
+    };
+    window.wait("the first sketch", shows(RED));
+    folder.write("one/image.glsl", "oops");
+    window.wait("the error", |window| window.log().contains("image.glsl:1"));
+    window.xdotool("search --name one.-.wetpaint windowunmap --sync");
+    assert!(shows(RED)(&window));
+    window.send_osc("/set/cut", 2);
+    window.wait("the second sketch, playing", shows(BLUE));
+    window.send_osc("/set/blackout", 1);
+    window.wait("the blackout", shows([0; 3]));
 }
 
 #[test]

@@ -165,7 +165,14 @@ impl Playback {
         let values = Scheduler { params: &params, ..self.scheduler() }.current_values();
         let picture_px = sketch.program().compiled_for_px.unwrap_or(self.picture_px());
         let is_relaid = sketch.program().compiled_for_px.is_some() && picture_px != self.picture_px();
+        let last_picture = self.whole_picture();
+        let shown = sketch.program().plan.passes.get(sketch.program().shown);
+        let starts_blank = shown.is_some_and(|shown| self.plan().pass_named(&shown.name).is_none());
         self.timeline.switch(&sketch.built, picture_px, &values)?;
+        // A new last pass, such as an effect's, has nothing to show until it has been drawn.
+        if starts_blank && let Some(picture) = last_picture {
+            self.held.hold(&self.timeline.engine.renderer.gpu, &picture);
+        }
         if is_relaid {
             // What such a sketch has stored is laid out for the old size.
             self.restart();
