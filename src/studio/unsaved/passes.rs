@@ -44,6 +44,13 @@ fn table_at<'a>(document: &'a mut DocumentMut, keys: &[&str]) -> Result<&'a mut 
 
 pub fn write_pass(document: &mut DocumentMut, pass: &str, change: PassChange) -> Result<(), Refusal> {
     let table = table_at(document, &["pass", pass])?;
+    // The pass's header is about to appear above its inputs, which may have begun the file.
+    if table.get_values().is_empty()
+        && let Some(inputs) = table.get_mut("inputs").and_then(Item::as_table_mut)
+        && inputs.decor().prefix().and_then(|prefix| prefix.as_str()) == Some("")
+    {
+        inputs.decor_mut().set_prefix("\n");
+    }
     match change {
         PassChange::Format(format) => set(table, "format", format.to_string().into()),
         PassChange::Scale(scale) => {

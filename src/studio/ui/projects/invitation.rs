@@ -34,7 +34,7 @@ pub fn show(on: &mut Acting, room: Rect) {
                 icons::paint_mark(ui, mark);
                 ui.label(RichText::new("A blank canvas").heading().color(Color32::WHITE));
             });
-            ui.weak(format!("There is no shader in {} yet. Start one here, or save one there.", on.model.title));
+            ui.weak("This folder has no shader yet. Start one, or save one in it.");
             ui.add_space(4.0);
             ui.horizontal_wrapped(|ui| {
                 if ui.add(widgets::main_button("Start in GLSL")).clicked() {
