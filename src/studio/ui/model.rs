@@ -15,8 +15,8 @@ use crate::export::ExportJob;
 use crate::project::load::{Program, Request};
 use crate::project::params::Params;
 use crate::project::plan::{PassId, Wire};
-use crate::project::sketch::Place;
 use crate::project::sketch::settings::Format;
+use crate::project::sketch::{PICTURE_PASS, Place};
 use crate::publish::PublishJob;
 use crate::runtime::input::{Action, Moment};
 use crate::runtime::inspect::{Findings, Look, Pick, PlaneRef, Queries};
@@ -213,9 +213,9 @@ impl ResourceInfo {
         [width, height]
     }
 
-    /// Returns the name without that of the file that it is a further pass of.
+    /// Returns the name without that of the file that it is a further pass of. An effect's picture keeps its whole name.
     pub fn short_name(&self) -> &str {
-        self.name.rsplit('/').next().unwrap_or_default()
+        self.name.rsplit('/').next().filter(|last| *last != PICTURE_PASS).unwrap_or(&self.name)
     }
 
     pub fn bytes(&self) -> u64 {

@@ -39,7 +39,13 @@ impl ControlsPanel {
         self.looks.show(ui, model, output);
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
+            let mut last_effect = None;
             for param in model.params.list() {
+                let effect = param.name.rsplit_once('/').map(|(effect, _)| effect);
+                if let Some(name) = effect.filter(|name| last_effect != Some(*name)) {
+                    widgets::heading(ui, name);
+                }
+                last_effect = effect;
                 let shown = model.params.value_at(param, model.playback.time.now_secs);
                 let mut value = shown.to_vec();
                 ui.push_id(&param.name, |ui| show_control(ui, model, param, &mut value, output));
@@ -156,9 +162,11 @@ fn show_name(ui: &mut Ui, param: &Param, width: f32) -> egui::Id {
     let size = egui::vec2(width, ui.spacing().interact_size.y);
     let name = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
         ui.set_min_width(width);
-        ui.add(egui::Label::new(&param.name).truncate())
+        // An effect's controls stand under a heading that has its name.
+        ui.add(egui::Label::new(param.name.rsplit('/').next().unwrap_or_default()).truncate())
     });
     let name = name.inner;
+    name.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, &param.name));
     if param.help.is_empty() { name.id } else { name.on_hover_text(&param.help).id }
 }
 

@@ -82,7 +82,11 @@ pub fn all(ui: &Ui, model: &Model) -> Vec<Entry> {
         entries.push(entry("Output window", title, |on| on.output.ask_set(command)));
     }
     for effect in presets::all().filter(|preset| preset.is_effect()) {
-        entries.push(asking("Add effect", effect.name(), Command::Effect(EffectCommand::Add(effect.name().into()))));
+        entries.push(asking(
+            "Effect",
+            format!("Add {}", effect.name()),
+            Command::Effect(EffectCommand::Add(effect.name().into())),
+        ));
     }
     for preset in presets::all() {
         entries.push(asking("Preset", preset.name(), Command::Open(Place::Preset(preset.name().into()))));
