@@ -119,7 +119,7 @@ fn the_music_is_heard_in_a_browser_as_it_is_in_a_render() {
         ("heard/image.glsl", METERS),
         ("heard/sketch.toml", FOLLOWING),
         ("written/image.glsl", METERS),
-        ("written/sketch.toml", &format!("bpm = 97\n{FOLLOWING}")),
+        ("written/sketch.toml", &format!("tempo = 97\n{FOLLOWING}")),
         ("played/image.glsl", METERS),
         ("played/sound.glsl", DRUM),
     ]);
