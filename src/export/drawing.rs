@@ -162,7 +162,7 @@ impl<'a> FrameDrawer<'a> {
         let mut unseen = f64::from(job.script.lead_frames + written.start);
         let mut seen = written.len() as f64;
         if self.overrun.is_some() {
-            unseen += unseen + f64::from(job.frames.end);
+            unseen = 2.0 * unseen + f64::from(job.frames.end);
             seen += f64::from(job.blend_frames - written.start);
         }
         let samples = self.tiling.origins_px().len() as f64 * f64::from(self.jitter.sample_count() * job.motion_blur);

@@ -123,7 +123,9 @@ impl Analyzer {
     fn ask<T>(&mut self, request: &Request, question: impl FnOnce(&mut SketchView) -> Option<T>) -> Option<T> {
         let answer = panics::contain_with_place(|| question(&mut SketchView::open(&mut self.reader, request)));
         answer.unwrap_or_else(|panic| {
-            debug_assert!(!cfg!(test), "{} at {:?}", panic.message, panic.place);
+            if cfg!(test) {
+                panic!("{} at {:?}", panic.message, panic.place);
+            }
             *self = Self::default();
             None
         })

@@ -19,7 +19,9 @@ impl Checker {
             Ok(Ok(opened)) => opened.warnings().chain(&opened.program.inferences).cloned().collect(),
             Ok(Err(faults)) => faults.0,
             Err(message) => {
-                debug_assert!(!cfg!(test), "{message}");
+                if cfg!(test) {
+                    panic!("{message}");
+                }
                 *self = Self::default();
                 vec![Diagnostic::warning(format!("wetpaint failed to check this sketch: {message}"))]
             }

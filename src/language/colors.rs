@@ -38,9 +38,12 @@ pub fn swatches_in(path: &Path, text: &str) -> Vec<Swatch> {
     swatches
 }
 
+/// This returns the length and the value of a colour that starts a text.
+type ColorReader = fn(&str) -> Option<(usize, [f32; 4])>;
+
 /// Returns whatever in `line` could be a colour.
 pub(super) fn candidates(path: &Path, line: &str) -> Vec<Swatch> {
-    let read_from = |start: usize, read: fn(&str) -> Option<(usize, [f32; 4])>| {
+    let read_from = |start: usize, read: ColorReader| {
         let (length, color) = read(&line[start..line.floor_char_boundary(start + LONGEST)])?;
         Some(Swatch { bytes: start..start + length, color })
     };

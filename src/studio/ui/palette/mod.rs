@@ -142,8 +142,8 @@ fn paint_row(ui: &Ui, rect: Rect, entry: &Entry, found: &Match, is_highlighted: 
     let keys = painter.text(inner.right_center(), Align2::RIGHT_CENTER, &entry.keys, theme::MONO, theme::MUTED);
 
     let left = inner.left() + 62.0;
-    let mut job = LayoutJob::default();
-    job.wrap = egui::text::TextWrapping::truncate_at_width(keys.left() - left - 10.0);
+    let wrap = egui::text::TextWrapping::truncate_at_width(keys.left() - left - 10.0);
+    let mut job = LayoutJob { wrap, ..LayoutJob::default() };
     for (index, character) in entry.title.chars().enumerate() {
         let color = if found.letters.contains(&index) { theme::ACCENT } else { theme::TEXT };
         job.append(character.encode_utf8(&mut [0; 4]), 0.0, TextFormat::simple(theme::BODY, color));
