@@ -106,6 +106,8 @@ fn a_webgl_tutorial_runs_unchanged() {
     let vertex = "varying vec2 vUv; varying vec3 vUnused;
         void main() { vUv = uv; vUnused = normal; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }";
     let folder = Folder::new(&[("image.frag", fragment), ("image.vert", vertex), ("texture.wgsl", &wgsl("0.25"))]);
+    // A vertex shader that reads normals would otherwise be given a sphere.
+    folder.write("sketch.toml", "pass.image.count = 3");
     let mut player = folder.play([4, 8]);
     assert_near(player.advance(3).pixel(3, 6), [0.75, 0.8125, 8.0, 104.0]);
     assert_eq!(player.lit().len(), 32);

@@ -14,6 +14,7 @@ export async function showPage(runtime, files) {
     const script = document.createElement("script");
     script.text = new TextDecoder().decode(await unpack(runtime));
     document.head.append(script);
+    script.remove();
     const sketch = await window.openRuntime(files)(canvas, { isRead: false });
     // Someone who has asked for reduced motion gets a still picture, and can still choose to play it.
     button.hidden = sketch.playing;

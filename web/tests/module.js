@@ -38,6 +38,18 @@ async function isCounting(canvas) {
   return colorOf(canvas)[1] !== before;
 }
 
+/**
+ * Moves the canvas, and waits until the browser has told its observers. On a busy machine that can take many frames.
+ * @param {HTMLCanvasElement} canvas
+ * @param {boolean} isOnScreen
+ */
+function moveTo(canvas, isOnScreen) {
+  canvas.style.marginTop = isOnScreen ? "0" : "5000px";
+  return new Promise((resolve) => {
+    new IntersectionObserver((changes) => changes.at(-1).isIntersecting === isOnScreen && resolve()).observe(canvas);
+  });
+}
+
 export async function run() {
   const alive = trackObjects();
   const { create } = await import("/sketch.js");
@@ -57,13 +69,14 @@ export async function run() {
 
   const canvas = addCanvas("width:40px;height:30px");
   const sketch = await create(canvas);
+  await moveTo(canvas, true);
   seen.plays = await isCounting(canvas);
   canvas.style.width = "50px";
   await until(() => canvas.width !== 40);
   seen.size = [canvas.width, canvas.height];
-  canvas.style.marginTop = "5000px";
+  await moveTo(canvas, false);
   seen.playsOffScreen = await isCounting(canvas);
-  canvas.style.marginTop = "0";
+  await moveTo(canvas, true);
   seen.playsBackOnScreen = await isCounting(canvas);
   sketch.pause();
   sketch.set("level", 0.6);

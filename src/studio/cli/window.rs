@@ -23,7 +23,7 @@ pub struct WindowCommand {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Play a preset; several make a set
-    #[arg(long = "preset", value_name = "NAME", conflicts_with = "paths")]
+    #[arg(id = "preset", long, value_name = "NAME", conflicts_with = "paths")]
     presets: Vec<String>,
     /// Show the picture alone in a second window, on a monitor given by number or name, or at a size such as 1280x720
     #[arg(long, value_name = "MONITOR", num_args = 0..=1, require_equals = true, default_missing_value = "")]
