@@ -154,6 +154,8 @@ function openWebGl(canvas, { isRead, onLost, onRestored }) {
     const mask = from.format === "depth32float" ? gl.DEPTH_BUFFER_BIT : gl.COLOR_BUFFER_BIT;
     const filter = toWidth === width && toHeight === height ? gl.NEAREST : gl.LINEAR;
     gl.blitFramebuffer(0, 0, width, height, 0, 0, toWidth, toHeight, mask, filter);
+    // Chromium refuses the next blit to the canvas if the same framebuffer stays bound for reading while it composites.
+    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
   }
 
   /**

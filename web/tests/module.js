@@ -30,12 +30,19 @@ function errorOf(act) {
   }
 }
 
-/** @param {HTMLCanvasElement} canvas */
-async function isCounting(canvas) {
+/** Says whether anything is drawn during the next few frames. */
+async function isDrawing() {
   await frames(4);
-  const before = colorOf(canvas)[1];
+  const gl = WebGL2RenderingContext.prototype;
+  const draw = gl.drawArraysInstanced;
+  let draws = 0;
+  gl.drawArraysInstanced = function (...given) {
+    draws++;
+    draw.apply(this, given);
+  };
   await frames(6);
-  return colorOf(canvas)[1] !== before;
+  gl.drawArraysInstanced = draw;
+  return draws > 0;
 }
 
 /**
@@ -70,18 +77,20 @@ export async function run() {
   const canvas = addCanvas("width:40px;height:30px");
   const sketch = await create(canvas);
   await moveTo(canvas, true);
-  seen.plays = await isCounting(canvas);
+  seen.plays = await isDrawing();
   canvas.style.width = "50px";
   await until(() => canvas.width !== 40);
   seen.size = [canvas.width, canvas.height];
   await moveTo(canvas, false);
-  seen.playsOffScreen = await isCounting(canvas);
+  seen.playsOffScreen = await isDrawing();
   await moveTo(canvas, true);
-  seen.playsBackOnScreen = await isCounting(canvas);
+  seen.playsBackOnScreen = await isDrawing();
   sketch.pause();
   sketch.set("level", 0.6);
-  seen.playsPaused = await isCounting(canvas);
+  // Many frames have gone by with no read of the canvas, as on a real page. A read would mend the browser's state.
+  await frames(1);
   seen.levelPaused = colorOf(canvas)[0];
+  seen.playsPaused = await isDrawing();
   sketch.dispose();
   seen.leftAfterDispose = alive.size;
 
@@ -93,6 +102,6 @@ export async function run() {
   await frames(2);
   loss.restoreContext();
   await until(() => colorOf(canvas)[0] === 204);
-  seen.playsAfterLoss = await isCounting(canvas);
+  seen.playsAfterLoss = await isDrawing();
   return seen;
 }

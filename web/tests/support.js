@@ -15,15 +15,8 @@ export function bytesOf(canvas) {
  * @param {HTMLCanvasElement} canvas
  */
 export function colorOf(canvas, across = 0.5, down = 0.5) {
-  // On a busy machine `drawImage` can give the picture of an earlier read, so WebGL itself is asked.
-  const gl = canvas.getContext("webgl2");
-  const bound = gl.getParameter(gl.READ_FRAMEBUFFER_BINDING);
-  const pixel = new Uint8Array(4);
-  const row = canvas.height - 1 - Math.floor(down * canvas.height);
-  gl.bindFramebuffer(gl.READ_FRAMEBUFFER, null);
-  gl.readPixels(Math.floor(across * canvas.width), row, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, pixel);
-  gl.bindFramebuffer(gl.READ_FRAMEBUFFER, bound);
-  return [...pixel.slice(0, 3)];
+  const first = 4 * (Math.floor(down * canvas.height) * canvas.width + Math.floor(across * canvas.width));
+  return [...bytesOf(canvas).slice(first, first + 3)];
 }
 
 /** @param {number} count */

@@ -32,14 +32,15 @@ impl Writing {
     fn finish(self, toasts: &mut Toasts) {
         match self.thread.join() {
             Ok(Ok(warnings)) => {
+                let mut lines = vec![format!("Saved {}", in_full(&self.path))];
                 for warning in warnings {
                     if warning.severity == Severity::Note {
-                        toasts.say(warning.message);
+                        lines.push(warning.message);
                     } else {
                         toasts.complain(warning);
                     }
                 }
-                toasts.say(format!("Saved {}", in_full(&self.path)));
+                toasts.say(lines.join("\n"));
             }
             Ok(Err(Faults(faults))) => {
                 for fault in faults {

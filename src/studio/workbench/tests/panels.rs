@@ -211,17 +211,17 @@ fn the_export_dialog_writes_what_it_shows() {
 }
 
 #[test]
-fn the_export_dialog_publishes_a_page() {
+fn the_export_dialog_publishes_a_module_and_lists_its_files() {
     let folder = Folder::new(&[("image.glsl", &glsl("1"))]);
     let mut bench = Bench::open(&folder, "");
     bench.click("Export");
     bench.root().get_by_role(Role::TextInput).set_text_value_accesskit(folder.path("out.png").to_str().unwrap());
     bench.idle(2);
-    for label in ["Web page", "Can move the controls", "Publish"] {
+    for label in ["JS module", "Can move the controls", "Publish"] {
         bench.click(label);
     }
     bench.wait_for("Embedded `image.glsl`");
-    assert!(folder.read("out.html").contains("addControls"));
+    assert!(folder.read("out.js").contains("addControls"));
 }
 
 #[test]
