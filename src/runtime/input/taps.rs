@@ -15,6 +15,7 @@ const KEPT_TAPS: usize = 12;
 pub struct Pulses(VecDeque<Instant>);
 
 impl Pulses {
+    #[cfg_attr(not(feature = "devices"), allow(dead_code, reason = "only a MIDI clock counts its ticks"))]
     pub fn count(&self) -> usize {
         self.0.len()
     }
