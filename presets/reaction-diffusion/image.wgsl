@@ -30,6 +30,8 @@ fn mainImage(pixel: vec2f) -> vec4f {
     // The water is darker where a ridge stands between it and the lamp.
     let shadow = smoothstep(0.03, 0.28, sample(uv + vec2f(-0.005, 0.006)).g);
     let ground = water * (1.25 - length(p)) * (1.0 - 0.65 * shadow);
-    let rim = max(fwidth(height), 0.003);
+    // The slope across one pixel smooths the edge. `fwidth` would give a coarser one on some cards than on others.
+    let slope = (abs(left - right) + abs(down - up)) / (2.0 * e);
+    let rim = max(slope / max(iResolution.x, iResolution.y), 0.003);
     return vec4f(mix(ground, coral, smoothstep(0.17 - rim, 0.17 + rim, height)), 1.0);
 }

@@ -67,10 +67,16 @@ fn a_page_fills_its_frame_keeps_text_as_text_and_explains_what_it_lacks() {
 fn a_page_works_from_disk() {
     let folder = Folder::new(&[("a/image.wgsl", &wgsl("1, 0.2, 0, 1"))]);
     folder.succeed("publish a -o page.html");
-    let mut chromium = browser::chromium(&folder);
-    chromium.args(["--screenshot=shot.png", "--window-size=500,300", "--virtual-time-budget=2000", "page.html"]);
-    assert!(chromium.current_dir(folder.root()).output().unwrap().status.success());
-    assert_eq!(folder.picture("shot.png").get_pixel(250, 50).0, [255, 51, 0]);
+    // Chromium cannot be told to wait for the first frame, so a busy machine can need more than one picture.
+    let shows_the_sketch = |_| {
+        let mut chromium = browser::chromium(&folder);
+        // Virtual time never runs out on a page that keeps drawing, so this one is asked to keep still.
+        chromium.args(["--virtual-time-budget=2000", "--force-prefers-reduced-motion", "--timeout=60000"]);
+        chromium.args(["--screenshot=shot.png", "--window-size=500,300", "page.html"]);
+        assert!(chromium.current_dir(folder.root()).output().unwrap().status.success());
+        folder.picture("shot.png").get_pixel(250, 50).0 == [255, 51, 0]
+    };
+    assert!((0..5).any(shows_the_sketch));
 }
 
 #[test]

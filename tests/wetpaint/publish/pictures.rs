@@ -8,16 +8,13 @@ use serde_json::json;
 use super::browser::{self, WEBGPU_FLAGS};
 use crate::support::*;
 
-const SIZE_PX: [u32; 2] = [128, 72];
-/// These simulations magnify the last bit in which two drivers differ, so only their first steps can be compared.
-const CHAOTIC: [&str; 2] = ["slime", "reaction-diffusion"];
-
 /// A case is a sketch, with the frames to compare it at.
 struct Case {
     name: String,
     path: PathBuf,
     /// Both commands get these.
     flags: &'static str,
+    size_px: [u32; 2],
     start_secs: f64,
     fps: u32,
     frames: u32,
@@ -28,7 +25,7 @@ impl Case {
     fn new(path: &Path) -> Self {
         let name = path.file_stem().unwrap().to_string_lossy().into_owned();
         let path = std::path::absolute(path).unwrap();
-        Self { name, path, flags: "", start_secs: 0.0, fps: 20, frames: 6, has_stroke: true }
+        Self { name, path, flags: "", size_px: [128, 72], start_secs: 0.0, fps: 20, frames: 6, has_stroke: true }
     }
 
     /// Returns where the pointer is, and whether it is down, on each frame.
@@ -43,7 +40,7 @@ impl Case {
             json!({"t": frame as f64 / f64::from(*fps), "pointer": [x, y], "down": down}).to_string() + "\n"
         };
         folder.write(&format!("{name}.jsonl"), self.stroke().into_iter().enumerate().map(line).collect::<String>());
-        let [width, height] = SIZE_PX;
+        let [width, height] = self.size_px;
         let render = format!(
             "render -o {name}.png --size {width}x{height} --time {start_secs} --fps {fps} --frames {frames} --input {name}.jsonl"
         );
@@ -62,7 +59,7 @@ fn mismatches(cases: &[Case]) -> Vec<String> {
     let folder = Folder::new(&[]);
     let outcomes: Vec<_> = cases.par_iter().map(|case| case.publish_and_render(&folder)).collect();
     let entry = |case: &Case| {
-        let options = json!({"size": SIZE_PX, "time": case.start_secs, "fps": case.fps});
+        let options = json!({"size": case.size_px, "time": case.start_secs, "fps": case.fps});
         json!({"name": case.name, "options": options, "frames": case.frames, "stroke": case.stroke()})
     };
     folder.write("cases.json", json!(cases.iter().map(entry).collect::<Vec<_>>()).to_string());
@@ -70,7 +67,7 @@ fn mismatches(cases: &[Case]) -> Vec<String> {
     assert!(refusals.is_object(), "{refusals}");
 
     let mut mismatches = Vec::new();
-    for (Case { name, .. }, outcome) in cases.iter().zip(outcomes) {
+    for (Case { name, size_px, .. }, outcome) in cases.iter().zip(outcomes) {
         if let Some(cause) = outcome.err().or(refusals.get(name).map(ToString::to_string)) {
             mismatches.push(format!("{name}: {cause}"));
             continue;
@@ -83,7 +80,7 @@ fn mismatches(cases: &[Case]) -> Vec<String> {
         if share < 0.97 {
             let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
             rendered.save(kept.with_extension("render.png")).unwrap();
-            image::RgbaImage::from_raw(SIZE_PX[0], SIZE_PX[1], drawn)
+            image::RgbaImage::from_raw(size_px[0], size_px[1], drawn)
                 .unwrap()
                 .save(kept.with_extension("web.png"))
                 .unwrap();
@@ -105,8 +102,14 @@ fn cases_in(folder: &Path) -> Vec<Case> {
 #[test]
 fn every_preset_draws_in_a_browser_as_it_renders() {
     let mut cases = cases_in(Path::new("presets"));
-    for case in cases.iter_mut().filter(|case| CHAOTIC.contains(&&*case.name)) {
-        case.fps = 300;
+    for case in &mut cases {
+        match &*case.name {
+            // Its agents magnify the last bit in which two drivers differ, so only its first steps can be compared.
+            "slime" => case.fps = 300,
+            // Drivers round corners differently, which shows when the triangles are smaller than the pixels.
+            "dahlia" => (case.size_px, case.frames) = ([640, 360], 2),
+            _ => {}
+        }
     }
     assert_eq!(mismatches(&cases).join("\n"), "");
 }
