@@ -136,7 +136,9 @@ fn the_repository_offers_one_package_to_install() {
     fn manifests(folder: &std::path::Path) -> usize {
         let is_searched = |entry: &std::fs::DirEntry| {
             let name = entry.file_name();
-            entry.file_type().unwrap().is_dir() && name != "target" && !name.to_string_lossy().starts_with('.')
+            // A clone has neither of these, which builds and linters make.
+            let is_made_here = name == "target" || name == "node_modules";
+            entry.file_type().unwrap().is_dir() && !is_made_here && !name.to_string_lossy().starts_with('.')
         };
         let inner = folder.read_dir().unwrap().map(Result::unwrap).filter(is_searched);
         usize::from(folder.join("Cargo.toml").exists()) + inner.map(|entry| manifests(&entry.path())).sum::<usize>()
