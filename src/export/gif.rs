@@ -4,20 +4,15 @@ use std::collections::HashSet;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use color_quant::NeuQuant;
 use rayon::prelude::*;
 
 use super::frame::OutputFrame;
+use super::palette::{self, Indexed, MOST_COLORS};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::files::write_aside;
 
 /// A GIF counts hundredths of a second. Browsers slow down any frame that asks for fewer than two.
 const MAX_FPS: f64 = 50.0;
-const PALETTE_COLORS: usize = 256;
-/// The palette is learnt from this many pixels.
-const PALETTE_SAMPLES: u64 = 60_000;
-/// Dithering uses a fixed pattern, since error diffusion would crawl from frame to frame.
-const BAYER: [[i16; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
 
 /// Writes `frames`. Above 50 frames a second, some are left out to keep time.
 pub fn write(
@@ -79,54 +74,19 @@ fn with_palette(frame: &OutputFrame) -> gif::Frame<'static> {
     if fits_in_palette(pixels) {
         return gif::Frame::from_rgb(width, height, &frame.bytes);
     }
-    let mut samples = Vec::new();
-    for sample in 0..PALETTE_SAMPLES {
-        samples.extend(opaque(pixels[(sample * pixels.len() as u64 / PALETTE_SAMPLES) as usize]));
-    }
-    let palette = NeuQuant::new(1, PALETTE_COLORS, &samples);
-    gif::Frame::from_palette_pixels(
-        width,
-        height,
-        dither(pixels, width.into(), &palette),
-        palette.color_map_rgb(),
-        None,
-    )
+    let Indexed { palette, indices } = palette::reduce(pixels, width.into());
+    gif::Frame::from_palette_pixels(width, height, indices, palette.into_flattened(), None)
 }
 
 fn fits_in_palette(pixels: &[[u8; 3]]) -> bool {
     let mut colors = HashSet::new();
     for run in pixels.chunk_by(|a, b| a == b) {
         colors.insert(run[0]);
-        if colors.len() > PALETTE_COLORS {
+        if colors.len() > MOST_COLORS {
             return false;
         }
     }
     true
-}
-
-/// Returns each pixel's index in `palette`.
-fn dither(pixels: &[[u8; 3]], width: usize, palette: &NeuQuant) -> Vec<u8> {
-    // Searching the palette is slow, so each answer serves all the colours that share their six highest bits.
-    let mut nearest = vec![None; 1 << 18];
-    let mut indices = Vec::with_capacity(pixels.len());
-    for (y, row) in pixels.chunks(width).enumerate() {
-        for (x, pixel) in row.iter().enumerate() {
-            let nudge = BAYER[y % 4][x % 4] / 2 - 3;
-            let six_bits = pixel.map(|byte| match byte {
-                // Pure black and white stay flat.
-                0 | u8::MAX => byte >> 2,
-                _ => (i16::from(byte) + nudge).clamp(0, 255) as u8 >> 2,
-            });
-            let [red, green, blue] = six_bits.map(usize::from);
-            let search = || palette.index_of(&opaque(six_bits.map(|bits| bits << 2 | bits >> 4))) as u8;
-            indices.push(*nearest[red << 12 | green << 6 | blue].get_or_insert_with(search));
-        }
-    }
-    indices
-}
-
-fn opaque([red, green, blue]: [u8; 3]) -> [u8; 4] {
-    [red, green, blue, u8::MAX]
 }
 
 #[cfg(test)]

@@ -13,6 +13,7 @@ mod frame;
 mod gif;
 mod jitter;
 mod job;
+mod palette;
 mod seam;
 mod sound;
 mod still;
