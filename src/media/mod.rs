@@ -58,9 +58,9 @@ pub trait Sound: Debug + Send + Sync {
         time_secs
     }
 
-    /// Returns how many samples a file has before it loops.
-    fn sample_count(&self) -> Option<usize> {
-        None
+    /// Returns how many samples a file has before it loops. Anything else has none.
+    fn sample_count(&self) -> Result<usize, Diagnostic> {
+        Ok(0)
     }
 
     /// Returns what a live sound has just heard, which unlike the sound itself is a function of time.

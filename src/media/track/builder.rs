@@ -1,12 +1,13 @@
-//! Trims and resamples decoded sound as it comes, and gathers it into a [`Track`].
+//! Trims and resamples decoded sound as it comes, and hands it to a [`SampleStore`].
 
 use std::error::Error;
 use std::ops::Range;
+use std::sync::Weak;
 
 use rubato::Resampler;
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 
-use super::{BLOCK_SAMPLES, SampleBlock, Track};
+use super::store::{BLOCK_SAMPLES, SampleStore};
 use crate::media::{SAMPLE_RATE, Stereo};
 
 const MAX_HOURS: u64 = 2;
@@ -35,11 +36,12 @@ pub struct TrackBuilder {
     delay_left: usize,
     /// These samples wait for there to be a whole block of them.
     unstored: Vec<Stereo>,
-    blocks: Vec<SampleBlock>,
+    stored_count: usize,
+    store: Weak<SampleStore>,
 }
 
 impl TrackBuilder {
-    pub fn new(rate: u32, trim: Trim) -> Result<Self, Box<dyn Error>> {
+    pub fn new(rate: u32, trim: Trim, store: Weak<SampleStore>) -> Result<Self, Box<dyn Error>> {
         if !(1000..=768_000).contains(&rate) {
             return Err(format!("its sample rate of {rate} Hz is not from 1 to 768 kHz").into());
         }
@@ -59,7 +61,8 @@ impl TrackBuilder {
             resampler,
             unresampled: Vec::new(),
             unstored: Vec::new(),
-            blocks: Vec::new(),
+            stored_count: 0,
+            store,
         })
     }
 
@@ -69,14 +72,18 @@ impl TrackBuilder {
         let kept = &samples[index_of(self.wanted.start)..index_of(self.wanted.end)];
         self.seen_count += samples.len() as u64;
         self.kept_count += kept.len() as u64;
-        if self.kept_count > MAX_HOURS * 3600 * u64::from(self.rate) {
-            return Err(format!("it is longer than the limit of {MAX_HOURS} hours").into());
-        }
+        check_length(self.kept_count, self.rate)?;
         self.resample(kept)?;
         while self.unstored.len() >= BLOCK_SAMPLES {
-            self.blocks.push(SampleBlock::new(&self.unstored[..BLOCK_SAMPLES]));
-            self.unstored.drain(..BLOCK_SAMPLES);
+            self.store_block(BLOCK_SAMPLES)?;
         }
+        Ok(())
+    }
+
+    fn store_block(&mut self, count: usize) -> Result<(), Box<dyn Error>> {
+        self.store.upgrade().ok_or("it is no longer wanted")?.push(&self.unstored[..count]);
+        self.unstored.drain(..count);
+        self.stored_count += count;
         Ok(())
     }
 
@@ -99,16 +106,27 @@ impl TrackBuilder {
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Track, Box<dyn Error>> {
+    /// Stores the last samples.
+    pub fn finish(mut self) -> Result<(), Box<dyn Error>> {
         let length = (self.kept_count * u64::from(SAMPLE_RATE)).div_ceil(self.rate.into()) as usize;
         if length == 0 {
             return Err("it has no sound".into());
         }
         // Silence pushes the last samples out of the resampler.
-        while self.blocks.len() * BLOCK_SAMPLES + self.unstored.len() < length {
+        while self.stored_count + self.unstored.len() < length {
             self.resample(&[[0.0; 2]; RESAMPLER_CHUNK])?;
         }
-        self.blocks.extend(self.unstored.chunks(BLOCK_SAMPLES).map(SampleBlock::new));
-        Ok(Track { blocks: self.blocks, length })
+        while self.stored_count < length {
+            self.store_block(BLOCK_SAMPLES.min(length - self.stored_count))?;
+        }
+        Ok(())
     }
+}
+
+/// Refuses a sound of so many samples at `rate`, if that is too long to keep.
+pub fn check_length(sample_count: u64, rate: u32) -> Result<(), Box<dyn Error>> {
+    if sample_count > MAX_HOURS * 3600 * u64::from(rate) {
+        return Err(format!("it is longer than the limit of {MAX_HOURS} hours").into());
+    }
+    Ok(())
 }

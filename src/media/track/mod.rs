@@ -1,88 +1,83 @@
 //! A sound file, decoded whole. It loops.
 //!
-//! The file is decoded, mixed down and resampled a packet at a time, so only the result is ever whole in memory.
+//! The file is decoded, mixed down and resampled a packet at a time, so only the result is ever whole in memory. A thread
+//! of its own does that, so a long song starts at once. Whoever asks for a later part waits for it.
 
 mod builder;
 mod decode;
 mod downmix;
 mod mp4;
+mod store;
 #[cfg(test)]
 mod tests;
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
-use super::{SAMPLE_RATE, Sound, Stereo, undecodable};
+use super::{SAMPLE_RATE, Sound, Stereo, sample_at, undecodable};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::medium::Medium;
-
-/// Every block but the last holds this many samples. One growing `Vec` could need twice the memory as it moved.
-const BLOCK_SAMPLES: usize = 1 << 16;
-
-/// A run of samples. It is stored once where both sides are the same.
-enum SampleBlock {
-    Mono(Box<[f32]>),
-    Stereo(Box<[Stereo]>),
-}
-
-impl SampleBlock {
-    fn new(samples: &[Stereo]) -> Self {
-        if samples.iter().all(|[left, right]| left == right) {
-            Self::Mono(samples.iter().map(|[left, _]| *left).collect())
-        } else {
-            Self::Stereo(samples.into())
-        }
-    }
-
-    fn sample(&self, index: usize) -> Stereo {
-        match self {
-            Self::Mono(samples) => [samples[index]; 2],
-            Self::Stereo(samples) => samples[index],
-        }
-    }
-}
+use crate::base::panics;
+use store::{BLOCK_SAMPLES, SampleStore};
 
 /// The sound of a file, at [`SAMPLE_RATE`].
 pub struct Track {
-    blocks: Vec<SampleBlock>,
-    /// The number of samples, which is at least 1.
-    length: usize,
+    store: Arc<SampleStore>,
 }
 
 impl Track {
-    /// Decodes the sound in the file at `path`, which may be a video.
+    /// Starts to decode the sound in the file at `path`, which may be a video, and waits for its beginning.
     pub fn open(path: &Path) -> Result<Self, Diagnostic> {
-        decode::decode(path).map_err(|cause| undecodable(path, Medium::Sound, cause))
+        let store = Arc::new(SampleStore::default());
+        // The decoder stops once nobody has the track.
+        let destination = Arc::downgrade(&store);
+        let path = path.to_owned();
+        std::thread::spawn(move || {
+            let decoded = panics::contain(|| decode::decode(&path, destination.clone()));
+            let ending = decoded.unwrap_or_else(|message| Err(message.into()));
+            if let Some(store) = destination.upgrade() {
+                store.end(ending.map_err(|cause| undecodable(&path, Medium::Sound, cause)));
+            }
+        });
+        store.wrap(0)?;
+        Ok(Self { store })
     }
 }
 
 impl fmt::Debug for Track {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Track of {} samples", self.length)
+        f.write_str("Track")
     }
 }
 
 impl Sound for Track {
     fn add_to(&self, mix: &mut [Stereo], first: i64) -> Result<(), Diagnostic> {
-        let silent_count = (-first).max(0) as usize;
-        let mut index = first.max(0) as usize % self.length;
-        for sum in mix.iter_mut().skip(silent_count) {
-            let [left, right] = self.blocks[index / BLOCK_SAMPLES].sample(index % BLOCK_SAMPLES);
-            sum[0] += left;
-            sum[1] += right;
-            index += 1;
-            if index == self.length {
-                index = 0;
-            }
+        let silent_count = ((-first).max(0) as usize).min(mix.len());
+        let mut rest = &mut mix[silent_count..];
+        let mut number = first.max(0) as usize;
+        while !rest.is_empty() {
+            let index = self.store.wrap(number)?;
+            let added = self.store.block(index / BLOCK_SAMPLES).add_to(rest, index % BLOCK_SAMPLES);
+            rest = &mut rest[added..];
+            number += added;
         }
         Ok(())
     }
 
-    fn sample_count(&self) -> Option<usize> {
-        Some(self.length)
+    fn sample_count(&self) -> Result<usize, Diagnostic> {
+        self.store.length()
     }
 
     fn position_secs(&self, time_secs: f64) -> f64 {
-        time_secs.max(0.0) % (self.length as f64 / f64::from(SAMPLE_RATE))
+        let time_secs = time_secs.max(0.0);
+        let number = sample_at(time_secs) as usize;
+        // Only a time past the end needs the length, which is not known until then.
+        if self.store.wrap(number).is_ok_and(|index| index != number)
+            && let Ok(length) = self.store.length()
+        {
+            return time_secs % (length as f64 / f64::from(SAMPLE_RATE));
+        }
+        time_secs
     }
 }

@@ -1,3 +1,4 @@
+use super::store::SampleBlock;
 use super::*;
 use crate::media::testing::MediaFolder;
 
@@ -8,6 +9,10 @@ fn samples_of(track: &Track, first: i64, count: usize) -> Vec<Stereo> {
     let mut samples = vec![[0.0; 2]; count];
     track.add_to(&mut samples, first).unwrap();
     samples
+}
+
+fn length_of(track: &Track) -> usize {
+    track.sample_count().unwrap()
 }
 
 /// Returns the amplitude of each side in the tone's middle.
@@ -41,9 +46,9 @@ fn every_format_starts_on_time_has_its_level_and_loops_at_its_length() {
     for encoding in encodings {
         let track =
             Track::open(&folder.ffmpeg(&format!("-f lavfi -i aevalsrc={BEEP}:s=48000:d=1 {encoding}"))).unwrap();
-        let onset = samples_of(&track, 0, track.length).iter().position(|[left, _]| left.abs() > 0.25).unwrap();
+        let onset = samples_of(&track, 0, length_of(&track)).iter().position(|[left, _]| left.abs() > 0.25).unwrap();
         assert!(onset.abs_diff(22_050) < 20, "{encoding}: the tone starts at {onset}");
-        assert!(track.length.abs_diff(44_100) <= 1, "{encoding}: it has {} samples", track.length);
+        assert!(length_of(&track).abs_diff(44_100) <= 1, "{encoding}: it has {} samples", length_of(&track));
         assert!(
             amplitudes(&track).iter().all(|side| (side - 0.5).abs() < 0.03),
             "{encoding}: {:?}",
@@ -71,7 +76,7 @@ fn surround_is_mixed_down_as_a_browser_does_it_by_either_decoder() {
             let track = Track::open(&folder.ffmpeg(&arguments)).unwrap();
             let heard = amplitudes(&track);
             assert!((0..2).all(|side| (heard[side] - expected[side]).abs() < 0.03), "{encoding} {channel}: {heard:?}");
-            assert!(track.length.abs_diff(44_100) <= 1, "{encoding}: it has {} samples", track.length);
+            assert!(length_of(&track).abs_diff(44_100) <= 1, "{encoding}: it has {} samples", length_of(&track));
         }
     }
 }
@@ -94,7 +99,8 @@ fn samples_at_our_own_rate_are_exact_across_blocks_and_round_the_loop() {
     wav.finalize().unwrap();
 
     let track = Track::open(&folder.path("a.wav")).unwrap();
-    assert!(matches!(track.blocks[..], [SampleBlock::Mono(_), SampleBlock::Stereo(_)]));
+    assert_eq!(length_of(&track), length as usize);
+    assert!(matches!([0, 1].map(|index| track.store.block(index)), [SampleBlock::Mono(_), SampleBlock::Stereo(_)]));
     let expected = (-3..length + 5).map(|index| sample(index.max(0) % length).map(|side| f32::from(side) / 32_768.0));
     assert!(samples_of(&track, -3, length as usize + 8).into_iter().eq(expected));
 }
@@ -108,4 +114,18 @@ fn a_playlist_or_a_broken_file_is_named_with_the_formats_that_are_read() {
         let text = Track::open(&folder.path("list.mp3")).unwrap_err().to_string();
         assert!(text.contains("list.mp3") && text.contains("FLAC"), "{text}");
     }
+}
+
+#[test]
+fn the_beginning_plays_before_the_end_is_known_and_a_later_part_waits_for_it() {
+    let track = Track { store: Arc::default() };
+    track.store.push(&vec![[0.25; 2]; BLOCK_SAMPLES]);
+    assert_eq!(samples_of(&track, 9, 1), [[0.25; 2]]);
+    assert_eq!(track.position_secs(1.0), 1.0);
+    std::thread::scope(|scope| {
+        let listener = scope.spawn(|| samples_of(&track, BLOCK_SAMPLES as i64, 2));
+        track.store.push(&[[0.5, 0.75]]);
+        track.store.end(Ok(()));
+        assert_eq!(listener.join().unwrap(), [[0.5, 0.75], [0.25; 2]]);
+    });
 }

@@ -23,7 +23,7 @@ pub fn describe(source: &SoundSource, scene: Scene, cargo: &mut Cargo) -> Result
     match (source, &scene.program.synth) {
         (SoundSource::File(path), _) => {
             let sound = &*scene.media.sounds[source];
-            let samples = sound.sample_count().unwrap_or(0);
+            let samples = sound.sample_count()?;
             Ok(SoundEntry::Track { file: cargo.add_file(encode(sound, samples, path)?), samples })
         }
         (SoundSource::Pass, Some(program)) => {
