@@ -1,6 +1,5 @@
 //! Reads and compiles shaders from texts, for the tests of this folder.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -24,18 +23,7 @@ pub fn read(name: &str, text: &str) -> Source {
 }
 
 pub fn options(entry: Entry) -> Options {
-    Options {
-        entry,
-        kernel: None,
-        channels: Default::default(),
-        points: true,
-        has_mesh: false,
-        wants_depth: false,
-        constants: Default::default(),
-        loop_budget: 1_000_000,
-        instrument: None,
-        controls: BTreeSet::new(),
-    }
+    Options::plain(entry)
 }
 
 /// Returns the code of a source's first entry point, or else of its first compute function.

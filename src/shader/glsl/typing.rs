@@ -13,7 +13,7 @@ use super::types::{Element, Fit, ValueType, fit_of_call};
 use super::variables::{OfferedVariable, type_of_free};
 use crate::shader::Number;
 use crate::shader::text::{
-    Meaning, Token, TokenKind, closing, find_outside_brackets, precedence, split_at_commas, text_at,
+    Meaning, Token, TokenKind, closing, find_outside_brackets, fold_operators, split_at_commas, text_at,
 };
 
 /// Returns the indices of the calls that reach a built-in, although the author has a function of that name.
@@ -69,7 +69,7 @@ impl<'a> Typer<'a> {
         // This is the common type of the choices that a `?` has offered so far.
         let mut choices: Option<ValueType> = None;
         loop {
-            let operand = self.binary(&mut rest, 0)?;
+            let operand = self.binary(&mut rest)?;
             let with_operand = choices.map_or(operand, |choices| choices.combined(":", operand));
             let Some(mark) = rest.next() else { return Some(with_operand) };
             match text_at(self.tokens, mark) {
@@ -99,15 +99,8 @@ impl<'a> Typer<'a> {
         inside
     }
 
-    fn binary(&mut self, rest: &mut Range<usize>, loosest: u8) -> Option<ValueType> {
-        let mut left = self.unary(rest)?;
-        while let Some(level) = precedence(self.peek(rest))
-            && level >= loosest
-        {
-            let operator = text_at(self.tokens, rest.next()?);
-            left = left.combined(operator, self.binary(rest, level + 1)?);
-        }
-        Some(left)
+    fn binary(&mut self, rest: &mut Range<usize>) -> Option<ValueType> {
+        fold_operators(self.tokens, rest, 0, &mut |rest| self.unary(rest), ValueType::combined)
     }
 
     /// No operator before or after an operand changes its type, but an index or a member does.

@@ -28,5 +28,6 @@ pub use lexer::{block_comment_length, first_token, lex};
 pub use preprocess::{TranslationUnit, preprocess, survey};
 pub use scopes::{Meaning, ScopeBuilder, Scopes, SymbolId, SymbolKind};
 pub use token::{
-    FileRange, SourceFiles, Token, TokenKind, closing, find_outside_brackets, precedence, split_at_commas, text_at,
+    FileRange, SourceFiles, Token, TokenKind, closing, find_outside_brackets, fold_operators, precedence,
+    split_at_commas, text_at,
 };

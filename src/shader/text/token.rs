@@ -157,3 +157,25 @@ pub fn precedence(operator: &str) -> Option<u8> {
         _ => return None,
     })
 }
+
+/// Reads operands that are joined by binary operators from the start of `rest`, which is a range of `tokens`.
+///
+/// `operand` reads one, and `combine` joins two. It stops before an operator with a [`precedence`] under `loosest`.
+pub fn fold_operators<T>(
+    tokens: &[Token],
+    rest: &mut Range<usize>,
+    loosest: u8,
+    operand: &mut impl FnMut(&mut Range<usize>) -> Option<T>,
+    combine: fn(T, &str, T) -> T,
+) -> Option<T> {
+    let mut left = operand(rest)?;
+    while rest.start < rest.end
+        && let Some(level) = precedence(text_at(tokens, rest.start))
+        && level >= loosest
+    {
+        let operator = text_at(tokens, rest.next()?);
+        let right = fold_operators(tokens, rest, level + 1, operand, combine)?;
+        left = combine(left, operator, right);
+    }
+    Some(left)
+}

@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::syntax::{ItemKind, WgslSyntax};
 use crate::shader::symbols::ProvidedName;
 use crate::shader::text::{
-    Meaning, Token, TokenKind, closing, find_outside_brackets, precedence, split_at_commas, text_at,
+    Meaning, Token, TokenKind, closing, find_outside_brackets, fold_operators, split_at_commas, text_at,
 };
 
 /// Brackets, aliases and constants that name others are followed this far.
@@ -235,7 +235,7 @@ impl<'a> Inference<'a> {
 
     /// Returns the type of the whole expression in `rest`.
     pub fn expression(&mut self, mut rest: Range<usize>) -> Option<InferredType> {
-        self.deeper(|inference| inference.binary(&mut rest, 0))
+        self.deeper(|inference| inference.binary(&mut rest))
     }
 
     fn deeper(&mut self, work: impl FnOnce(&mut Self) -> Option<InferredType>) -> Option<InferredType> {
@@ -274,15 +274,8 @@ impl<'a> Inference<'a> {
         if rest.is_empty() { "" } else { text_at(self.tokens, rest.start) }
     }
 
-    fn binary(&mut self, rest: &mut Range<usize>, loosest: u8) -> Option<InferredType> {
-        let mut left = self.unary(rest)?;
-        while let Some(level) = precedence(self.peek(rest))
-            && level >= loosest
-        {
-            let operator = text_at(self.tokens, rest.next()?);
-            left = left.combined(operator, self.binary(rest, level + 1)?);
-        }
-        Some(left)
+    fn binary(&mut self, rest: &mut Range<usize>) -> Option<InferredType> {
+        fold_operators(self.tokens, rest, 0, &mut |rest| self.unary(rest), InferredType::combined)
     }
 
     fn unary(&mut self, rest: &mut Range<usize>) -> Option<InferredType> {
