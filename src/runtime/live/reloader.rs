@@ -16,6 +16,7 @@ use crate::project::plan::Plan;
 use crate::runtime::build::{BuiltSketch, OpenSketch, SketchBuilder, SketchOpener};
 use crate::runtime::render::{BuildGoal, Gpu};
 use crate::runtime::threads;
+use crate::shader::rest_glsl;
 
 /// After this long with no save, passes that were shown with live numbers are compiled in full.
 const EDITING_RESTS_AFTER: Duration = Duration::from_millis(400);
@@ -369,6 +370,7 @@ impl Coordinator {
         let is_cancelled = self.is_refinement_cancelled.clone();
         let send = self.send.clone();
         _ = threads::with_deep_stack().spawn(move || {
+            rest_glsl();
             let goal = BuildGoal::ReadyForEdits { is_cancelled: &is_cancelled };
             if let Ok(sketch) = surviving(|| builder.build(version.opened, goal)) {
                 send(Report::Refined { revision: version.revision, gpu: builder.gpu.clone(), sketch });

@@ -2,6 +2,7 @@
 //!
 //! 1. [`syntax`] finds the declarations and what each name means. [`outline`] reports them to the loader.
 //! 2. [`rewrite`] makes the text that glslang compiles, in a helper process if [`isolation`] has one.
+//!    The window takes what it can from an earlier run, which is [`kept`].
 //! 3. [`spirv`] repairs glslang's output, and naga reads it.
 //! 4. [`tables`] and [`defaults`] undo two of glslang's habits, and [`workarounds`] two of naga's faults.
 //!
@@ -12,6 +13,7 @@ mod defaults;
 mod functions;
 pub(super) mod glslang;
 mod isolation;
+mod kept;
 mod log;
 mod outline;
 mod rewrite;
@@ -28,11 +30,14 @@ mod variables;
 mod version;
 mod workarounds;
 
+use std::hash::Hash;
+
 use naga::{Module, ShaderStage};
 
 #[cfg(test)]
 pub use functions::glsl_function_names;
 pub use isolation::{check_for_webgl, isolate_glsl, release_compiler_memory, serve_glsl};
+pub use kept::{keep_glsl_in, rest_glsl};
 pub use outline::{entries, globals};
 pub use syntax::{GlslSyntax, is_keyword};
 pub use version::{drop_precision, predefined_macros, version_of};
@@ -69,7 +74,8 @@ pub fn parse(
         return Err(unit.files.error(stray, format!("`{}` cannot appear here in GLSL", stray.text)));
     }
     let rewritten = rewrite::rewrite(unit, syntax, stage, options);
-    let (input, output) = run_glslang(&rewritten, stage)?;
+    let pass = (&unit.files.all()[0].path, options.instrument.is_some());
+    let (input, output) = run_glslang(pass, &rewritten, stage)?;
     let words = output.map_err(|log| log::first_error(&log, &input, unit, syntax))?;
     let prepared = spirv::prepare(&words).map_err(unsupported)?;
     let mut module = read_spirv(&prepared.words)?;
@@ -85,15 +91,16 @@ pub fn parse(
 
 /// Returns the text that glslang was last given, and what it made of that.
 fn run_glslang(
+    pass: impl Hash + Copy,
     rewritten: &RewrittenGlsl,
     stage: ShaderStage,
 ) -> Result<(GeneratedText, Result<Vec<u32>, GlslangLog>), Diagnostic> {
     let mut input = rewritten.write(rewritten.profile);
-    let mut output = isolation::compile(&input.text, stage)?;
+    let mut output = kept::compile(pass, &input.text, stage)?;
     // Desktop code often states no version, and only glslang knows every form that ES lacks.
     if rewritten.profile == Profile::Es && output.as_ref().is_err_and(|log| log::blames_profile(log)) {
         input = rewritten.write(Profile::Desktop);
-        output = isolation::compile(&input.text, stage)?;
+        output = kept::compile(pass, &input.text, stage)?;
     }
     Ok((input, output))
 }

@@ -27,10 +27,12 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
 use winit::window::{Window, WindowId};
 
 use crate::base::diagnostic::{Diagnostic, report};
+use crate::base::files::cache_folder;
 use crate::base::panics;
 use crate::project::load::Request;
 use crate::runtime::live::{Live, Reloader};
 use crate::runtime::render::{self, Gpu};
+use crate::shader::keep_glsl_in;
 use crate::studio::control::Controllers;
 use crate::studio::interrupt;
 use crate::studio::memory::{MemoryFile, Remembered};
@@ -101,6 +103,9 @@ impl Waker {
 
 /// Runs until the window is closed.
 pub fn run(launch: Launch) -> Result<(), Diagnostic> {
+    if let Some(folder) = cache_folder("glsl") {
+        keep_glsl_in(folder);
+    }
     // Compiling the sketch, loading the drivers and opening the window all overlap.
     let waker = Waker::default();
     let reloader = Reloader::start(for_window(launch.request.clone()), waker.sending(Wake::News));
