@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::ir::LiveSlots;
+use super::ir::tables::BufferedTables;
 use super::{Entry, Shape, SourceMap, backends, contained, instrument, ir, names, storage};
 use crate::base::diagnostic::{Diagnostic, Span};
 
@@ -103,6 +104,24 @@ pub struct Stage {
     pub most_work: u64,
 }
 
+/// What matters of a driver to the code that it is given.
+#[derive(Clone, Copy, Debug)]
+pub struct Driver {
+    /// It is Direct3D 12 with FXC for its compiler, which refuses much that others take.
+    pub is_fxc: bool,
+    /// It draws with the processor.
+    pub is_software: bool,
+    /// The stage may bind one more storage buffer than it does.
+    pub has_spare_buffer: bool,
+}
+
+/// A stage that is ready for one driver.
+pub struct DriverStage {
+    pub module: naga::Module,
+    /// The module reads its large constant arrays from a buffer of these bytes, which is its last binding.
+    pub tables: Option<Vec<u8>>,
+}
+
 impl Stage {
     /// Whether the stage has a function whose text is within `span`.
     pub fn has_code_in(&self, span: &Span) -> bool {
@@ -113,9 +132,22 @@ impl Stage {
         starts.any(|start| start.file.path == span.file.path && span.bytes.contains(&start.bytes.start))
     }
 
-    /// The module to give Direct3D 12 when its compiler is FXC, which refuses much that others take.
-    pub fn module_for_fxc(&self) -> naga::Module {
-        ir::fxc::rewrite(&self.module)
+    /// Returns the stage as `driver` is to be given it.
+    pub fn for_driver(&self, driver: Driver) -> DriverStage {
+        let is_vertex = self.module.entry_points[0].stage == naga::ShaderStage::Vertex;
+        let group = if is_vertex { ir::VERTEX_GROUP } else { ir::MAIN_GROUP };
+        let buffered = if driver.has_spare_buffer { ir::tables::move_to_buffer(self, group) } else { None };
+        let (mut module, tables) = match buffered {
+            Some(BufferedTables { module, bytes }) => (module, Some(bytes)),
+            None => (self.module.clone(), None),
+        };
+        if driver.is_fxc {
+            module = ir::fxc::rewrite(&module);
+        }
+        if driver.is_software {
+            ir::software::compile_only_once(&mut module);
+        }
+        DriverStage { module, tables }
     }
 
     /// How many 16-byte slots the uniform buffer has.
@@ -170,7 +202,7 @@ impl Shader {
         self.derived.live.get_or_init(|| self.with_live_numbers(LiveSlots::All)).as_ref()
     }
 
-    /// A variant that reads only these of [`Self::live`]'s fragment slots, and so runs nearly as fast as the shader.
+    /// A variant that reads only these of [`Self::live`]'s main slots, and so runs nearly as fast as the shader.
     pub fn live_in(&self, slots: &BTreeSet<usize>) -> Option<Arc<Self>> {
         if slots.is_empty() {
             return None;
@@ -178,12 +210,8 @@ impl Shader {
         self.with_live_numbers(LiveSlots::Only(slots))
     }
 
-    fn with_live_numbers(&self, fragment_slots: LiveSlots) -> Option<Arc<Self>> {
-        // A variant is warmed up by running it, which must change nothing.
-        if self.entry == Entry::Compute || self.storage().any(|storage| storage.is_written) {
-            return None;
-        }
-        let main = ir::with_live_numbers(&self.main, ir::MAIN_GROUP, fragment_slots)?;
+    fn with_live_numbers(&self, main_slots: LiveSlots) -> Option<Arc<Self>> {
+        let main = ir::with_live_numbers(&self.main, ir::MAIN_GROUP, main_slots)?;
         let vertex = match &self.vertex {
             Some(vertex) => Some(ir::with_live_numbers(vertex, ir::VERTEX_GROUP, LiveSlots::All)?),
             None => None,

@@ -9,7 +9,7 @@
 //!
 //! The rules of this folder:
 //!
-//! - It needs no GPU, and reads no file except through the [`ReadFile`] that it is given.
+//! - It needs no GPU, and reads no file of a sketch except through the [`ReadFile`] that it is given.
 //! - It knows no other host. A host recognises its files through [`Words`], and describes itself with a [`Framing`].
 //! - Every name that wetpaint feeds is a row in [`names`].
 //! - Any text gives a [`Shader`] or a diagnostic that points into the author's files, and never a panic.
@@ -40,11 +40,11 @@ mod words;
 pub use backends::web;
 pub use backends::{Backend, is_translation, translate, translate_for_all_backends};
 pub use code::{Code, Options, contained};
-pub use compiled::{Binding, Dimension, Provider, Shader, Stage, Uniform};
+pub use compiled::{Binding, Dimension, Driver, DriverStage, Provider, Shader, Stage, Uniform};
 pub use further_errors::all_errors;
 #[cfg(test)]
 pub use glsl::glsl_function_names;
-pub use glsl::{check_for_webgl, isolate_glsl, release_compiler_memory, serve_glsl};
+pub use glsl::{check_for_webgl, isolate_glsl, keep_glsl_in, release_compiler_memory, rest_glsl, serve_glsl};
 pub use highlight::{Highlighter, Notation, Syntax, SyntaxRun};
 pub use ir::LoopBudget;
 pub use outline::{DeclaredUniform, Global, GlobalKind};

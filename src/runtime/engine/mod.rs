@@ -326,13 +326,16 @@ impl Engine {
         }
     }
 
-    /// Has the driver compile one variant with live numbers, by drawing a pixel of it aside. Returns whether there was one.
+    /// Has the driver compile one variant with live numbers, by running a pixel or a workgroup of it aside.
+    ///
+    /// Returns whether there was one.
     pub fn warm_up_a_variant(&mut self) -> bool {
         let built = self.renderer.built().clone();
         let Some((pass, variant)) = built.cold_variants.iter().find(|(_, variant)| !variant.pipeline.is_warm()) else {
             return false;
         };
         let output = SideOutput::new(&self.renderer.gpu, &variant.shader, &variant.pipeline, [1, 1]);
+        let part = if output.is_some() { Part::Whole } else { Part::Workgroups { first: [0; 3], counts: [1; 3] } };
         let run = PassRun { pass: *pass, layer: 0 };
         if let Some(mut rehearsal) = self.rehearse(run) {
             rehearsal.draw(&SideDraw {
@@ -342,7 +345,7 @@ impl Engine {
                 records: None,
                 argument: [0; 3],
                 output: output.as_ref(),
-                parts: &[Part::Whole],
+                parts: &[part],
                 pixel: Some([0, 0]),
             });
         }

@@ -11,7 +11,7 @@ use crate::project::plan::{Draw, Pass, PassKind, Target};
 use crate::project::sketch::settings::{Blend, Format, Mode};
 use crate::runtime::engine::Engine;
 use crate::runtime::render::{
-    Gpu, Part, PassRun, Pipeline, RecordSheet, Rehearsal, Renderer, SideDraw, SideOutput, Texture,
+    Gpu, Part, PassRun, Pipeline, RecordSheet, Rehearsal, Renderer, SideDraw, SideOutput, Texture, can_scissor,
 };
 use crate::shader::Shader;
 use crate::shader::instrument::{Instrument, OUTPUT_BITS, ROW_RECORDS, TraceMethod};
@@ -63,7 +63,10 @@ impl Errand {
             Subject::Pixel(pixel @ [x, y]) | Subject::Fragment(pixel @ [x, y], _) => {
                 let mut errand =
                     Self::whole(renderer, run, [first_record, x | y << 16, output | records << OUTPUT_BITS]);
-                errand.only_pixel = Some(pixel);
+                let draw = renderer.plan().passes[spot.pass].draw();
+                if draw.is_some_and(|draw| can_scissor(&renderer.gpu, draw)) {
+                    errand.only_pixel = Some(pixel);
+                }
                 if let Subject::Fragment(_, primitive) = spot.subject
                     && let Some(shapes) = Shapes::of(renderer.built(), spot.pass)
                 {

@@ -132,8 +132,7 @@ impl Viewer {
 
     fn cover(&self, gpu: &Gpu, picture: &Picture, size_px: [u32; 2], plane: Plane, other: Option<Plane>) -> Cover {
         if *picture == Picture::whole(picture.plane.clone()) {
-            let blit = if size_px == plane.size_px() { Blit::Show } else { Blit::ShowScaled };
-            return blit.prepare(gpu, &plane.view(), self.format);
+            return Blit::to_show(plane.size_px(), size_px).prepare(gpu, &plane.view(), self.format);
         }
         let compared = other.zip(picture.compared.as_ref().map(|(_, comparison)| *comparison));
         let (comparison, wipe) = match compared {

@@ -132,3 +132,61 @@ fn only_what_changed_is_compiled_again() {
     assert_eq!(kept.collect::<Vec<_>>(), [false, true]);
     assert_eq!(player.advance(1).pixel(0, 0), [2.0; 4]);
 }
+
+#[test]
+fn a_number_in_a_compute_pass_is_served_live_and_readying_that_changes_no_store() {
+    let common = "struct Sums { level: f32, runs: atomic<u32> } var<storage, read_write> sums: Sums;";
+    let grow = "var<workgroup> step: f32;
+        @compute @workgroup_size(1) fn grow() {
+            step = 0.25;
+            sums.level += workgroupUniformLoad(&step) + 100.0 * f32(atomicAdd(&sums.runs, 1u));
+        }";
+    let folder = Folder::new(&[
+        ("common.wgsl", common),
+        ("grow.wgsl", grow),
+        ("image.wgsl", &wgsl("sums.level, f32(atomicLoad(&sums.runs)), 0, 0")),
+        ("sketch.toml", "[pass.grow]\ncount = 1"),
+    ]);
+    let mut player = folder.play([1, 1]);
+    player.advance(1).rest();
+    assert_eq!(player.advance(1).pixel(0, 0), [100.5, 2.0, 0.0, 0.0]);
+    folder.write("grow.wgsl", grow.replace("0.25", "0.5"));
+    assert!(player.hurry());
+    assert_eq!(player.advance(1).pixel(0, 0), [301.25, 3.0, 0.0, 0.0]);
+}
+
+#[test]
+fn a_pass_that_runs_once_runs_once_for_a_number_edit() {
+    let seed = "@compute @workgroup_size(1) fn seed() { level[0] += 0.25; }";
+    let folder = Folder::new(&[
+        ("common.wgsl", "var<storage, read_write> level: array<f32, 1>;"),
+        ("seed.wgsl", seed),
+        ("image.wgsl", &wgsl("level[0]")),
+        ("sketch.toml", "[pass.seed]\nonce = true"),
+    ]);
+    let mut player = folder.play([1, 1]);
+    player.advance(3).rest();
+    folder.write("seed.wgsl", seed.replace("0.25", "0.5"));
+    assert!(player.hurry());
+    assert_eq!(player.advance(3).pixel(0, 0), [0.75; 4]);
+    player.rest();
+    assert_eq!(player.advance(3).pixel(0, 0), [0.75; 4]);
+}
+
+#[test]
+fn a_large_table_reads_the_same_from_its_buffer() {
+    let rows: Vec<String> =
+        (0..40).map(|n| format!("Row({n}, vec3({n}, 0.5, -{n}), mat3(mat2(1, 2, 3, {n})))")).collect();
+    let odd: Vec<String> = (0..70).map(|n| format!("{}u", 2 * n + 1)).collect();
+    let tables = format!(
+        "struct Row {{ int id; vec3 place; mat3 turn; }};\nRow rows[] = Row[]({});\nconst uint odd[] = uint[]({});\n",
+        rows.join(", "),
+        odd.join(", ")
+    );
+    let color = "rows[int(p.x)].id, rows[int(p.x)].place.z, rows[int(p.x)].turn[1].y, odd[int(p.x)]";
+    let folder = Folder::new(&[("a.glsl", &(tables + &glsl(color)))]);
+    let mut player = folder.play([80, 1]);
+    assert!(player.playback.sketch().built.passes.raw[0].pipeline.layouts[0].tables.is_some());
+    assert_eq!(player.advance(1).pixel(7, 0), [7.0, -7.0, 7.0, 15.0]);
+    assert_eq!(player.pixel(79, 0), [39.0, -39.0, 39.0, 139.0]);
+}

@@ -137,7 +137,8 @@ impl PassState {
                 let binder = StageBinder { gpu, resources, id, material, stage, buffers, records };
                 let mut bound = vec![Bound::Buffer(buffers.uniforms.clone())];
                 bound.extend(stage.bindings.iter().filter_map(|binding| binder.find(binding)));
-                groups.push(gpu.bind(layout, bound.iter().map(Bound::resource)));
+                bound.extend(layout.tables.clone().map(Bound::Buffer));
+                groups.push(gpu.bind(&layout.raw, bound.iter().map(Bound::resource)));
             }
         }
         groups

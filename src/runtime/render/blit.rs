@@ -26,7 +26,10 @@ pub enum Blit {
     ResampleVolume,
     /// The result is opaque and has its top row first, as screens want it. The sizes are the same.
     Show,
+    /// As `Show`, at another size.
     ShowScaled,
+    /// As `Show`, at a much smaller size. Each pixel is the mean of four taps.
+    ShowShrunk,
 }
 
 /// A cover is a pipeline with its inputs, ready to fill a viewport.
@@ -59,6 +62,19 @@ impl Blitter {
 }
 
 impl Blit {
+    /// Returns the way to show a picture of `picture_px` in a viewport of `viewport_px`.
+    pub fn to_show(picture_px: [u32; 2], viewport_px: [u32; 2]) -> Self {
+        // One tap already spans a pixel that is less than one and a half texels wide, and more would only blur it.
+        let is_spanned = |axis: usize| 2 * picture_px[axis] < 3 * viewport_px[axis];
+        if picture_px == viewport_px {
+            Self::Show
+        } else if is_spanned(0) && is_spanned(1) {
+            Self::ShowScaled
+        } else {
+            Self::ShowShrunk
+        }
+    }
+
     fn entry_point(self) -> &'static str {
         match self {
             Self::Copy => "copy",
@@ -69,11 +85,12 @@ impl Blit {
             Self::ResampleVolume => "resample_volume",
             Self::Show => "show",
             Self::ShowScaled => "show_scaled",
+            Self::ShowShrunk => "show_shrunk",
         }
     }
 
     fn is_filtered(self) -> bool {
-        matches!(self, Self::Resample | Self::ResampleVolume | Self::ShowScaled)
+        matches!(self, Self::Resample | Self::ResampleVolume | Self::ShowScaled | Self::ShowShrunk)
     }
 
     /// Readies a draw of `source` over a target of `format`.

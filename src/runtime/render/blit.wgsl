@@ -61,12 +61,13 @@ fn show(corner: Corner) -> @location(0) vec4f {
 
 @fragment
 fn show_scaled(corner: Corner) -> @location(0) vec4f {
+    return vec4f(saturate(textureSampleLevel(source, bilinear, vec2f(corner.uv.x, 1.0 - corner.uv.y), 0.0).rgb), 1.0);
+}
+
+@fragment
+fn show_shrunk(corner: Corner) -> @location(0) vec4f {
     let uv = vec2f(corner.uv.x, 1.0 - corner.uv.y);
     let reach = 0.25 * fwidth(uv);
-    // One tap already spans a pixel that is less than one and a half texels wide, and more would only blur it.
-    if all(4.0 * reach * vec2f(textureDimensions(source)) < vec2f(1.5)) {
-        return vec4f(saturate(textureSampleLevel(source, bilinear, uv, 0.0).rgb), 1.0);
-    }
     var sum = vec3f();
     for (var tap = 0u; tap < 4u; tap++) {
         let offset = 2.0 * vec2f(f32(tap & 1u), f32(tap >> 1u)) - 1.0;

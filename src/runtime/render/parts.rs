@@ -97,8 +97,7 @@ impl Work {
         let row_work = shader.main.most_work.saturating_mul(width.into());
         let primitives = u64::from(primitives_per_instance(draw)) * u64::from(draw.instances);
         let vertices = u64::from(draw.count) * u64::from(draw.instances);
-        // Mesa's software driver does not draw a multisampled target the same when it is scissored.
-        let rows_would_show = draw.antialias && gpu.is_software();
+        let rows_would_show = !can_scissor(gpu, draw);
         match &shader.vertex {
             Some(vertex) if vertices > MOST_VERTICES_FOR_ROWS || writes_from_vertices(shader) || rows_would_show => {
                 let grain = primitives.div_ceil(MOST_UNITS).max(1);
@@ -152,6 +151,11 @@ impl Work {
             }
         }
     }
+}
+
+/// Mesa's software driver does not draw a multisampled target the same when it is scissored.
+pub fn can_scissor(gpu: &Gpu, draw: &Draw) -> bool {
+    !(draw.antialias && gpu.is_software())
 }
 
 /// A vertex that writes a store must run exactly once.

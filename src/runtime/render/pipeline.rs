@@ -1,20 +1,17 @@
 //! The GPU objects that draw one pass.
 
-use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use naga::StorageAccess;
-
+use super::device_stage::{self, StageLayout};
 use super::mesh::{GpuMesh, VERTEX_LAYOUT};
 use super::parts::batches;
-use super::texture::{view_dimension, wgpu_format};
+use super::texture::wgpu_format;
 use super::{Gpu, Part};
 use crate::base::diagnostic::Diagnostic;
 use crate::project::plan::{Background, Draw, Pass, PassKind};
 use crate::project::sketch::settings::{Blend, Cull, Format, Mode};
-use crate::shader::storage::{Storage, StorageKind};
-use crate::shader::{Binding, Shader, Stage, contained};
+use crate::shader::{Shader, contained};
 
 pub const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
@@ -78,7 +75,7 @@ pub struct Pipeline {
     is_warm: AtomicBool,
     raw: Raw,
     /// There is one layout for each of the shader's stages.
-    pub layouts: Vec<wgpu::BindGroupLayout>,
+    pub layouts: Vec<StageLayout>,
 }
 
 /// Four is the one count that every device has.
@@ -173,56 +170,6 @@ fn primitives(draw: &Draw, sized_points: bool) -> (wgpu::PrimitiveTopology, Opti
     }
 }
 
-fn layout(gpu: &Gpu, name: &str, stage: &Stage, visibility: wgpu::ShaderStages) -> wgpu::BindGroupLayout {
-    let buffer = |ty| wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None };
-    let resources = stage.bindings.iter().map(|binding| match binding {
-        Binding::Texture(_, dimension) => wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: view_dimension(*dimension),
-            multisampled: false,
-        },
-        Binding::Sampler(_) => wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
-        Binding::Storage(Storage { kind: StorageKind::Buffer(_), access, .. }) => {
-            buffer(wgpu::BufferBindingType::Storage { read_only: !access.contains(StorageAccess::STORE) })
-        }
-        Binding::Storage(Storage { kind: StorageKind::Texture(format, dimension), access, .. }) => {
-            wgpu::BindingType::StorageTexture {
-                access: match (access.contains(StorageAccess::LOAD), access.contains(StorageAccess::STORE)) {
-                    (true, true) => wgpu::StorageTextureAccess::ReadWrite,
-                    (true, false) => wgpu::StorageTextureAccess::ReadOnly,
-                    (false, _) => wgpu::StorageTextureAccess::WriteOnly,
-                },
-                format: wgpu_format(*format),
-                view_dimension: view_dimension(*dimension),
-            }
-        }
-        Binding::LoopReport | Binding::Arrivals => buffer(wgpu::BufferBindingType::Storage { read_only: false }),
-        Binding::Numbers => buffer(wgpu::BufferBindingType::Uniform),
-        Binding::Records => wgpu::BindingType::StorageTexture {
-            access: wgpu::StorageTextureAccess::WriteOnly,
-            format: wgpu::TextureFormat::Rgba32Uint,
-            view_dimension: wgpu::TextureViewDimension::D2,
-        },
-    });
-    let types = std::iter::once(buffer(wgpu::BufferBindingType::Uniform)).chain(resources);
-    let entries: Vec<_> = (0..)
-        .zip(types)
-        .map(|(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None })
-        .collect();
-    gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(name), entries: &entries })
-}
-
-/// wgpu's own loop bound is left out: it reports nothing, and slows both the compile and the loop.
-#[allow(unsafe_code, reason = "the driver is trusted with loops that our guard has bounded")]
-fn shader_module(gpu: &Gpu, name: &str, stage: &Stage) -> wgpu::ShaderModule {
-    let module = if gpu.compiles_with_fxc() { stage.module_for_fxc() } else { stage.module.clone() };
-    let descriptor =
-        wgpu::ShaderModuleDescriptor { label: Some(name), source: wgpu::ShaderSource::Naga(Cow::Owned(module)) };
-    let checks = wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
-    // SAFETY: each loop of a `Stage` is proven to end or is guarded, and every other check stays on.
-    unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) }
-}
-
 impl Pipeline {
     pub fn new(gpu: &Gpu, pass: &Pass, shader: &Shader) -> Result<Self, Diagnostic> {
         let reports_from_vertices = shader.vertex.as_ref().is_some_and(|stage| !stage.loops.is_empty());
@@ -248,12 +195,11 @@ impl Pipeline {
     }
 
     fn build(gpu: &Gpu, name: &str, shader: &Shader, key: PipelineKey) -> Self {
-        let main_stage = if key.raster.is_some() { wgpu::ShaderStages::FRAGMENT } else { wgpu::ShaderStages::COMPUTE };
-        let stages = shader.stages().zip([main_stage, wgpu::ShaderStages::VERTEX]);
-        let layouts: Vec<_> = stages.map(|(stage, visibility)| layout(gpu, name, stage, visibility)).collect();
+        let (modules, layouts): (Vec<_>, Vec<_>) =
+            shader.stages().map(|stage| device_stage::create(gpu, name, stage)).unzip();
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label: Some(name),
-            bind_group_layouts: &layouts.iter().map(Some).collect::<Vec<_>>(),
+            bind_group_layouts: &layouts.iter().map(|layout| Some(&layout.raw)).collect::<Vec<_>>(),
             immediate_size: 0,
         });
         let raw = match key.raster {
@@ -264,7 +210,7 @@ impl Pipeline {
                     gpu.filled_buffer(name, bytemuck::cast_slice(&indices), wgpu::BufferUsages::INDEX)
                 };
                 Raw::Render {
-                    pipeline: Self::render_pipeline(gpu, name, shader, &raster, &layout, topology),
+                    pipeline: Self::render_pipeline(gpu, name, &modules, &raster, &layout, topology),
                     indices: indices.filter(|indices| !indices.is_empty()).map(upload),
                     draw: raster.draw,
                 }
@@ -272,7 +218,7 @@ impl Pipeline {
             None => Raw::Compute(gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
                 label: Some(name),
                 layout: Some(&layout),
-                module: &shader_module(gpu, name, &shader.main),
+                module: &modules[0],
                 entry_point: None,
                 compilation_options: Default::default(),
                 cache: gpu.pipeline_cache(),
@@ -281,16 +227,15 @@ impl Pipeline {
         Self { key, id: super::stamps::fresh_stamp(), is_warm: AtomicBool::new(!gpu.is_software()), raw, layouts }
     }
 
+    /// `modules` has the fragment stage, and then any vertex stage.
     fn render_pipeline(
         gpu: &Gpu,
         name: &str,
-        shader: &Shader,
+        modules: &[wgpu::ShaderModule],
         Raster { format, draw, has_mesh, further_outputs, .. }: &Raster,
         layout: &wgpu::PipelineLayout,
         topology: wgpu::PrimitiveTopology,
     ) -> wgpu::RenderPipeline {
-        let module = |stage: &Stage| shader_module(gpu, name, stage);
-        let vertex = shader.vertex.as_ref().map(module);
         let buffers: &[_] = if *has_mesh { &[Some(VERTEX_LAYOUT)] } else { &[] };
         let target = wgpu::ColorTargetState { blend: blend_state(draw.blend), ..wgpu_format(*format).into() };
         let cull_mode = match draw.cull {
@@ -301,7 +246,7 @@ impl Pipeline {
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some(name),
             layout: Some(layout),
-            vertex: match &vertex {
+            vertex: match modules.get(1) {
                 Some(module) => wgpu::VertexState { module, entry_point: None, buffers, ..gpu.covering_vertices() },
                 None => gpu.covering_vertices(),
             },
@@ -321,7 +266,7 @@ impl Pipeline {
             }),
             multisample: wgpu::MultisampleState { count: sample_count(draw), ..Default::default() },
             fragment: Some(wgpu::FragmentState {
-                module: &module(&shader.main),
+                module: &modules[0],
                 entry_point: None,
                 compilation_options: Default::default(),
                 targets: &vec![Some(target); 1 + further_outputs],
@@ -333,6 +278,7 @@ impl Pipeline {
 
     pub fn dispatch(&self, pass: &mut wgpu::ComputePass, inputs: &[wgpu::BindGroup], [x, y, z]: [u32; 3]) {
         let Raw::Compute(raw) = &self.raw else { return };
+        self.is_warm.store(true, Ordering::Relaxed);
         pass.set_pipeline(raw);
         pass.set_bind_group(0, &inputs[0], &[]);
         pass.dispatch_workgroups(x, y, z);

@@ -141,7 +141,9 @@ impl Renderer {
 
         let is_old_store =
             |store: StoreId| self.resources.stores.iter().any(|old| old.memory == new.stores[store].memory);
-        if is_same_code && is_same_work && pass.written_stores().all(is_old_store) {
+        // A pass that has run once with live numbers must not run again when its full compile takes over.
+        let is_same_text = is_same_code || Arc::ptr_eq(&self.plan().passes[old].shader, &pass.shader);
+        if is_same_text && is_same_work && pass.written_stores().all(is_old_store) {
             state.once = self.passes[old].once;
         }
         state

@@ -180,7 +180,7 @@ fn write_glsl(stage: &Stage) -> Result<String, Box<dyn Error>> {
 }
 
 fn write_hlsl(stage: &Stage) -> Result<String, Box<dyn Error>> {
-    let module = stage.module_for_fxc();
+    let module = ir::fxc::rewrite(&stage.module);
     let info = ir::validate(&module, &stage.map)?;
     let options = hlsl::Options { force_loop_bounding: false, ..Default::default() };
     let mut code = String::new();

@@ -17,6 +17,7 @@
 mod builder;
 mod constants;
 mod entry;
+mod flows;
 pub mod fxc;
 mod guard;
 mod instrument;
@@ -27,7 +28,9 @@ mod non_finite;
 mod numbers;
 mod replace;
 mod resources;
+pub mod software;
 mod stage;
+pub mod tables;
 #[cfg(test)]
 pub mod testing;
 mod uniforms;

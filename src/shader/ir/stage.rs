@@ -86,7 +86,8 @@ impl CheckedStage {
     pub fn finish(mut self, interface: &Interface, group: u32, options: &Options) -> Result<Stage, Diagnostic> {
         resources::make_unwritten_buffers_read_only(&mut self.module, &self.info);
         workarounds::pass_whole_variables(&mut self.module);
-        let guarded = guard::apply(&mut self.module, &self.map, LoopBudget::new(options.loop_budget));
+        let fed: Vec<_> = self.globals.iter().map(|global| global.handle).collect();
+        let guarded = guard::apply(&mut self.module, &self.map, &fed, LoopBudget::new(options.loop_budget));
         non_finite::test_by_bits(&mut self.module);
         resources::textures::adapt(&mut self.module);
         let uniforms = entry::wrap(&mut self, interface, guarded.guard, options)?;

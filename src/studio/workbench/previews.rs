@@ -99,7 +99,7 @@ impl EffectPreviews {
             self.stop();
         }
         let sample = self.sample.get_or_insert_with(|| Texture::new(gpu, "sample", desc));
-        gpu.submit("sample", |encoder| Blit::ShowScaled.draw(gpu, encoder, &picture.view(), &sample.plane(0, 0)));
+        gpu.submit("sample", |encoder| Blit::ShowShrunk.draw(gpu, encoder, &picture.view(), &sample.plane(0, 0)));
     }
 }
 

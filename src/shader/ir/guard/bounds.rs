@@ -39,6 +39,16 @@ struct Counter {
     limit: Value,
 }
 
+fn turns_between(start: f64, limit: f64, step: f64) -> Length {
+    let reach = start.abs().max(limit.abs()) + step.abs();
+    if reach < step.abs() * MOST_STEPS_FROM_ZERO && reach < LARGEST_COUNT {
+        // One turn is for a limit that is itself allowed, and one for the test that ends the loop.
+        Length::AtMost(((limit - start) / step).max(0.0).floor() + 2.0)
+    } else {
+        Length::Unknown
+    }
+}
+
 impl LoopSite<'_> {
     pub fn length(&self) -> Length {
         let Some(Counter { variable, step, limit }) = self.counter() else { return Length::Unknown };
@@ -47,15 +57,18 @@ impl LoopSite<'_> {
         if ty.scalar_kind() == Some(ScalarKind::Uint) && step < 0.0 {
             return Length::Unknown;
         }
-        let Some(start) = self.start(variable) else { return Length::Counted };
-        let Some(limit) = self.constant(limit) else { return Length::Counted };
+        let start = self.start(variable).and_then(|start| self.constant(start));
+        let Some((start, limit)) = start.zip(self.constant(limit)) else { return Length::Counted };
+        turns_between(start, limit, step)
+    }
 
-        let reach = start.abs().max(limit.abs()) + step.abs();
-        if reach < step.abs() * MOST_STEPS_FROM_ZERO && reach < LARGEST_COUNT {
-            // One turn is for a limit that is itself allowed, and one for the test that ends the loop.
-            Length::AtMost(((limit - start) / step).max(0.0).floor() + 2.0)
-        } else {
-            Length::Unknown
+    /// Bounds a [`Length::Counted`] loop, if `magnitude` knows how far from zero its start and its limit can be.
+    pub fn most_turns(&self, mut magnitude: impl FnMut(Value) -> Option<f64>) -> Option<f64> {
+        let Counter { variable, step, limit } = self.counter()?;
+        let start = magnitude(self.start(variable)?)?;
+        match turns_between(-start, magnitude(limit)?, step.abs()) {
+            Length::AtMost(turns) => Some(turns),
+            Length::Counted | Length::Unknown => None,
         }
     }
 
@@ -99,13 +112,13 @@ impl LoopSite<'_> {
         }
     }
 
-    /// The constant that `variable` holds when the loop starts.
-    fn start(&self, variable: Handle<LocalVariable>) -> Option<f64> {
+    /// The value that `variable` holds when the loop starts.
+    fn start(&self, variable: Handle<LocalVariable>) -> Option<Value> {
         match self.before.iter().rfind(|statement| self.writes(statement, variable)) {
-            Some(Statement::Store { value, .. }) => self.constant(*value),
+            Some(Statement::Store { value, .. }) => Some(*value),
             // A variable's initialiser runs once for the function, and not each time that the loop starts.
             None if self.depth == 0 && self.count_writes(&self.function.body, variable) == 1 => {
-                self.constant(self.function.local_variables[variable].init?)
+                self.function.local_variables[variable].init
             }
             _ => None,
         }

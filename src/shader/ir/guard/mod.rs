@@ -5,6 +5,7 @@
 
 mod bounds;
 mod loops;
+mod magnitudes;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -74,8 +75,10 @@ pub struct Guarded {
 }
 
 /// Guards the loops of `module` that need it. The entry point must then call [`Guard::begin`] and [`Guard::end`].
-pub fn apply(module: &mut Module, map: &SourceMap, budget: LoopBudget) -> Guarded {
-    let survey = survey::survey(module, budget);
+///
+/// The host gives the variables in `fed` their values.
+pub fn apply(module: &mut Module, map: &SourceMap, fed: &[Handle<GlobalVariable>], budget: LoopBudget) -> Guarded {
+    let survey = survey::survey(module, fed, budget);
     if survey.treatments.iter().all(|treatment| *treatment == Treatment::CountOnly) {
         return Guarded { guard: None, loops: Vec::new(), most_work: survey.operations as u64 };
     }

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::ops::AddAssign;
 
-use naga::{Block, Function, Module, Statement};
+use naga::{Block, Function, GlobalVariable, Handle, Module, Statement};
 
 use super::bounds::{Length, LoopSite};
+use super::magnitudes::Magnitudes;
 use super::{LoopBudget, work};
 use crate::shader::ir::walk::{self, FunctionId};
 
@@ -48,14 +49,26 @@ impl AddAssign for Cost {
 
 struct Surveyor<'a> {
     module: &'a Module,
+    magnitudes: Magnitudes<'a>,
+    /// This function is being surveyed.
+    id: FunctionId,
     budget: LoopBudget,
     function_costs: HashMap<FunctionId, Cost>,
     treatments: Vec<Treatment>,
 }
 
-pub fn survey(module: &Module, budget: LoopBudget) -> Survey {
-    let mut surveyor = Surveyor { module, budget, function_costs: HashMap::new(), treatments: Vec::new() };
+/// The host gives the variables in `fed` their values.
+pub fn survey(module: &Module, fed: &[Handle<GlobalVariable>], budget: LoopBudget) -> Survey {
+    let mut surveyor = Surveyor {
+        module,
+        magnitudes: Magnitudes::new(module, fed),
+        id: FunctionId::EntryPoint,
+        budget,
+        function_costs: HashMap::new(),
+        treatments: Vec::new(),
+    };
     for (id, function) in walk::functions(module) {
+        surveyor.id = id;
         let cost = surveyor.block(function, &function.body, 0);
         surveyor.function_costs.insert(id, cost);
     }
@@ -76,7 +89,8 @@ impl Surveyor<'_> {
                     turn += self.block(function, continuing, depth + 1);
                     let before = &block[..index];
                     let site = LoopSite { module: self.module, function, before, body, continuing, depth };
-                    total += self.treat_loop(site.length(), turn);
+                    let length = self.length_of(&site);
+                    total += self.treat_loop(length, turn);
                 }
                 _ => {
                     for inner in walk::blocks_in(statement) {
@@ -86,6 +100,17 @@ impl Surveyor<'_> {
             }
         }
         total
+    }
+
+    fn length_of(&mut self, site: &LoopSite) -> Length {
+        let length = site.length();
+        if length == Length::Counted
+            && let Some(turns) = site.most_turns(|value| self.magnitudes.of(self.id, value))
+            && turns <= f64::from(self.budget.iterations)
+        {
+            return Length::AtMost(turns);
+        }
+        length
     }
 
     /// Chooses a loop's treatment from the cost of one `turn`, and returns the cost of them all.

@@ -12,7 +12,7 @@ fn pass(code: &str) -> String {
 }
 
 fn treatments(code: &str) -> Vec<Treatment> {
-    survey::survey(&parse_wgsl(&pass(code)), LoopBudget::new(1_000_000)).treatments
+    survey::survey(&parse_wgsl(&pass(code)), &[], LoopBudget::new(1_000_000)).treatments
 }
 
 #[test]
@@ -31,6 +31,29 @@ fn only_loops_that_are_provably_short_go_unguarded() {
         assert_eq!(treatments(&format!("for ({head}) {{ x += 1.0; }}")), [expected], "{head}");
     }
     assert_eq!(treatments("for (var i = 0; i < 100; i++) { i = 0; }"), [Suspect]);
+}
+
+#[test]
+fn a_limit_that_only_constants_flow_into_needs_no_guard() {
+    let sum = "float sum(float x, int n) { for (int i = -n; i <= n; i++) x += sin(x); return x; }";
+    for (declarations, statements, is_guarded) in [
+        ("", "x = sum(x, 5) + sum(x, 9);", false),
+        ("", "float n = 5.0; if (x > 1.0) n = 7.0; x = sum(x, int(2.0 * n + 1.0));", false),
+        ("int steps = 64;", "x = sum(x, steps);", false),
+        ("int pick() { return 4; }", "x = sum(x, pick());", false),
+        ("", "x = sum(x, 5) + sum(x, 100000);", true),
+        ("", "x = sum(x, 5) + sum(x, int(x));", true),
+        ("uniform int steps = 64;", "x = sum(x, steps);", true),
+        ("", "x = sum(x, iFrame);", true),
+        ("", "int n = 2; for (int i = 0; i < 30; i++) n *= 2; x = sum(x, n);", true),
+        ("void grow(inout int n) { n = n * n; }", "int n = 900; grow(n); x = sum(x, n);", true),
+        ("", "float n = 0.0; modf(x, n); x = sum(x, int(n));", true),
+        ("", "int n = 1; x = sum(x, int(float(uint(-n)) * 0.001));", true),
+    ] {
+        let main = format!("void main() {{ float x = gl_FragCoord.x; {statements} gl_FragColor = vec4(x); }}");
+        let shader = compile_glsl(&format!("{sum} {declarations} {main}"));
+        assert_eq!(!shader.main.loops.is_empty(), is_guarded, "{statements}");
+    }
 }
 
 #[test]

@@ -112,7 +112,7 @@ impl Harness {
     }
 
     fn begin_fragment(self, builder: &mut FunctionBuilder, position: Value) {
-        // Mesa's software driver runs the pixel's neighbours too, where a multisampled target is scissored.
+        // On a software driver a multisampled target is not scissored, so every pixel comes here.
         let is_at_pixel = self.is_at_traced_pixel(builder, position);
         let arrival = count_arrival(builder, is_at_pixel);
         let is_among_first = builder.binary_uint(arrival, Less, MOST_SUMMARIES);

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use naga::{BinaryOperator, Block, Expression, Function, Handle, MathFunction, Statement, SwitchCase};
+use naga::{BinaryOperator, Block, Expression, Function, Handle, MathFunction, Span, Statement, SwitchCase};
 
-use super::exponents::{Exponents, Holder};
+use super::exponents::Exponents;
 use super::slots::{FloatConstant, Slots};
 use crate::shader::ir::builder::{FunctionBuilder, Value};
 use crate::shader::ir::constants::is_constant;
+use crate::shader::ir::flows::Holder;
 use crate::shader::ir::walk::{self, FunctionId};
 
 /// Drivers multiply out exponents up to about this.
@@ -33,7 +34,7 @@ impl Folded {
     }
 }
 
-/// Copies one function. Its methods return `None` at a statement that cannot be copied, such as an atomic.
+/// Copies one function.
 pub struct Copier<'a, 'm, 's> {
     builder: &'a mut FunctionBuilder<'m>,
     old: &'a Function,
@@ -56,7 +57,7 @@ impl<'a, 'm, 's> Copier<'a, 'm, 's> {
         Self { builder, old, id, exponents, slots, copies: HashMap::new() }
     }
 
-    pub fn copy_function(mut self) -> Option<()> {
+    pub fn copy_function(mut self) {
         // An initialiser must be a constant, so each becomes a store.
         for (local, variable) in self.old.local_variables.iter() {
             self.builder.function.local_variables[local].init = None;
@@ -66,31 +67,30 @@ impl<'a, 'm, 's> Copier<'a, 'm, 's> {
                 self.builder.push(Statement::Store { pointer, value });
             }
         }
-        self.statements(&self.old.body)
+        self.statements(&self.old.body);
     }
 
-    fn statements(&mut self, block: &Block) -> Option<()> {
+    fn statements(&mut self, block: &Block) {
         for statement in block {
             match *statement {
                 Statement::Emit(ref range) => self.emit(range.clone()),
                 Statement::Call { function, ref arguments, result } => self.call(function, arguments, result),
                 _ => {
-                    let copy = self.statement(statement)?;
+                    let copy = self.statement(statement);
                     self.builder.push(copy);
                 }
             }
         }
-        Some(())
     }
 
-    fn block(&mut self, block: &Block) -> Option<Block> {
+    fn block(&mut self, block: &Block) -> Block {
         let outer = self.builder.begin_block();
-        self.statements(block)?;
-        Some(self.builder.end_block(outer))
+        self.statements(block);
+        self.builder.end_block(outer)
     }
 
-    fn statement(&mut self, statement: &Statement) -> Option<Statement> {
-        Some(match *statement {
+    fn statement(&mut self, statement: &Statement) -> Statement {
+        match *statement {
             Statement::Store { pointer, value } => {
                 let target = Holder::written_through(self.id, self.old, pointer);
                 Statement::Store {
@@ -101,30 +101,52 @@ impl<'a, 'm, 's> Copier<'a, 'm, 's> {
             Statement::Return { value } => {
                 Statement::Return { value: value.map(|value| self.value_for(Holder::Result(self.id), value)) }
             }
-            Statement::Block(ref block) => Statement::Block(self.block(block)?),
+            Statement::Block(ref block) => Statement::Block(self.block(block)),
             Statement::If { condition, ref accept, ref reject } => Statement::If {
                 condition: self.operand(condition, Folded::Nothing),
-                accept: self.block(accept)?,
-                reject: self.block(reject)?,
+                accept: self.block(accept),
+                reject: self.block(reject),
             },
             Statement::Switch { selector, ref cases } => {
                 let selector = self.operand(selector, Folded::Nothing);
                 let mut copies = Vec::new();
                 for case in cases {
-                    copies.push(SwitchCase { body: self.block(&case.body)?, ..*case });
+                    copies.push(SwitchCase { body: self.block(&case.body), ..*case });
                 }
                 Statement::Switch { selector, cases: copies }
             }
             Statement::Loop { ref body, ref continuing, break_if } => {
-                let body = self.block(body)?;
+                let body = self.block(body);
                 let outer = self.builder.begin_block();
-                self.statements(continuing)?;
+                self.statements(continuing);
                 let break_if = break_if.map(|condition| self.operand(condition, Folded::Nothing));
                 Statement::Loop { body, continuing: self.builder.end_block(outer), break_if }
             }
-            Statement::Break | Statement::Continue | Statement::Kill => statement.clone(),
-            _ => return None,
-        })
+            _ => {
+                let mut copy = statement.clone();
+                for value in walk::statement_values(&mut copy) {
+                    *value = self.operand_or_result(*value);
+                }
+                copy
+            }
+        }
+    }
+
+    /// The result of a statement, such as an atomic, is a value that no `Emit` may evaluate.
+    fn operand_or_result(&mut self, value: Value) -> Value {
+        let expression = &self.old.expressions[value];
+        let is_result = matches!(
+            expression,
+            Expression::AtomicResult { .. }
+                | Expression::WorkGroupUniformLoadResult { .. }
+                | Expression::SubgroupBallotResult
+                | Expression::SubgroupOperationResult { .. }
+        );
+        if is_result && !self.copies.contains_key(&value) {
+            let copy = self.builder.function.expressions.append(expression.clone(), Span::UNDEFINED);
+            self.copies.insert(value, copy);
+        }
+        self.operand(value, Folded::Nothing)
     }
 
     fn call(&mut self, callee: Handle<Function>, arguments: &[Value], result: Option<Value>) {

@@ -3,111 +3,37 @@
 //! A driver turns `pow(x, 2.0)` into `x * x`, which works for a negative x where the real `pow` does not. So such a
 //! constant must stay in the code, however it gets to the call.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use naga::{Expression, Function, GlobalVariable, Handle, LocalVariable, MathFunction, Module, Statement};
+use naga::{Expression, MathFunction, Module};
 
-use crate::shader::ir::builder::Value;
-use crate::shader::ir::walk::{self, FunctionId};
-
-/// Something that holds a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Holder {
-    Expression(FunctionId, Value),
-    Local(FunctionId, Handle<LocalVariable>),
-    Global(Handle<GlobalVariable>),
-    Argument(FunctionId, usize),
-    Result(FunctionId),
-}
-
-impl Holder {
-    /// What `value` stands for. `function` is the one that `id` names.
-    pub fn of(id: FunctionId, function: &Function, value: Value) -> Self {
-        match function.expressions[value] {
-            Expression::LocalVariable(local) => Self::Local(id, local),
-            Expression::GlobalVariable(global) => Self::Global(global),
-            Expression::FunctionArgument(index) => Self::Argument(id, index as usize),
-            Expression::CallResult(callee) => Self::Result(FunctionId::Ordinary(callee)),
-            _ => Self::Expression(id, value),
-        }
-    }
-
-    /// What a store through `pointer` writes to. A store to any part of a variable counts for the whole.
-    pub fn written_through(id: FunctionId, function: &Function, pointer: Value) -> Self {
-        Self::of(id, function, walk::root_pointer(function, pointer))
-    }
-}
+use crate::shader::ir::flows::{Flows, Holder};
+use crate::shader::ir::walk;
 
 /// The holders whose values can end up in an exponent.
 pub struct Exponents(HashSet<Holder>);
 
-/// Where each holder of a module can get its value from.
-#[derive(Default)]
-struct Flows {
-    sources: HashMap<Holder, Vec<Holder>>,
-    /// The exponents themselves.
-    exponents: Vec<Holder>,
-}
-
 impl Exponents {
     pub fn find(module: &Module) -> Self {
-        let mut flows = Flows::default();
+        let mut waiting = Vec::new();
         for (id, function) in walk::functions(module) {
-            flows.add_function(module, id, function);
+            for (_, expression) in function.expressions.iter() {
+                if let Expression::Math { fun: MathFunction::Pow, arg1: Some(exponent), .. } = *expression {
+                    waiting.push(Holder::of(id, function, exponent));
+                }
+            }
         }
+        let flows = Flows::of(module);
         let mut reached = HashSet::new();
-        let mut waiting = flows.exponents;
         while let Some(holder) = waiting.pop() {
-            waiting.extend(flows.sources.remove(&holder).unwrap_or_default());
-            reached.insert(holder);
+            if reached.insert(holder) {
+                waiting.extend(flows.sources(holder));
+            }
         }
         Self(reached)
     }
 
     pub fn contains(&self, holder: Holder) -> bool {
         self.0.contains(&holder)
-    }
-}
-
-impl Flows {
-    fn add(&mut self, from: Holder, to: Holder) {
-        self.sources.entry(to).or_default().push(from);
-    }
-
-    fn add_function(&mut self, module: &Module, id: FunctionId, function: &Function) {
-        let holder = |value| Holder::of(id, function, value);
-        for (value, expression) in function.expressions.iter() {
-            for operand in walk::operands(expression) {
-                self.add(holder(operand), holder(value));
-            }
-            if let Expression::Math { fun: MathFunction::Pow, arg1: Some(exponent), .. } = *expression {
-                self.exponents.push(holder(exponent));
-            }
-        }
-        for (local, variable) in function.local_variables.iter() {
-            if let Some(init) = variable.init {
-                self.add(holder(init), Holder::Local(id, local));
-            }
-        }
-        for statement in walk::statements(&function.body) {
-            match *statement {
-                Statement::Store { pointer, value } => {
-                    self.add(holder(value), Holder::written_through(id, function, pointer));
-                }
-                Statement::Return { value: Some(value) } => self.add(holder(value), Holder::Result(id)),
-                Statement::Call { function: callee, ref arguments, .. } => {
-                    for (index, argument) in arguments.iter().enumerate() {
-                        let parameter = Holder::Argument(FunctionId::Ordinary(callee), index);
-                        self.add(holder(*argument), parameter);
-                        // What the callee stores through a pointer comes back to the caller's variable.
-                        let ty = module.functions[callee].arguments[index].ty;
-                        if module.types[ty].inner.pointer_space().is_some() {
-                            self.add(parameter, Holder::written_through(id, function, *argument));
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
     }
 }

@@ -55,7 +55,7 @@ pub fn with_live_numbers(stage: &Stage, group: u32, live: LiveSlots) -> Option<S
     })
 }
 
-/// Returns `None` if the module has no constants, too many, or a statement that cannot be copied.
+/// Returns `None` if the module has no constants, or too many.
 fn extract(original: &Module, live: LiveSlots) -> Option<Extracted> {
     let mut module = original.clone();
     let mut builder = FunctionBuilder::new(&mut module);
@@ -66,7 +66,6 @@ fn extract(original: &Module, live: LiveSlots) -> Option<Extracted> {
 
     let exponents = Exponents::find(original);
     let mut slots = Slots::new(private_copy, live);
-    let mut is_whole = true;
     walk::rewrite_functions(&mut module, |builder, id| {
         let old = builder.function.clone();
         builder.function.expressions.clear();
@@ -77,11 +76,11 @@ fn extract(original: &Module, live: LiveSlots) -> Option<Extracted> {
             let all = builder.load(buffer, &[]);
             builder.store(private_copy, &[], all);
         }
-        is_whole &= Copier::new(builder, &old, id, &exponents, &mut slots).copy_function().is_some();
+        Copier::new(builder, &old, id, &exponents, &mut slots).copy_function();
     });
 
     let numbers = slots.numbers;
-    if !is_whole || numbers.is_empty() || numbers.len() > MAX_SLOTS {
+    if numbers.is_empty() || numbers.len() > MAX_SLOTS {
         return None;
     }
     let array_type = FunctionBuilder::new(&mut module).array_type(slot_type, numbers.len());
