@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::export;
+use image::{ImageFormat, Rgb, RgbImage};
+
+use crate::base::files::write_aside;
 use crate::project::sketch::Place;
-use crate::project::sketch::settings::Format;
 use crate::runtime::live::Live;
-use crate::runtime::render::{Blit, Texture, TextureDesc};
+use crate::runtime::render::{Readback, Texels};
 use crate::studio::memory::MemoryFile;
 use crate::studio::ui::RecentSketch;
 
@@ -67,21 +68,17 @@ impl Recents {
         if playback.moment().is_none() || playback.engine().is_busy() || gpu.loss().is_some() {
             return false;
         }
-        let plane = shown.plane(0, 0).flattened(gpu);
-        let size_px = plane.size_px();
-        let longer_px = size_px[0].max(size_px[1]);
-        let small_px = size_px.map(|side| (side * LONGER_SIDE_PX / longer_px).max(1));
-        let small = Texture::new(gpu, "recent picture", TextureDesc::flat(small_px, Format::Rgba8)).plane(0, 0);
-        gpu.submit("recent picture", |encoder| Blit::Resample.draw(gpu, encoder, &plane.view(), &small));
-
-        let write = export::snapshot(gpu, &small, path);
-        let folder = path.with_file_name("");
+        // The processor shrinks it, since a software driver would stop the picture to compile a pipeline for that.
+        let readback = Readback::whole(gpu, &shown.plane(0, 0));
+        let gpu = gpu.clone();
+        let path = path.clone();
         let earlier = self.writer.take();
         self.writer = Some(std::thread::spawn(move || {
             // An earlier picture must not land on top of this one.
             _ = earlier.map(JoinHandle::join);
-            _ = std::fs::create_dir_all(folder);
-            _ = write();
+            let Ok(texels) = readback.wait(&gpu) else { return };
+            _ = std::fs::create_dir_all(path.with_file_name(""));
+            _ = write_aside(&path, |aside| Ok(shrink(&texels).write_to(&mut aside.as_file(), ImageFormat::Png)?));
         }));
         true
     }
@@ -91,6 +88,18 @@ impl Recents {
         self.note_left(live);
         _ = self.writer.take().map(JoinHandle::join);
     }
+}
+
+/// Returns a small picture with its top row first. Each of its pixels is the mean of four samples.
+fn shrink(texels: &Texels) -> RgbImage {
+    let [width, height] = texels.size;
+    let [columns, rows] = texels.size.map(|side| 2 * (side * LONGER_SIDE_PX / width.max(height)).max(1));
+    let samples = RgbImage::from_fn(columns, rows, |column, row| {
+        let position = [column * width / columns, (rows - 1 - row) * height / rows];
+        let [red, green, blue, _] = texels.get(position).unwrap_or_default();
+        Rgb([red, green, blue].map(|level| (255.0 * level).round() as u8))
+    });
+    image::imageops::thumbnail(&samples, columns / 2, rows / 2)
 }
 
 fn listed(memory: &MemoryFile, paths: Vec<PathBuf>) -> Vec<RecentSketch> {

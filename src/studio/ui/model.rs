@@ -213,8 +213,13 @@ impl ResourceInfo {
         [width, height]
     }
 
-    /// Returns the name without that of the file that it is a further pass of. An effect's picture keeps its whole name.
+    /// Returns the name without that of the file that it is a further pass of.
+    ///
+    /// An effect's picture keeps its whole name, as does an output that needs its pass's to tell it from another.
     pub fn short_name(&self) -> &str {
+        if self.output.is_some() {
+            return &self.name;
+        }
         self.name.rsplit('/').next().filter(|last| *last != PICTURE_PASS).unwrap_or(&self.name)
     }
 

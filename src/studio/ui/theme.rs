@@ -77,9 +77,10 @@ fn install_fonts(context: &egui::Context) {
     fonts.families.insert(FontFamily::Proportional, vec!["sans".into(), "mono".into()]);
     fonts.families.insert(FontFamily::Monospace, vec!["mono".into(), "sans".into()]);
     context.set_fonts(fonts);
-    // Names and comments come in any script.
+    // Names and comments come in any script, and the colour picker's button for copying has a clipboard on it.
     context.add_font_provider(Arc::new(|request: &FallbackRequest| {
-        let character = request.cluster.chars().next().filter(|character| character.is_alphanumeric())?;
+        let is_wanted = |character: &char| character.is_alphanumeric() || *character == '📋';
+        let character = request.cluster.chars().next().filter(is_wanted)?;
         let (bytes, index) = crate::media::text::installed_font_with(character)?;
         Some(FontInsert::new(&format!("for {character}"), FontData::from_blob(Arc::new(bytes), index), Vec::new()))
     }));

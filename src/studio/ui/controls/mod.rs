@@ -199,9 +199,9 @@ fn show_reset(ui: &mut Ui, model: &Model, param: &Param, value: &mut Vec<f64>, o
     let (color, help) = if is_held {
         (theme::WARNING, "Click to follow the keys again, and set none".into())
     } else if *value == param.resting_value(model.params.look.as_deref()) {
-        (theme::MUTED, format!("This value is saved in sketch.toml. The code says {default}; click to use that"))
+        (theme::MUTED, format!("This value is saved in sketch.toml. The default is {default}; click to use that"))
     } else {
-        (theme::WARNING, format!("Moved. The code says {default}; click to use that"))
+        (theme::WARNING, format!("Moved. The default is {default}; click to use that"))
     };
     let button = widgets::custom_button(ui, size, &format!("Reset {}", param.name)).on_hover_text(help);
     ui.painter().circle_filled(button.rect.center(), if button.hovered() { 4.0 } else { 2.5 }, color);
