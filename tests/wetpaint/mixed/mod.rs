@@ -26,7 +26,8 @@ struct Trial {
 
 /// An input's texture is filled for whichever step read it last, so only what the passes drew is compared.
 fn drawn(player: &Player) -> Frame {
-    let is_pass = |name: &str| ["one", "two", "three", "image"].iter().any(|pass| name.starts_with(pass));
+    let is_pass =
+        |name: &str| ["one", "two", "three", "image", "finish/image"].iter().any(|pass| name.starts_with(pass));
     let names = player.target_names().into_iter().filter(|name| is_pass(name));
     names.map(|name| (name.clone(), player.bits(&name))).collect()
 }
@@ -55,6 +56,7 @@ impl Trial {
         sketch.write(&folder);
         let opened = Player::open_with(folder.path("sketch"), sketch.size_px, options().history_bytes(HISTORY_BYTES));
         let mut player = opened.map_err(|error| error.to_string())?;
+        player.set_look(sketch.look).unwrap();
         player.play_recording(folder.path("input.jsonl")).unwrap();
         player.restart(0.0, sketch.fps.into()).unwrap();
         let frames = sketch.performance.iter().map(|_| drawn(player.advance(1))).collect();
@@ -107,6 +109,7 @@ impl Trial {
     /// The window draws through a `Live`, on the wall clock, with input as it comes.
     fn live_drawing_agrees(&mut self) -> Result<(), String> {
         let mut live = Live::open(self.folder.path("sketch"), self.sketch.size_px, options()).unwrap();
+        live.player_mut().set_look(self.sketch.look).unwrap();
         live.set_muted(true);
         live.set_max_fps(Some(self.sketch.fps.into()));
         let start = Instant::now();
@@ -128,8 +131,9 @@ impl Trial {
         let from = self.rng.u32(..=self.last_frame());
         let [width, height] = self.sketch.size_px;
         let blur = if !self.sketch.reads_time && self.rng.bool() { "--motion-blur 2" } else { "" };
+        let look = self.sketch.look.map(|look| format!("--look {look}")).unwrap_or_default();
         let arguments = format!(
-            "render sketch --input input.jsonl --size {width}x{height} --fps {} --frames {} --from {from} {blur} -o %d.exr",
+            "render sketch --input input.jsonl --size {width}x{height} --fps {} --frames {} --from {from} {blur} {look} -o %d.exr",
             self.sketch.fps,
             self.frames.len()
         );
@@ -142,7 +146,7 @@ impl Trial {
         for frame in from..=self.last_frame() {
             let file = image::open(self.folder.path(&format!("{frame}.exr"))).unwrap().flipv().into_rgba32f();
             let actual = file.pixels().map(|pixel| pixel.0.map(f32::to_bits)).collect();
-            let expected = target(&self.frames[frame as usize], "image").to_vec();
+            let expected = target(&self.frames[frame as usize], self.sketch.shown).to_vec();
             let name = || format!("frame {frame}");
             compare(&arguments, &vec![(name(), actual)], &vec![(name(), expected)])?;
         }

@@ -36,6 +36,11 @@ pub struct MixedSketch {
     shaders: Vec<(String, String)>,
     settings: Vec<String>,
     media: Vec<Medium>,
+    effect_settings: Option<&'static str>,
+    has_camera: bool,
+    pub look: Option<&'static str>,
+    /// This names the target that is the sketch's picture.
+    pub shown: &'static str,
     pub rate: Option<u32>,
     /// These passes hold state, so with a rate they are simulated.
     pub stateful: Vec<String>,
@@ -52,6 +57,7 @@ enum Medium {
     Picture,
     Animation,
     Song,
+    Model,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,6 +103,7 @@ impl MixedSketch {
         let rate = rng.choice([None, None, Some(10), Some(30), Some(60), Some(100)]).unwrap();
         let mut sketch = Self {
             rate,
+            shown: "image",
             size_px: rng.choice([[8, 6], [7, 5], [12, 4]]).unwrap(),
             fps: rate.unwrap_or(32).next_power_of_two(),
             ..Self::default()
@@ -106,17 +113,24 @@ impl MixedSketch {
 
         let mut passes: Vec<String> = Vec::new();
         for name in ["one", "two", "three"].into_iter().take(rng.usize(1..=3)) {
-            match rng.u8(..6) {
+            match rng.u8(..7) {
                 0 | 1 => sketch.add_feedback_pass(rng, name, &passes),
                 2 => sketch.add_compute_pass(rng, name),
                 3 => sketch.add_vertex_pass(rng, name),
                 4 => sketch.add_hosted_pass(rng, name),
+                5 => sketch.add_mesh_pass(rng, name),
                 _ => sketch.add_plain_pass(rng, name, &passes),
             }
             passes.push(name.into());
         }
         sketch.add_picture(rng, &passes);
-        sketch.performance = (0..rng.usize(6..24)).map(|frame| gesture(rng, frame)).collect();
+        if rng.u8(..3) == 0 {
+            sketch.add_effect(rng);
+        }
+        if rng.u8(..4) == 0 {
+            sketch.settings.push("duration = 0.25".into());
+        }
+        sketch.performance = (0..rng.usize(6..24)).map(|frame| gesture(rng, frame, sketch.has_camera)).collect();
         sketch
     }
 
@@ -126,7 +140,7 @@ impl MixedSketch {
         let mut ingredients =
             Ingredients { terms: vec![format!("{vector}(p, 1.0, 1.0) / 16.0")], ..Default::default() };
         for _ in 0..rng.usize(1..=3) {
-            match rng.u8(..12) {
+            match rng.u8(..16) {
                 0 => {
                     self.reads_time = true;
                     ingredients.terms.push(format!("{vector}(iTime)"));
@@ -135,7 +149,7 @@ impl MixedSketch {
                 2 => ingredients.terms.push("iMouse / 8.0".into()),
                 3 => ingredients.terms.push(format!("{vector}(iPointerUv.xy, 0.0, 0.0)")),
                 4 => {
-                    ingredients.declare(gain_declaration(language).into());
+                    ingredients.declare(declaration(language, "gain"));
                     ingredients.terms.push(format!("{vector}(gain)"));
                 }
                 5 => {
@@ -152,6 +166,22 @@ impl MixedSketch {
                     self.media.push(medium);
                     ingredients.sample(language, medium.texture());
                 }
+                10 | 11 => {
+                    let control = self.add_control(rng);
+                    ingredients.declare(declaration(language, control));
+                    ingredients.terms.push(format!("{vector}({control})"));
+                }
+                12 => {
+                    self.listen();
+                    ingredients.terms.push("iBands + iBeat / 64.0".into());
+                }
+                13 => {
+                    ingredients.declare(table_declaration(language));
+                    ingredients.terms.push(match language {
+                        Language::Glsl => "vec4(levels[int(p.x * p.y)])".into(),
+                        Language::Wgsl => "vec4f(levels[i32(p.x * p.y)])".into(),
+                    });
+                }
                 _ => {
                     if let Some(pass) = rng.choice(earlier) {
                         ingredients.sample(language, pass);
@@ -160,6 +190,33 @@ impl MixedSketch {
             }
         }
         ingredients
+    }
+
+    /// Returns the name of a control that `sketch.toml` gives its value in some way.
+    fn add_control(&mut self, rng: &mut Rng) -> &'static str {
+        let (control, setting) = match rng.u8(..3) {
+            0 => {
+                self.look = Some("night");
+                ("tone", "looks.night.tone = 0.75")
+            }
+            1 => {
+                self.reads_time = true;
+                ("swell", "animate.swell = [[0, 0], [0.125, 1, 'smooth'], [0.2, 0.25, 'step'], [0.5, 2]]")
+            }
+            _ => {
+                self.listen();
+                ("loudness", "follow.loudness = { band = 'overall', to = 2 }")
+            }
+        };
+        if !self.settings.iter().any(|known| known == setting) {
+            self.settings.push(setting.into());
+        }
+        control
+    }
+
+    fn listen(&mut self) {
+        self.reads_time = true;
+        self.media.push(Medium::Song);
     }
 
     fn add_fragment_shader(&mut self, name: &str, language: Language, ingredients: &Ingredients, statement: &str) {
@@ -269,6 +326,34 @@ impl MixedSketch {
         }
     }
 
+    fn add_mesh_pass(&mut self, rng: &mut Rng, name: &str) {
+        let [first, _] = NAMES;
+        let source = format!(
+            "uniform float gain = 0.5;\nlayout(location = 0) out vec4 color;\nlayout(location = 1) out vec4 facing;
+            void main() {{ vec3 {first} = normalize(vNormal); color = vec4(vUv, gain, 0.5); facing = {first}.xyzz; }}\n"
+        );
+        self.shaders.push((format!("{name}.frag"), source));
+        self.media.push(Medium::Model);
+        let mesh = rng.choice(["cube", "model.obj"]).unwrap();
+        let extra = rng.choice(["cull = 'back'", "mode = 'lines'", "blend = 'add'", "antialias = true"]).unwrap();
+        self.settings.push(format!("pass.{name} = {{ mesh = '{mesh}', {extra} }}"));
+        self.has_camera = true;
+    }
+
+    /// The effect may have feedback, and a rate of its own. That is below any `fps`, since a live frame may drop steps.
+    fn add_effect(&mut self, rng: &mut Rng) {
+        let language = language(rng);
+        let mut ingredients = Ingredients::default();
+        ingredients.sample(language, "iChannel0");
+        if rng.bool() {
+            ingredients.sample(language, "iPrev");
+        }
+        self.add_fragment_shader("finish/image", language, &ingredients, "");
+        self.effect_settings = rng.choice([None, Some("rate = 12")]).unwrap();
+        self.settings.push("effects = ['finish', { source = 'grain', bypass = true }]".into());
+        self.shown = "finish/image";
+    }
+
     /// Each of these hosts has its own way of reading the previous frame.
     fn add_hosted_pass(&mut self, rng: &mut Rng, name: &str) {
         let [first, _] = NAMES;
@@ -316,7 +401,7 @@ impl MixedSketch {
         for pass in passes {
             ingredients.sample(language, pass);
         }
-        ingredients.declare(gain_declaration(language).into());
+        ingredients.declare(declaration(language, "gain"));
         ingredients.declare(trigger_declaration(language).into());
         ingredients.terms.push(match language {
             Language::Glsl => "vec4(gain, fire, iFrame, 0)".into(),
@@ -331,6 +416,9 @@ impl MixedSketch {
             folder.write(&format!("sketch/{name}"), source);
         }
         folder.write("sketch/sketch.toml", self.settings.join("\n"));
+        if let Some(settings) = self.effect_settings {
+            folder.write("sketch/finish/sketch.toml", settings);
+        }
         for medium in &self.media {
             medium.write(folder);
         }
@@ -379,8 +467,20 @@ fn language(rng: &mut Rng) -> Language {
     if rng.bool() { Language::Glsl } else { Language::Wgsl }
 }
 
-fn gain_declaration(language: Language) -> &'static str {
-    if language == Language::Glsl { "uniform float gain = 0.5;" } else { "override gain = 0.5;" }
+fn declaration(language: Language, control: &str) -> String {
+    match language {
+        Language::Glsl => format!("uniform float {control} = 0.5;"),
+        Language::Wgsl => format!("override {control} = 0.5;"),
+    }
+}
+
+/// The table is large enough to be moved to a buffer.
+fn table_declaration(language: Language) -> String {
+    let levels: Vec<String> = (0..64).map(|index| format!("{:?}", f64::from(index * 7 % 16) / 16.0)).collect();
+    match language {
+        Language::Glsl => format!("const float levels[] = float[]({});", levels.join(", ")),
+        Language::Wgsl => format!("const levels = array<f32, 64>({});", levels.join(", ")),
+    }
 }
 
 fn trigger_declaration(language: Language) -> &'static str {
@@ -392,7 +492,7 @@ fn trigger_declaration(language: Language) -> &'static str {
 }
 
 /// Nothing happens in the first frame, which has no time before it.
-fn gesture(rng: &mut Rng, frame: usize) -> Gesture {
+fn gesture(rng: &mut Rng, frame: usize, has_camera: bool) -> Gesture {
     let mut gesture = Gesture::default();
     if frame == 0 {
         return gesture;
@@ -411,6 +511,9 @@ fn gesture(rng: &mut Rng, frame: usize) -> Gesture {
     if rng.u8(..4) == 0 {
         gesture.settings.push(("fire", "true".into()));
     }
+    if has_camera && rng.u8(..4) == 0 {
+        gesture.settings.push(("iCameraFov", rng.u8(20..60).to_string()));
+    }
     gesture
 }
 
@@ -420,6 +523,7 @@ impl Medium {
             Self::Picture => "photo",
             Self::Animation => "cartoon",
             Self::Song => "iAudio",
+            Self::Model => unreachable!("a model is drawn, and not sampled"),
         }
     }
 
@@ -433,6 +537,9 @@ impl Medium {
                 let frames = [0, 100, 200].map(|shade| image::Frame::from_parts(picture(shade), 0, 0, delay));
                 let file = std::fs::File::create(folder.path("sketch/cartoon.gif")).unwrap();
                 image::codecs::gif::GifEncoder::new(file).encode_frames(frames).unwrap();
+            }
+            Self::Model => {
+                folder.write("sketch/model.obj", "v 0 0 1\nv 1 0 0\nv 0 1 0\nv -1 -1 0\nf 1 2 3\nf 1 3 4\nf 1 4 2\n");
             }
             Self::Song => {
                 let spec = hound::WavSpec {
