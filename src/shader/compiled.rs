@@ -145,7 +145,7 @@ impl Stage {
             module = ir::fxc::rewrite(&module);
         }
         if driver.is_software {
-            ir::software::compile_only_once(&mut module);
+            ir::software::rewrite(&mut module);
         }
         DriverStage { module, tables }
     }
