@@ -11,6 +11,9 @@ use crate::project::sketch::settings::{Count, Format, MeshName, PassSettings};
 use crate::project::sketch::{PassName, Sketch, StoreName};
 use crate::shader::{Framing, Language, Words};
 
+/// The type of a storage texture starts with one of these.
+const STORE_TYPES: [&str; 3] = ["texture_storage", "image2D", "image3D"];
+
 /// One shader file, with the sketch around it.
 pub struct Context<'a> {
     pub sketch: &'a Sketch,
@@ -99,9 +102,11 @@ impl Context<'_> {
     /// Returns whether the text of another shader or of a `common` file suggests a storage texture called `name`.
     pub fn may_be_store(&mut self, name: &str) -> bool {
         let others = self.sketch.shaders.values().flatten().chain(&self.sketch.common);
+        let is_store = |ty: &str| STORE_TYPES.iter().any(|start| ty.starts_with(start));
         others.filter(|path| **path != self.file.path).filter_map(|path| self.files.text(path).ok()).any(|file| {
-            let is_store = |ty: &str| ty.starts_with("texture_storage") || ty.starts_with("image");
-            file.text.contains(name) && Words::of(&file).uniforms().any(|it| it.name == name && is_store(&it.type_name))
+            // Every file of a gallery may ask this of every other, so only a likely one is split into words.
+            let is_likely = STORE_TYPES.iter().any(|start| file.text.contains(start)) && file.text.contains(name);
+            is_likely && Words::of(&file).uniforms().any(|it| it.name == name && is_store(&it.type_name))
         })
     }
 
