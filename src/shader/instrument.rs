@@ -20,7 +20,7 @@ pub const PAGE_RECORDS: u32 = 256 * ROW_RECORDS;
 pub const VALUES_PER_RECORD: usize = 3;
 
 /// How many texels one [`Summary`] takes.
-pub const SUMMARY_TEXELS: u32 = 4;
+pub const SUMMARY_TEXELS: u32 = 5;
 /// Writes that do not count go to a summary's worth of texels from here on.
 pub const SPARE_TEXEL: u32 = PAGE_RECORDS;
 pub const FIRST_SUMMARY_TEXEL: u32 = SPARE_TEXEL + SUMMARY_TEXELS;
@@ -56,6 +56,9 @@ pub struct Summary {
     pub instance: u32,
     /// Each bit stands for a sample of the pixel that it covers.
     pub coverage: u32,
+    /// The depth grows by this much from one column to the next, and from one row to the next.
+    pub depth_slope: [f32; 2],
+    last_padding: [u32; 2],
 }
 
 /// These odd numbers scramble a vertex's index into the four components of its mark.

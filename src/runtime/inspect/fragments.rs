@@ -9,6 +9,9 @@ use crate::project::sketch::settings::{Blend, Format, Mode};
 use crate::runtime::render::sample_count;
 use crate::shader::instrument::{DISCARDED, RETURNED_DEPTH, Summary};
 
+/// Vulkan, Metal and Direct3D all put a pixel's four samples this far from its centre.
+const SAMPLE_OFFSETS_PX: [[f32; 2]; 4] = [[-0.125, -0.375], [0.375, -0.125], [-0.375, 0.125], [0.125, 0.375]];
+
 /// This is what became of a fragment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
@@ -79,11 +82,12 @@ impl PixelHistory {
         let mut is_known = background.is_some();
         let mut fragments = Vec::new();
         for (arrival, ((primitive, corners), summary)) in arrived {
-            let depth = if summary.ending == RETURNED_DEPTH { summary.returned_depth } else { summary.depth };
+            let depth = depth_at(summary, [0.0; 2]);
             let color = (summary.ending != DISCARDED).then_some(summary.color);
             let coverage = if draw.antialias { summary.coverage } else { 1 };
             let mut fate = if color.is_some() { Fate::Hidden } else { Fate::Discarded };
             for (index, sample) in samples.iter_mut().enumerate() {
+                let depth = if draw.antialias { depth_at(summary, SAMPLE_OFFSETS_PX[index]) } else { depth };
                 let is_reached = coverage & (1 << index) != 0 && (!draw.depth || depth < sample.depth);
                 if is_reached && let Some(color) = color {
                     *sample = Sample { color: blended(draw.blend, format, color, sample.color), depth };
@@ -128,6 +132,15 @@ impl PixelHistory {
             Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan => "triangle",
         }
     }
+}
+
+/// Returns a fragment's depth at some way from the pixel's centre. Where two surfaces cross, each wins some samples.
+fn depth_at(summary: &Summary, [right, down]: [f32; 2]) -> f32 {
+    if summary.ending == RETURNED_DEPTH {
+        return summary.returned_depth;
+    }
+    let [per_column, per_row] = summary.depth_slope;
+    summary.depth + right * per_column + down * per_row
 }
 
 fn mean(samples: &[Sample]) -> [f32; 4] {

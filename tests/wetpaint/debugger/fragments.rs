@@ -162,3 +162,20 @@ fn a_further_output_has_a_history_of_its_own() {
     let origin = &folder.probe(". --size 4x4 --target heat --pixel 1,2 --trace")["first_non_finite"];
     assert_eq!([&origin["name"], &origin["primitive"]], [&json!("heat"), &json!(1)]);
 }
+
+#[test]
+fn where_antialiased_surfaces_cross_each_wins_its_own_samples() {
+    // The second triangle slopes through the first, a fifth of a pixel from the middle of pixel 1,2.
+    let source = "struct Corner { @builtin(position) place: vec4f, @location(0) @interpolate(flat) shade: f32 }
+        @vertex fn place(@builtin(vertex_index) index: u32) -> Corner {
+            let at = array(vec2f(-1, -1), vec2f(3, -1), vec2f(-1, 3))[index % 3u];
+            let shade = f32(index / 3u);
+            return Corner(vec4f(at, 0.5 + shade * (0.1 * (at.x + 0.15) + 0.02 * (at.y - 0.25)), 1), shade);
+        }
+        @fragment fn paint(corner: Corner) -> @location(0) vec4f { return vec4f(corner.shade, 0, 0, 1); }";
+    let settings = "[pass.image]\ncount = 6\nmode = 'triangles'\ndepth = true\nantialias = true\nformat = 'rgba8'";
+    let folder = Folder::new(&[("image.wgsl", source), ("sketch.toml", settings)]);
+    let answer = folder.probe(". --size 4x4 --pixel 1,2 --trace");
+    assert!((floats(&answer["value"])[0] - 0.75).abs() < 0.01, "{answer:#}");
+    assert_ends_as_stored(&answer, 0.01);
+}

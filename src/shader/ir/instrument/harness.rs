@@ -3,8 +3,8 @@
 
 use naga::BinaryOperator::{Add, And, Equal, Less, LogicalAnd, Multiply, ShiftLeft, ShiftRight};
 use naga::{
-    AddressSpace, AtomicFunction, BuiltIn, Expression, GlobalVariable, Handle, Scalar, ShaderStage, Span, Statement,
-    StorageAccess, TypeInner,
+    AddressSpace, AtomicFunction, BuiltIn, DerivativeAxis, DerivativeControl, Expression, GlobalVariable, Handle,
+    Scalar, ShaderStage, Span, Statement, StorageAccess, TypeInner,
 };
 
 use super::mosaic::Mosaic;
@@ -29,6 +29,7 @@ const ENDING_TEXEL: u32 = 0;
 const COLOR_TEXEL: u32 = 1;
 const MARK_TEXEL: u32 = 2;
 const ORIGIN_TEXEL: u32 = 3;
+const SLOPE_TEXEL: u32 = 4;
 
 /// What a stage is instrumented for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,10 +140,20 @@ impl Harness {
             self.write_summary(builder, MARK_TEXEL, mark);
         }
         let depth = builder.part(position, 2);
+        self.write_slope(builder, depth);
         let depth = builder.pack_bits(depth, Scalar::F32);
         let coverage = builder.built_in(BuiltIn::SampleMask, Scalar::U32, 1);
         let origin = builder.vector(Scalar::U32, 4, &[depth, numbers, coverage]);
         self.write_summary(builder, ORIGIN_TEXEL, origin);
+    }
+
+    fn write_slope(self, builder: &mut FunctionBuilder, depth: Value) {
+        let slopes = [DerivativeAxis::X, DerivativeAxis::Y].map(|axis| {
+            let slope = builder.add(Expression::Derivative { axis, ctrl: DerivativeControl::None, expr: depth });
+            builder.pack_bits(slope, Scalar::F32)
+        });
+        let words = padded(builder, &slopes);
+        self.write_summary(builder, SLOPE_TEXEL, words);
     }
 
     fn is_at_traced_pixel(self, builder: &mut FunctionBuilder, position: Value) -> Value {
