@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: edit_loop.sh WETPAINT DIR [PEER]
 # Times wetpaint, and a glslViewer beside it, from outside. DIR holds tools/save_to_pixels.py and the scenes in bench/.
-# SCENES, SAVES and STARTS narrow or lengthen the run.
+# SCENES, SEEDS, SAVES and STARTS narrow or lengthen the run.
 set -euo pipefail
 wetpaint=$1 references=$(realpath "$2") peer=${3:+$(realpath "$3")}
 work=$(mktemp -d)
@@ -83,10 +83,19 @@ time_front_end() {
         jq -rs '[range(1; length) as $n | .[$n] - .[$n - 1]] | sort | "wetpaint front end: median_ms \(.[length / 2 | floor] * 1e4 | round / 10)"' || true
 }
 
-for scene in ${SCENES:-gradient raymarch feedback static layered panels corpus}; do
+# Random public shaders, in both tools. A shader that wetpaint fails to show is named in the output.
+time_public_shaders() {
+    local seed
+    for seed in ${SEEDS:-1 2 3}; do
+        python3 "$references/tools/real_speed.py" "$wetpaint" "$peer" --count 4 --seed "$seed" || true
+    done
+}
+
+for scene in ${SCENES:-gradient raymarch feedback static layered panels corpus public}; do
     for tool in wetpaint ${peer:+peer}; do
         case $scene in
         corpus) [[ $tool == peer ]] || time_front_end ;;
+        public) [[ $tool == wetpaint ]] || time_public_shaders ;;
         panels) [[ $tool == peer ]] || time_panels ;;
         static) prepare "$tool" static && time_window "$tool static" --starts 1 --saves 0 --steady 3 ;;
         layered) prepare_layered "$tool" && time_window "$tool layered" --starts 1 --saves 0 --steady 3 ;;
