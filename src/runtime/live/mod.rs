@@ -162,6 +162,9 @@ impl Live {
 
     /// Pauses, and goes back by one frame.
     pub fn step_back(&mut self) {
+        if self.pacer.transport.cancel_step() {
+            return;
+        }
         match cue::step_back_from_jump(self.playback(), self.destination()) {
             Some(secs) => {
                 self.set_paused(true);
@@ -173,7 +176,7 @@ impl Live {
 
     /// Pauses, and goes to the nearest frame of [`Player::past`]. A long way takes several updates.
     pub fn seek(&mut self, frame: u32) {
-        self.pacer.transport.mode = Mode::Seeking { frame, then_plays: false };
+        self.pacer.transport.mode = Mode::Seeking { frame, then_plays: false, steps: 0 };
         self.pacer.transport.goal = None;
         self.versions.resume();
     }
@@ -335,7 +338,7 @@ impl Live {
         }
         let Route { frame, goal } = Route::find(self.playback(), self.destination(), secs, aim);
         if let Some(frame) = frame {
-            self.pacer.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused() };
+            self.pacer.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused(), steps: 0 };
         }
         self.pacer.transport.goal = goal;
         self.versions.resume();
@@ -478,7 +481,7 @@ impl Live {
             }
             self.versions.note_setback(&setback);
             if let Recovery::HaltedAfter(frame) = setback.recovery {
-                self.pacer.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused() };
+                self.pacer.transport.mode = Mode::Seeking { frame, then_plays: !self.is_paused(), steps: 0 };
             }
         }
     }

@@ -211,3 +211,17 @@ fn a_sketch_that_moves_to_another_place_keeps_its_painting() {
     assert!(stage.live.wait_for_load().has_opened);
     assert_eq!(stage.after(1), 1.0);
 }
+
+#[test]
+fn steps_that_are_asked_for_at_once_all_count() {
+    let mut stage = Stage::new(&[("image.glsl", COUNTER)]);
+    assert_eq!(stage.after(4), 4.0);
+    stage.live.step_back();
+    assert_eq!(stage.after(2), 3.0);
+    // The first is a journey through the history, and the others go on from its end.
+    for _ in 0..4 {
+        stage.live.step_forward();
+    }
+    stage.live.step_back();
+    assert_eq!(stage.after(6), 6.0);
+}

@@ -21,6 +21,8 @@ pub enum Mode {
     Seeking {
         frame: u32,
         then_plays: bool,
+        /// This many single steps are to be taken from there.
+        steps: u32,
     },
 }
 
@@ -48,7 +50,7 @@ impl Transport {
     pub fn set_paused(&mut self, is_paused: bool) {
         self.goal = None;
         self.mode = match self.mode {
-            Mode::Seeking { frame, .. } => Mode::Seeking { frame, then_plays: !is_paused },
+            Mode::Seeking { frame, .. } => Mode::Seeking { frame, then_plays: !is_paused, steps: 0 },
             _ if is_paused => Mode::Paused { steps: 0 },
             _ => Mode::Playing,
         };
@@ -66,8 +68,8 @@ impl Transport {
     }
 
     pub fn end_seek(&mut self) {
-        if let Mode::Seeking { then_plays, .. } = self.mode {
-            self.mode = if then_plays { Mode::Playing } else { Mode::Paused { steps: 0 } };
+        if let Mode::Seeking { then_plays, steps, .. } = self.mode {
+            self.mode = if then_plays { Mode::Playing } else { Mode::Paused { steps } };
         }
     }
 
@@ -76,20 +78,24 @@ impl Transport {
         self.mode = match self.mode {
             Mode::Paused { steps } => Mode::Paused { steps: steps + 1 },
             Mode::Playing => Mode::Paused { steps: 1 },
-            // A step can only be taken from where the seek ends.
-            Mode::Seeking { frame, .. } => Mode::Seeking { frame, then_plays: false },
+            Mode::Seeking { frame, steps, .. } => Mode::Seeking { frame, then_plays: false, steps: steps + 1 },
         };
     }
 
-    /// Returns whether a single step is due, and counts it as taken.
-    pub fn take_step(&mut self) -> bool {
+    /// Takes back a step that has been asked for and not yet taken. Returns whether there was one.
+    pub fn cancel_step(&mut self) -> bool {
         match &mut self.mode {
-            Mode::Paused { steps } if *steps > 0 => {
+            Mode::Paused { steps } | Mode::Seeking { steps, .. } if *steps > 0 => {
                 *steps -= 1;
                 true
             }
             _ => false,
         }
+    }
+
+    /// Returns whether a single step is due, and counts it as taken.
+    pub fn take_step(&mut self) -> bool {
+        self.seeking().is_none() && self.cancel_step()
     }
 
     /// Returns how long it is until the next frame may be drawn. If that is no time at all, the frame is counted.
