@@ -68,11 +68,11 @@ time_export() {
         '"\($name): files \($files), fps \($files / sort[2] * 10 | round / 10)"' seconds
 }
 
-# The bars take 174 rows, so both pictures are 640x360.
+# Panels never size the picture, so both are 640x360.
 time_panels() {
     prepare wetpaint raymarch
     time_window "wetpaint without panels" --starts 5 --saves 0 --steady 3
-    window=("$wetpaint" sketch --size 640x534)
+    window=("$wetpaint" sketch --size 640x360)
     time_window "wetpaint with panels" --starts 5 --saves 0 --steady 3
 }
 
