@@ -1,6 +1,7 @@
 //! Writes a compiled pass in the language of each graphics API, with no device.
 //!
-//! The options are those that wgpu uses wherever they change the code, so a driver gets what is written here.
+//! The options are those that wgpu uses wherever they change the code, so a driver gets what is written here, apart
+//! from what [`Stage::for_driver`] changes.
 
 #[cfg(test)]
 mod tests;

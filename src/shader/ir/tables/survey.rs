@@ -90,7 +90,7 @@ impl Survey<'_> {
     fn visit_expression(&mut self, id: FunctionId, function: &Function, value: Value, filled: &[Holder]) {
         match function.expressions[value] {
             Expression::Load { pointer } => {
-                self.note_read(id, Holder::of(id, function, walk::root_pointer(function, pointer)), filled);
+                self.note_read(id, Holder::written_through(id, function, pointer), filled);
             }
             Expression::Access { base, .. } => {
                 let holder = Holder::of(id, function, base);
